@@ -1,0 +1,68 @@
+cmake_minimum_required(VERSION 3.21)
+project(populace VERSION 0.1.0 DESCRIPTION "An agent-based modelling engine" LANGUAGES C)
+
+option(POPULACE_TESTS "Build the tests" OFF)
+option(POPULACE_WERROR "Treat warnings as errors" OFF)
+option(POPULACE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PNG REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+include(cmake/flags.cmake)
+include(cmake/variants.cmake)
+
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/|_simd\\.c$")
+file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
+file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+
+include_directories(include)
+add_library(populace_internal INTERFACE)
+target_include_directories(populace_internal INTERFACE src "${PROJECT_BINARY_DIR}/generated")
+target_compile_definitions(populace_internal INTERFACE _GNU_SOURCE
+                           POP_VERSION="${PROJECT_VERSION}")
+set(library_dependencies OpenMP::OpenMP_C PNG::PNG PkgConfig::xxhash ${CSV_LIBRARY}
+    ${CMAKE_DL_LIBS} m)
+
+add_library(populace_objects OBJECT ${library_sources})
+target_link_libraries(populace_objects PRIVATE populace_internal ${library_dependencies})
+set(library_objects $<TARGET_OBJECTS:populace_objects>)
+add_isa_variants(library_objects "${simd_sources}" "${model_sources}")
+
+add_library(populace_static STATIC ${library_objects})
+add_library(populace_shared SHARED ${library_objects})
+target_link_libraries(populace_static PUBLIC ${library_dependencies})
+target_link_libraries(populace_shared PRIVATE ${library_dependencies})
+set_target_properties(populace_static populace_shared PROPERTIES OUTPUT_NAME populace)
+set_target_properties(populace_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# A loaded model calls the engine, so a program takes the whole library and exports it.
+function(link_engine target)
+  target_sources(${target} PRIVATE ${library_objects})
+  target_link_libraries(${target} PRIVATE populace_internal ${library_dependencies})
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+if(cli_sources)
+  add_executable(populace ${cli_sources})
+  link_engine(populace)
+  target_link_libraries(populace PRIVATE PkgConfig::jansson)
+endif()
+
+if(POPULACE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

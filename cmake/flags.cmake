@@ -1,0 +1,17 @@
+# What keeps floats the same everywhere, and lets loops with conditions vectorise.
+set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+# What a model is built with, shipped or not. The loader gets these lists as definitions.
+set(model_flags -O3 ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration
+    -Werror=incompatible-pointer-types -Werror=int-conversion -Werror=return-type)
+set(model_flags_GNU -ftrack-macro-expansion=0)
+set(model_flags_Clang)
+
+add_compile_options(${exact_flags} -Wall -Wextra)
+if(POPULACE_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(POPULACE_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()

@@ -1,0 +1,28 @@
+# Files named *_simd.c and the shipped models are built once per instruction set, and the right
+# copy is chosen at run time (src/base/isa.h).
+set(isas baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND isas avx2 avx512)
+  set(isa_flags_avx2 -march=x86-64-v3)
+  set(isa_flags_avx512 -march=x86-64-v4 -mprefer-vector-width=512)
+endif()
+
+function(add_isa_variants objects simd_sources model_sources)
+  foreach(isa ${isas})
+    if(simd_sources)
+      add_library(simd_${isa} OBJECT ${simd_sources})
+      target_link_libraries(simd_${isa} PRIVATE populace_internal)
+      target_compile_options(simd_${isa} PRIVATE ${isa_flags_${isa}})
+      target_compile_definitions(simd_${isa} PRIVATE POP_ISA=${isa})
+      list(APPEND ${objects} $<TARGET_OBJECTS:simd_${isa}>)
+    endif()
+    if(model_sources)
+      add_library(models_${isa} OBJECT ${model_sources})
+      target_compile_options(models_${isa} PRIVATE ${model_flags}
+                             ${model_flags_${CMAKE_C_COMPILER_ID}} ${isa_flags_${isa}})
+      target_compile_definitions(models_${isa} PRIVATE POP_SHIPPED_ISA=${isa})
+      list(APPEND ${objects} $<TARGET_OBJECTS:models_${isa}>)
+    endif()
+  endforeach()
+  set(${objects} ${${objects}} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,115 @@
+/* A draw is one random number that has not been looked at yet. A kernel gets its draws by name
+ * (`draw.infect`) and serial code from a stream (`pop_next(stream)`); both hand them to the same
+ * functions. A named draw is spent once: in a loop, use pop_nth. */
+#ifndef POPULACE_KERNEL_DRAW_H
+#define POPULACE_KERNEL_DRAW_H
+
+#include <populace/kernel/threefry.h>
+
+/** Why an agent's turn cannot stand. */
+enum {
+    POP_FAULT_NONE,
+    POP_FAULT_UNDECIDED, /* not an error: the leading bits tied, so the turn is taken again */
+    POP_FAULT_DRAW_REUSED,
+    POP_FAULT_CHANCE,   /* a chance that is not a number */
+    POP_FAULT_ARGUMENT, /* an argument outside a distribution's domain */
+    POP_FAULT_ROW,      /* a read of a row that does not exist */
+    POP_FAULT_TABLE,    /* a read outside a table parameter */
+    POP_FAULT_LANE      /* plus a lane's index: a value that does not fit that lane */
+};
+
+/** What one turn of one agent, or one stream, has spent and got wrong. */
+typedef struct {
+    uint32_t fault;
+    uint32_t spent;
+} pop_ledger;
+
+enum {
+    POP__DRAW_READY,   /* from a stream: `agent` is already random */
+    POP__DRAW_INDEXED, /* from pop_nth */
+    POP__DRAW_NAMED,
+    POP__DRAW_STAGED /* named, and `lead` is filled in */
+};
+
+/** Opaque. Everything that takes one is inlined, so `mode` costs nothing at run time. */
+typedef struct {
+    pop_words key, lead_key, agent;
+    int32_t lead;
+    uint32_t name_bit;
+    int32_t mode;
+    pop_ledger *ledger;
+} pop_draw;
+
+/** Fails the simulation with `fault` if `wrong`. Has no branch, so kernels still vectorise. */
+POP_INLINE void pop_draw_fault(pop_draw draw, bool wrong, uint32_t fault) {
+    draw.ledger->fault = wrong ? fault : draw.ledger->fault;
+}
+
+POP_INLINE void pop__spend(pop_draw draw) {
+    if (draw.mode >= POP__DRAW_NAMED) {
+        pop_draw_fault(draw, (draw.ledger->spent & draw.name_bit) != 0, POP_FAULT_DRAW_REUSED);
+        draw.ledger->spent |= draw.name_bit;
+    }
+}
+
+/** The `index`th of any number of independent draws that stand behind one. */
+POP_INLINE pop_draw pop_nth(pop_draw draw, uint32_t index) {
+    pop_words counter = {index, 0};
+    draw.key = pop_threefry20(counter, draw.key);
+    draw.mode = POP__DRAW_INDEXED;
+    return draw;
+}
+
+/** 64 uniform bits. */
+POP_INLINE pop_words pop_bits(pop_draw draw) {
+    pop__spend(draw);
+    return draw.mode == POP__DRAW_READY ? draw.agent : pop_threefry13(draw.agent, draw.key);
+}
+
+/** Uniform on [0, 1). Rounded from 62 bits, so small values are as fine as a float allows. */
+POP_INLINE float pop_uniform(pop_draw draw) {
+    pop_words bits = pop_bits(draw);
+    float coarse = (float)(int32_t)(bits.high >> 1);
+    float fine = (float)(int32_t)(bits.low >> 1) * 0x1p-31f;
+    float value = (coarse + fine) * 0x1p-31f;
+    return value < 0x1.fffffep-1f ? value : 0x1.fffffep-1f;
+}
+
+/** Uniform on 0 to count - 1, to within count / 2^64. A count of 0 is an error. */
+POP_INLINE uint32_t pop_below(pop_draw draw, uint32_t count) {
+    pop_draw_fault(draw, count == 0, POP_FAULT_ARGUMENT);
+    pop_words bits = pop_bits(draw);
+    uint64_t carry = (uint64_t)bits.low * count >> 32;
+    return (uint32_t)(((uint64_t)bits.high * count + carry) >> 32);
+}
+
+/* The first 16 bits of a chance. Four agents with neighbouring keys share one block of the
+ * generator, and nearly every chance is settled by these bits alone. */
+POP_INLINE int32_t pop__lead(pop_words agent, pop_words lead_key) {
+    pop_words four = {agent.low >> 2 | agent.high << 30, agent.high >> 2};
+    pop_words bits = pop_threefry13(four, lead_key);
+    uint32_t word = (agent.low & 2) ? bits.high : bits.low;
+    return (int32_t)((agent.low & 1) ? word >> 16 : word & 0xFFFFu);
+}
+
+/** True with the given chance: never at 0 or below, always at 1 or above. For one draw, a larger
+ *  chance is true wherever a smaller one is, which keeps scenarios paired. */
+POP_INLINE bool pop_chance(pop_draw draw, float chance) {
+    if (draw.mode == POP__DRAW_STAGED) {
+        float margin = chance * 65536.0f - (float)draw.lead;
+        pop__spend(draw);
+        pop_draw_fault(draw, !(margin <= 0.0f) & !(margin >= 1.0f), POP_FAULT_UNDECIDED);
+        return margin >= 1.0f;
+    }
+    pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
+    if (draw.mode == POP__DRAW_NAMED) {
+        chance = chance * 65536.0f - (float)pop__lead(draw.agent, draw.lead_key);
+        if (chance <= 0.0f || chance >= 1.0f) {
+            pop__spend(draw);
+            return chance >= 1.0f;
+        }
+    }
+    return pop_uniform(draw) < chance;
+}
+
+#endif

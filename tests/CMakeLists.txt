@@ -1,0 +1,21 @@
+# Each test_*.c is one cmocka program. Files under support/ are linked into all of them.
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_package(OpenCL REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC populace_internal PkgConfig::cmocka OpenCL::OpenCL)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC POP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           CL_TARGET_OPENCL_VERSION=120)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  link_engine(${name})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300
+                       ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endforeach()
