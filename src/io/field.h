@@ -1,0 +1,42 @@
+/* One cell of a text table. */
+#ifndef POP_IO_FIELD_H
+#define POP_IO_FIELD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Borrowed text, with no terminator. */
+typedef struct {
+    const char *text;
+    size_t length;
+} pop_field;
+
+/** The arguments for "%.*s", cut to a length that suits a message. */
+#define POP_FIELD_SHOWN(field) (int)((field).length < 120 ? (field).length : 120), (field).text
+
+static inline bool pop_is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+static inline bool pop_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline pop_field pop_field_trim(const char *start, const char *end) {
+    while (start < end && pop_is_blank(*start))
+        start++;
+    while (end > start && pop_is_blank(end[-1]))
+        end--;
+    return (pop_field){start, (size_t)(end - start)};
+}
+
+/** Digits, with an optional sign. */
+bool pop_field_is_whole(pop_field field);
+/** A decimal number, with an optional sign, point and exponent. */
+bool pop_field_is_number(pop_field field);
+/** Digits on both sides of one comma, with an optional sign and exponent. */
+bool pop_field_has_decimal_comma(pop_field field);
+/** Whether it starts with `prefix`, in any case. */
+bool pop_field_starts_with(pop_field field, const char *prefix);
+
+#endif
