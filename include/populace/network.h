@@ -28,9 +28,12 @@ typedef struct {
     const char *columns;
 } pop_network_options;
 
-/** Reads an edge list. `options` may be NULL. Free the result with pop_network_free. */
+/** Reads an edge list from a file or a pipe (docs/network-files.md), of at most 2^31 - 1 nodes and
+ *  listed edges. `options` may be NULL. A file that is missing, has no edges, is in another format
+ *  or could be read in two ways is POP_EINPUT, and `*network` is then NULL. */
 POP_API pop_status pop_network_read(const char *path, const pop_network_options *options,
                                     pop_network **network, pop_error *error);
+/** Frees what pop_network_read gave, never a network that the caller filled in. Takes NULL. */
 POP_API void pop_network_free(pop_network *network);
 
 /** Counts the weakly connected components, an isolated node being one. */

@@ -42,6 +42,15 @@ bool pop_field_has_decimal_comma(pop_field field) {
            is_exponent_or_nothing(field);
 }
 
+bool pop_field_is_failed_formula(pop_field field) {
+    static const char *const failures[] = {"#N/A",    "#REF!", "#VALUE!", "#NAME?",
+                                           "#DIV/0!", "#NUM!", "#NULL!"};
+    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
+        if (pop_field_starts_with(field, failures[i]))
+            return true;
+    return false;
+}
+
 bool pop_field_starts_with(pop_field field, const char *prefix) {
     size_t length = strlen(prefix);
     return field.length >= length && strncasecmp(field.text, prefix, length) == 0;

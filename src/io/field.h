@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 /** Borrowed text, with no terminator. */
 typedef struct {
@@ -30,12 +31,19 @@ static inline pop_field pop_field_trim(const char *start, const char *end) {
     return (pop_field){start, (size_t)(end - start)};
 }
 
+static inline bool pop_field_equals(pop_field a, pop_field b) {
+    return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
+}
+
 /** Digits, with an optional sign. */
 bool pop_field_is_whole(pop_field field);
 /** A decimal number, with an optional sign, point and exponent. */
 bool pop_field_is_number(pop_field field);
 /** Digits on both sides of one comma, with an optional sign and exponent. */
 bool pop_field_has_decimal_comma(pop_field field);
+/** Whether it starts as #N/A, #REF! and the like do, which a spreadsheet saves for a failed cell.
+ */
+bool pop_field_is_failed_formula(pop_field field);
 /** Whether it starts with `prefix`, in any case. */
 bool pop_field_starts_with(pop_field field, const char *prefix);
 

@@ -25,7 +25,7 @@ pop_line pop_line_at(const char *start) {
 
 bool pop_line_is_comment(const pop_line *line) {
     char first = line->content.text[strspn(line->content.text, " \t")];
-    return first == '#' || first == '%';
+    return first == '%' || (first == '#' && !pop_field_is_failed_formula(line->content));
 }
 
 void pop_line_drop_notes(pop_line *line, char separator) {
@@ -38,8 +38,10 @@ void pop_line_drop_notes(pop_line *line, char separator) {
         numeric &= classes[(unsigned char)before] & NUMERIC;
         quoted ^= before == '"';
         /* Among words, # may belong to an id: "Flat # 4" between commas, or "#topic". */
-        bool comment = text[i] == '#' && pop_is_blank(before) &&
-                       (numeric || ((separator == ' ' || before == '\t') && after == ' '));
+        bool comment =
+            text[i] == '#' && pop_is_blank(before) &&
+            (numeric || ((separator == ' ' || before == '\t') && after == ' ')) &&
+            !pop_field_is_failed_formula((pop_field){text + i, line->content.length - i});
         bool attributes = text[i] == '{' && ends_in_brace && (after == '}' || after == '\'') &&
                           (pop_is_blank(before) || before == ',' || before == ';');
         if (!quoted && (comment || attributes)) {

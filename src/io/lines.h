@@ -14,7 +14,7 @@ typedef struct {
 /** The line that starts at `start`, in text that ends with a NUL. LF, CRLF and CR all end one. */
 pop_line pop_line_at(const char *start);
 
-/** Whether the first character after any blanks is # or %. */
+/** Whether the first character after any blanks is # or %. A spreadsheet's #N/A is no comment. */
 bool pop_line_is_comment(const pop_line *line);
 
 /** Cuts off what follows the fields: a # comment, or a dictionary of networkx attributes. */

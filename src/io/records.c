@@ -123,6 +123,15 @@ static pop_status split_quoted(pop_records *records, pop_field content, pop_erro
     return POP_OK;
 }
 
+/* Cells pasted from a web page often carry a no-break space that nobody can see. */
+static pop_field trim_no_break_spaces(pop_field field) {
+    while (field.length >= 2 && memcmp(field.text, "\xc2\xa0", 2) == 0)
+        field = pop_field_trim(field.text + 2, field.text + field.length);
+    while (field.length >= 2 && memcmp(field.text + field.length - 2, "\xc2\xa0", 2) == 0)
+        field = pop_field_trim(field.text, field.text + field.length - 2);
+    return field;
+}
+
 static void note_comment(pop_records *records, pop_field line) {
     const char *marker = line.text + strspn(line.text, " \t");
     pop_field words = pop_field_trim(marker + strspn(marker, "#%"), line.text + line.length);
@@ -164,10 +173,21 @@ pop_status pop_records_next(pop_records *records, pop_error *error) {
         }
         if (records->out_of_memory)
             return pop_error_no_memory(error);
+        for (size_t i = 0; !line.numeric && i < records->count; i++)
+            records->fields[i] = trim_no_break_spaces(records->fields[i]);
         while (records->count && !records->fields[records->count - 1].length)
             records->count--;
     }
     return POP_OK;
+}
+
+pop_records_place pop_records_here(const pop_records *records) {
+    return (pop_records_place){records->source.text, records->line};
+}
+
+pop_status pop_records_return(pop_records *records, pop_records_place place, pop_error *error) {
+    records->next = place;
+    return pop_records_next(records, error);
 }
 
 pop_status pop_records_split_comment(pop_records *records, pop_field comment, pop_error *error) {

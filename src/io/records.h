@@ -8,7 +8,6 @@
 
 #include <csv.h>
 
-/** A place to go back to: save `records.next` and assign it later. */
 typedef struct {
     const char *at;
     size_t line;
@@ -42,6 +41,10 @@ pop_status pop_records_open(pop_records *records, const char *path, pop_error *e
 void pop_records_close(pop_records *records);
 
 pop_status pop_records_next(pop_records *records, pop_error *error);
+
+/** Where the current record starts, and the way to make it current again. */
+pop_records_place pop_records_here(const pop_records *records);
+pop_status pop_records_return(pop_records *records, pop_records_place place, pop_error *error);
 
 /** Makes the words of `comment` the current record, for a header that is commented out. */
 pop_status pop_records_split_comment(pop_records *records, pop_field comment, pop_error *error);

@@ -1,0 +1,30 @@
+/* Finds which columns of an edge list hold the ids, and whether its first line is a header. */
+#ifndef POP_IO_EDGE_COLUMNS_H
+#define POP_IO_EDGE_COLUMNS_H
+
+#include "io/records.h"
+
+typedef enum {
+    POP_FIRST_EDGE,
+    POP_FIRST_HEADER,
+    /* The ids in the rest of the file decide these two. */
+    POP_FIRST_WEAK_NAMES, /**< a header, unless there are ids like these names */
+    POP_FIRST_WORDS       /**< an edge, unless all other ids are numbers */
+} pop_first_line;
+
+typedef struct {
+    size_t ends[2]; /**< the columns of source and target, from 0 */
+    pop_first_line first_line;
+    bool only_ends; /**< nothing named the columns, so a row may hold nothing else */
+    size_t widest;  /**< a longer row has its columns shifted */
+} pop_edge_columns;
+
+/** Reads up to the first line that is a header or an edge, and leaves it as the current record.
+ *  `chosen` is the user's choice, as in pop_network_options, or NULL. */
+pop_status pop_edge_columns_find(pop_records *records, const char *chosen,
+                                 pop_edge_columns *columns, pop_error *error);
+
+/** Fails with a message that shows the current line and asks for the columns. */
+pop_status pop_edge_columns_ask(const pop_records *records, pop_error *error);
+
+#endif

@@ -1,0 +1,45 @@
+/* Gives the ids of a file their node numbers.
+ *
+ * While a file is read each id stands as a 32-bit ticket. A small whole number is its own ticket,
+ * and costs one bit; any other id goes into a hash table. Once all ids are known they are sorted,
+ * and the tickets are exchanged for node numbers. */
+#ifndef POP_IO_NODE_IDS_H
+#define POP_IO_NODE_IDS_H
+
+#include <populace/network.h>
+
+#include "io/field.h"
+
+/** Set in the ticket of an id in the hash table; the other bits count such ids from 0. */
+#define POP_TICKET_HASHED 0x80000000u
+
+typedef struct {
+    uint32_t hash, ticket; /**< the ticket is 0 in an empty slot */
+    size_t offset;         /**< of the id in `text` */
+} pop_id_slot;
+
+typedef struct {
+    uint64_t *small; /**< a bit for each number below `small_limit` */
+    uint32_t small_limit, small_end;
+
+    pop_id_slot *slots;
+    size_t slot_count;
+    char *text; /**< the hashed ids in ticket order, each with a terminator */
+    size_t text_size, text_capacity;
+    uint32_t hashed_count;
+    uint32_t word_count; /**< ids that are not numbers */
+} pop_node_ids;
+
+/** `file_size` bounds the memory spent on small numbers. Free `ids` even if this fails. */
+bool pop_node_ids_init(pop_node_ids *ids, size_t file_size);
+void pop_node_ids_free(pop_node_ids *ids);
+
+/** Gives `id`, which holds no NUL, its ticket. Fails if memory or tickets run out. */
+bool pop_node_ids_add(pop_node_ids *ids, pop_field id, uint32_t *ticket);
+
+size_t pop_node_ids_count(const pop_node_ids *ids);
+
+/** Walks the hashed ids: pass NULL for the first. Returns NULL after the last. */
+const char *pop_node_ids_next(const pop_node_ids *ids, const char *previous);
+
+#endif

@@ -1,0 +1,11 @@
+/* Makes the edges that a file lists into a simple graph. */
+#ifndef POP_IO_SIMPLE_GRAPH_H
+#define POP_IO_SIMPLE_GRAPH_H
+
+#include <populace/network.h>
+
+/** Drops and counts self-loops and repeated pairs, keeping the order of the rest, and allocates
+ *  `mutual`. Linear in nodes and edges, whatever the degrees. Fails if memory runs out. */
+bool pop_network_simplify(pop_network *network);
+
+#endif
