@@ -13,7 +13,7 @@ POP_INLINE float pop_between(pop_draw draw, float low, float high) {
     return pop__nan_unless(valid, pop__select(value < high, value, low));
 }
 
-/* Box and Muller's transform, with 40 bits for the radius and 24 for the angle. */
+/* Box and Muller's transform, with 39 bits for the radius and 24 for the angle. */
 POP_INLINE float pop__standard_normal(pop_draw draw) {
     pop_words bits = pop_bits(draw);
     float unit = pop__positive_unit(bits.high, (bits.low & 0xFF000000u) | 0x800000u);
