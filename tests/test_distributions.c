@@ -55,6 +55,12 @@ static double gamma_quantile(double shape, double x) {
     return fmin(sum, 1);
 }
 
+/* A real number that rounds to `value`. Floats near 1e9 are far enough apart to upset the bins. */
+static double unrounded(float value, uint32_t index) {
+    double gap = nextafterf(value, INFINITY) - value;
+    return fabs(value + gap * (random_words(9, index).low * 0x1p-32 - 0.5));
+}
+
 TEST(uniform_laws_hold){
     EXPECT_QUANTILES(pop_uniform(draw)) EXPECT_QUANTILES((pop_between(draw, -3, 5) + 3.0) / 8)
         EXPECT_LAW(pop_between(draw, 0x1p23f, 0x1p23f + BINS) - 0x1p23f, even_chances, BINS)
@@ -70,7 +76,8 @@ TEST(continuous_laws_hold) {
     EXPECT_QUANTILES(normal_quantile((pop_normal(draw, 3, 2) - 3.0) / 2))
     EXPECT_QUANTILES(-expm1(-0.25 * pop_exponential(draw, 0.25f)))
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
-        EXPECT_QUANTILES(gamma_quantile(shapes[i], pop_gamma(draw, shapes[i], 2) / 2.0))
+        EXPECT_QUANTILES(
+            gamma_quantile(shapes[i], unrounded(pop_gamma(draw, shapes[i], 2), index) / 2))
 }
 
 TEST(weights_are_followed) {
