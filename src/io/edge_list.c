@@ -67,7 +67,7 @@ static pop_status add_edge(reader *in) {
                                 INT32_MAX);
     if (e == in->capacity) {
         in->capacity = in->capacity * 2 + 1024;
-        if (!grow_ends(&network->sources, in->capacity) ||
+        if (!pop_node_ids_flush(in->ids) || !grow_ends(&network->sources, in->capacity) ||
             !grow_ends(&network->targets, in->capacity))
             return pop_error_no_memory(in->error);
     }
@@ -91,6 +91,10 @@ static pop_status refuse_late_header(const reader *in) {
                             POP_FIELD_SHOWN(in->records->source));
 }
 
+static pop_status flush_ids(const reader *in) {
+    return pop_node_ids_flush(in->ids) ? POP_OK : pop_error_no_memory(in->error);
+}
+
 /* Files that were joined repeat their header; `repeats` counts such lines. */
 static pop_status add_later_edges(reader *in, uint64_t *repeats) {
     pop_records *records = in->records;
@@ -102,7 +106,7 @@ static pop_status add_later_edges(reader *in, uint64_t *repeats) {
         else if ((status = refuse_late_header(in)) != POP_OK || (status = add_edge(in)) != POP_OK)
             break;
     }
-    return status;
+    return status == POP_OK ? flush_ids(in) : status;
 }
 
 /* Whether an id is `name`, or `name` with another number at its end. */
@@ -145,7 +149,7 @@ static pop_status settle_first_line(reader *in, uint64_t repeats) {
                                 POP_FIELD_SHOWN(records->source));
     }
     pop_status status = add_edge(in);
-    if (status != POP_OK)
+    if (status != POP_OK || (status = flush_ids(in)) != POP_OK)
         return status;
     move_last_to_front(network->sources, network->edge_count);
     move_last_to_front(network->targets, network->edge_count);

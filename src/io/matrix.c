@@ -1,6 +1,7 @@
 #include "io/matrix.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/records.h"
 
 #include <float.h>
@@ -41,9 +42,8 @@ static pop_status read_cell(reader *in, size_t column, float *cell) {
         in->comma = true;
         *strchr(number, ',') = '.';
     }
-    char *end;
-    double value = strtod(number, &end);
-    if (end == number || *end || !(fabs(value) <= FLT_MAX))
+    double value;
+    if (!pop_number_parse(number, &value) || !(fabs(value) <= FLT_MAX))
         return pop_records_fail(records, in->error,
                                 "expected a finite number in column %zu, found \"%.*s\"",
                                 column + 1, POP_FIELD_SHOWN(field));

@@ -73,8 +73,7 @@ static bool keep_text(pop_node_ids *ids, pop_field id) {
     return true;
 }
 
-static bool add_hashed(pop_node_ids *ids, pop_field id, uint32_t *ticket) {
-    uint32_t hash = (uint32_t)XXH3_64bits(id.text, id.length);
+static bool add_hashed(pop_node_ids *ids, pop_field id, uint32_t hash, uint32_t *ticket) {
     size_t mask = ids->slot_count - 1, at = hash & mask;
     for (; ids->slots[at].ticket; at = (at + 1) & mask) {
         const char *known = ids->text + ids->slots[at].offset;
@@ -93,10 +92,36 @@ static bool add_hashed(pop_node_ids *ids, pop_field id, uint32_t *ticket) {
     return ids->hashed_count <= ids->slot_count / 2 || grow_slots(ids);
 }
 
+bool pop_node_ids_flush(pop_node_ids *ids) {
+    size_t count = ids->waiting_count, mask = ids->slot_count - 1;
+    ids->waiting_count = 0;
+    for (size_t i = 0; ids->text && i < count; i++) {
+        size_t at = ids->waiting[i].hash & mask;
+        while (ids->slots[at].ticket && ids->slots[at].hash != ids->waiting[i].hash)
+            at = (at + 1) & mask;
+        __builtin_prefetch(ids->text + ids->slots[at].offset);
+    }
+    for (const pop_waiting_id *id = ids->waiting; id < ids->waiting + count; id++)
+        if (!add_hashed(ids, (pop_field){id->text, id->length}, id->hash, id->ticket))
+            return false;
+    return true;
+}
+
+static bool enqueue(pop_node_ids *ids, pop_field id, uint32_t *ticket) {
+    uint32_t hash = (uint32_t)XXH3_64bits(id.text, id.length);
+    pop_waiting_id *waiting = &ids->waiting[ids->waiting_count];
+    if (id.length > sizeof waiting->text)
+        return add_hashed(ids, id, hash, ticket);
+    __builtin_prefetch(&ids->slots[hash & (ids->slot_count - 1)]);
+    *waiting = (pop_waiting_id){.ticket = ticket, .hash = hash, .length = (uint32_t)id.length};
+    memcpy(waiting->text, id.text, id.length);
+    return ++ids->waiting_count < POP_ID_BATCH || pop_node_ids_flush(ids);
+}
+
 bool pop_node_ids_add(pop_node_ids *ids, pop_field id, uint32_t *ticket) {
     uint64_t value = plain_number(id);
     if (value >= ids->small_limit)
-        return add_hashed(ids, id, ticket);
+        return enqueue(ids, id, ticket);
     *ticket = (uint32_t)value;
     ids->small[value / 64] |= UINT64_C(1) << value % 64;
     if (value >= ids->small_end)

@@ -18,6 +18,15 @@ typedef struct {
     size_t offset;         /**< of the id in `text` */
 } pop_id_slot;
 
+/** Look-ups wait in a batch, so that their cache misses overlap. */
+typedef struct {
+    uint32_t *ticket;
+    uint32_t hash, length;
+    char text[48];
+} pop_waiting_id;
+
+enum { POP_ID_BATCH = 64 };
+
 typedef struct {
     uint64_t *small; /**< a bit for each number below `small_limit` */
     uint32_t small_limit, small_end;
@@ -28,14 +37,19 @@ typedef struct {
     size_t text_size, text_capacity;
     uint32_t hashed_count;
     uint32_t word_count; /**< ids that are not numbers */
+
+    pop_waiting_id waiting[POP_ID_BATCH];
+    size_t waiting_count;
 } pop_node_ids;
 
 /** `file_size` bounds the memory spent on small numbers. Free `ids` even if this fails. */
 bool pop_node_ids_init(pop_node_ids *ids, size_t file_size);
 void pop_node_ids_free(pop_node_ids *ids);
 
-/** Gives `id`, which holds no NUL, its ticket. Fails if memory or tickets run out. */
+/** Gives `id`, which holds no NUL, its ticket, by the next flush at the latest. `ticket` must stay
+ *  valid until then. Both calls fail if memory or tickets run out. */
 bool pop_node_ids_add(pop_node_ids *ids, pop_field id, uint32_t *ticket);
+bool pop_node_ids_flush(pop_node_ids *ids);
 
 size_t pop_node_ids_count(const pop_node_ids *ids);
 
