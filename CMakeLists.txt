@@ -29,6 +29,8 @@ file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
+include(cmake/generated.cmake)
+
 include_directories(include)
 add_library(populace_internal INTERFACE)
 target_include_directories(populace_internal INTERFACE src "${PROJECT_BINARY_DIR}/generated")

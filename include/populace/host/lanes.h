@@ -1,0 +1,145 @@
+/* Reading, writing and summing up lanes, of any population, graph or list.
+ *
+ * Storage is private, so that the engine knows what changed. A row that does not exist or is
+ * retired, and a value that the lane cannot hold, are errors. */
+#ifndef POPULACE_HOST_LANES_H
+#define POPULACE_HOST_LANES_H
+
+#include <populace/host/population.h>
+
+/* Reports why the access cannot be made. */
+POP_API void pop__refuse_get(pop_sim *sim, pop_lane lane, uint32_t row);
+POP_API void pop__refuse_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real);
+
+POP_INLINE int64_t pop__load(const void *values, uint32_t type, size_t row) {
+    switch (type) {
+    case POP_U8:
+        return ((const uint8_t *)values)[row];
+    case POP_U16:
+        return ((const uint16_t *)values)[row];
+    case POP_U32:
+        return ((const uint32_t *)values)[row];
+    case POP_I8:
+        return ((const int8_t *)values)[row];
+    case POP_I16:
+        return ((const int16_t *)values)[row];
+    case POP_I32:
+        return ((const int32_t *)values)[row];
+    default:
+        return ((const int64_t *)values)[row];
+    }
+}
+
+POP_INLINE uint32_t pop_type_size(uint32_t type) {
+    return type == POP_U8 || type == POP_I8     ? 1
+           : type == POP_U16 || type == POP_I16 ? 2
+           : type == POP_I64 || type == POP_F64 ? 8
+                                                : 4;
+}
+
+POP_INLINE void pop__store(void *values, uint32_t size, size_t row, int64_t bits) {
+    switch (size) {
+    case 1:
+        ((uint8_t *)values)[row] = (uint8_t)bits;
+        break;
+    case 2:
+        ((uint16_t *)values)[row] = (uint16_t)bits;
+        break;
+    case 4:
+        __builtin_memcpy((uint32_t *)values + row, &(uint32_t){(uint32_t)bits}, 4);
+        break;
+    default:
+        ((int64_t *)values)[row] = bits;
+    }
+}
+
+POP_INLINE bool pop__fits(pop_lane lane, int64_t value) {
+    switch (lane.type) {
+    case POP_U8:
+        return (uint64_t)value < (lane.state_count ? lane.state_count : 0x100u);
+    case POP_U16:
+        return value == (uint16_t)value;
+    case POP_U32:
+        return value == (uint32_t)value;
+    case POP_I8:
+        return value == (int8_t)value;
+    case POP_I16:
+        return value == (int16_t)value;
+    case POP_I32:
+        return value == (int32_t)value;
+    default:
+        return lane.type == POP_I64;
+    }
+}
+
+POP_INLINE bool pop__write(pop_sim *sim, pop_lane lane, uint32_t row, int64_t bits) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    if (!(view->writable >> lane.index & 1) || !pop__holds(view, row))
+        return false;
+    size_t stamp = (size_t)(row / POP_BLOCK_ROWS) * view->stamps_per_block + lane.index;
+    ((uint64_t *)view->stamps)[stamp] = ((const pop__head *)sim)->clock;
+    pop__store(view->lanes[lane.index], pop_type_size(lane.type), row, bits);
+    return true;
+}
+
+/** A row of a lane of whole numbers or states. */
+POP_INLINE int64_t pop_get(pop_sim *sim, pop_lane lane, uint32_t row) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    if (__builtin_expect(lane.type != POP_F32 && pop__holds(view, row), 1))
+        return pop__load(view->lanes[lane.index], lane.type, row);
+    pop__refuse_get(sim, lane, row);
+    return 0;
+}
+
+POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value) {
+    if (__builtin_expect(!pop__fits(lane, value) || !pop__write(sim, lane, row, value), 0))
+        pop__refuse_set(sim, lane, row, (double)value, false);
+}
+
+/** A row of an f32 lane. */
+POP_INLINE float pop_get_real(pop_sim *sim, pop_lane lane, uint32_t row) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    if (__builtin_expect(lane.type == POP_F32 && pop__holds(view, row), 1))
+        return ((const float *)view->lanes[lane.index])[row];
+    pop__refuse_get(sim, lane, row);
+    return 0;
+}
+
+POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float value) {
+    bool fits = lane.type == POP_F32 && value == value;
+    if (__builtin_expect(!fits || !pop__write(sim, lane, row, pop_float_to_bits(value)), 0))
+        pop__refuse_set(sim, lane, row, (double)value, true);
+}
+
+/** Sets every row. */
+POP_API void pop_fill(pop_sim *sim, pop_lane lane, double value);
+
+/** Sets a uniformly chosen `count` of the living rows, or all if there are fewer. With the same
+ *  stream, a larger count takes the same rows and more. */
+POP_API void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count,
+                          pop_stream *stream);
+
+/** A lane's whole array, retired rows included. Empty once the simulation has failed. */
+typedef struct {
+    void *values;
+    uint32_t count;
+} pop_borrowed;
+
+/** Lends a lane until pop_release or the end of the hook. Meanwhile its table cannot gain or lose
+ *  rows, and no pass runs. After a borrow for writing, all that derives from the lane is worked out
+ *  anew. */
+POP_API pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing);
+POP_API void pop_release(pop_sim *sim, pop_lane lane);
+
+/** The number of living rows that hold `value`. Asking again costs only the blocks that changed. */
+POP_API uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value);
+
+/** Over living rows, in an order that no thread count changes. The mean of none is NaN. */
+POP_API double pop_sum(pop_sim *sim, pop_lane lane);
+POP_API double pop_mean(pop_sim *sim, pop_lane lane);
+
+/** Fills a HISTOGRAM statistic from a lane: pop_histogram(sim, person_age, out->ages). A value
+ *  outside the declared range counts in the nearest bin. */
+POP_API void pop_histogram(pop_sim *sim, pop_lane lane, double *statistic);
+
+#endif

@@ -1,0 +1,62 @@
+/* Births, deaths and identity; and lists, the growable arrays that a model keeps for itself.
+ *
+ * An agent keeps its slot for life, and the slot then passes to a newborn. Its id is never reused.
+ */
+#ifndef POPULACE_HOST_POPULATION_H
+#define POPULACE_HOST_POPULATION_H
+
+#include <populace/host/serial.h>
+
+POP_INLINE const pop__view *pop__view_of(const pop_sim *sim, uint32_t part) {
+    return &((const pop__head *)sim)->views[part];
+}
+
+POP_INLINE bool pop__holds(const pop__view *view, uint32_t row) {
+    return row < view->rows && (!view->alive || ((const uint8_t *)view->alive)[row]);
+}
+
+/** The number of living agents. */
+POP_INLINE uint32_t pop_size(const pop_sim *sim, pop_population population) {
+    return pop_failed(sim) ? 0 : pop__view_of(sim, population.part)->live;
+}
+
+/** The number of slots, retired ones included. */
+POP_INLINE uint32_t pop_slots(const pop_sim *sim, pop_population population) {
+    return pop_failed(sim) ? 0 : pop__view_of(sim, population.part)->rows;
+}
+
+POP_INLINE bool pop_alive(const pop_sim *sim, pop_population population, uint32_t slot) {
+    return pop__holds(pop__view_of(sim, population.part), slot);
+}
+
+/** Ids count up from 0 in order of birth. */
+POP_API uint64_t pop_id(pop_sim *sim, pop_population population, uint32_t slot);
+
+/** Adds an agent with its lanes' initial values and no edges, in the slot freed most recently or
+ *  else in a new one. */
+POP_API uint32_t pop_spawn(pop_sim *sim, pop_population population);
+
+/** The same, but the newborn's draws derive from its parent's, whatever others do. */
+POP_API uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t parent);
+
+/** Removes an agent and its edges in every graph. O(degree). */
+POP_API void pop_retire(pop_sim *sim, pop_population population, uint32_t slot);
+
+/** A uniformly chosen living agent, or POP_NONE if there is none. O(1). */
+POP_API uint32_t pop_pick(pop_sim *sim, pop_population population, pop_stream *stream);
+
+/** The same among those not in `except`, a short list of distinct living agents. */
+POP_API uint32_t pop_pick_other(pop_sim *sim, pop_population population, const uint32_t *except,
+                                uint32_t except_count, pop_stream *stream);
+
+POP_INLINE uint32_t pop_list_length(const pop_sim *sim, pop_list list) {
+    return pop_failed(sim) ? 0 : pop__view_of(sim, list.part)->rows;
+}
+
+/** Appends a row of initial values and returns its index. */
+POP_API uint32_t pop_list_push(pop_sim *sim, pop_list list);
+
+/** Removes `count` rows from `first` on, and moves the later ones down. */
+POP_API void pop_list_remove(pop_sim *sim, pop_list list, uint32_t first, uint32_t count);
+
+#endif

@@ -1,0 +1,76 @@
+/* What a kernel's body may read beyond its own row. */
+#ifndef POPULACE_KERNEL_ACCESS_H
+#define POPULACE_KERNEL_ACCESS_H
+
+#include <populace/kernel/frame.h>
+
+/* An index out of range is a fault, and reads row 0, which always has storage. */
+POP_INLINE uint32_t pop__checked(pop_ledger *ledger, uint32_t index, uint32_t count,
+                                 uint32_t fault) {
+    ledger->fault = index < count ? ledger->fault : fault;
+    return index < count ? index : 0;
+}
+
+#define POP__IS_OWN(part) (sizeof *draw.pop__own == (part) + 1)
+
+/** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
+ *  table must be DUAL. */
+#define pop_of(lane, row)                                                                     \
+    ((void)sizeof(struct {                                                                    \
+         _Static_assert(lane##__dual || !POP__IS_OWN(lane##__part),                           \
+                        "declare " #lane " DUAL to read it in other rows of the same table"); \
+         char unused;                                                                         \
+     }),                                                                                      \
+     ((POP_GLOBAL const lane##__stored *)pop__at(                                             \
+         pop__in.heap, POP__IS_OWN(lane##__part)                                              \
+                           ? pop__in.views[lane##__part].before[lane##__index]                \
+                           : pop__in.views[lane##__part].lanes[lane##__index]))               \
+         [pop__checked(pop__ledger, row, pop__in.views[lane##__part].rows, POP_FAULT_ROW)])
+
+/** A cell of a TABLE parameter: pop_lookup(p->contacts, me.age, other_age). */
+#define pop_lookup(matrix, row, column)                                                            \
+    pop__in                                                                                        \
+        .cells[(matrix).first_cell +                                                               \
+               pop__checked(pop__ledger, row, (matrix).rows, POP_FAULT_TABLE) * (matrix).columns + \
+               pop__checked(pop__ledger, column, (matrix).columns, POP_FAULT_TABLE)]
+
+POP_INLINE pop__span pop__span_at(pop__scope in, uint32_t graph, uint32_t side, uint32_t node) {
+    return ((POP_GLOBAL const pop__span *)pop__at(in.heap, in.views[graph].spans[side]))[node];
+}
+
+#define POP__OWN_SPAN(graph, side)                                                                \
+    ((void)sizeof(struct {                                                                        \
+         _Static_assert(POP__IS_OWN(graph##__nodes), #graph " does not join this kernel's rows"); \
+         char unused;                                                                             \
+     }),                                                                                          \
+     pop__span_at(pop__in, graph##__part, side, slot))
+
+/** The number of edges to this agent, or from it. On an undirected graph both count every edge. */
+#define pop_in_degree(graph) POP__OWN_SPAN(graph, POP__TARGET).count
+#define pop_out_degree(graph) POP__OWN_SPAN(graph, POP__SOURCE).count
+
+#define POP__FOR_NEIGHBORS(graph, side, other)                                         \
+    for (uint32_t other POP_UNUSED = 0, other##__graph = graph##__part,                \
+                        other##__at = POP__OWN_SPAN(graph, side).start,                \
+                        other##__end = other##__at + POP__OWN_SPAN(graph, side).count; \
+         other##__at < other##__end &&                                                 \
+         (other = ((POP_GLOBAL const uint32_t *)pop__at(                               \
+              pop__in.heap, pop__in.views[other##__graph].neighbors))[other##__at],    \
+         true);                                                                        \
+         other##__at++)
+
+/** Loops with `other` as the slot of each agent that has an edge to this one, or from it. The order
+ *  follows from the graph's history and means nothing. */
+#define POP_FOR_IN_NEIGHBORS(graph, other) POP__FOR_NEIGHBORS(graph, POP__TARGET, other)
+#define POP_FOR_OUT_NEIGHBORS(graph, other) POP__FOR_NEIGHBORS(graph, POP__SOURCE, other)
+
+POP_INLINE uint32_t pop__edge_at(pop__scope in, uint32_t graph, uint32_t at) {
+    pop_address halves = in.views[graph].halves;
+    return halves ? ((POP_GLOBAL const uint32_t *)pop__at(in.heap, halves))[at] / 2 : POP_NONE;
+}
+
+/** Inside such a loop, the edge that leads to `other`: pop_of(contacts_weight, pop_edge(other)).
+ *  The graph must have a lane that is not VIEW. */
+#define pop_edge(other) pop__edge_at(pop__in, other##__graph, other##__at)
+
+#endif

@@ -1,0 +1,172 @@
+/* Running models. A simulation is for one thread at a time; a model is read-only, and any number
+ * of simulations may share it. */
+#ifndef POPULACE_POPULACE_H
+#define POPULACE_POPULACE_H
+
+#include <populace/descriptor.h>
+#include <populace/host.h>
+#include <populace/machine.h>
+#include <populace/network.h>
+
+#include <signal.h>
+
+/* ---- Models ---- */
+
+typedef struct pop_model pop_model;
+
+typedef struct {
+    pop_isa isa;
+    const char *compiler; /**< for a model's file; NULL takes $CC, or else cc */
+} pop_model_options;
+
+/** The id of a shipped model, or NULL past the last. */
+POP_API const char *pop_shipped_id(size_t index);
+
+/** Opens a shipped model by its id, or compiles and loads a file whose name ends in ".c".
+ *  `options` may be NULL. */
+POP_API pop_status pop_model_open(const char *name, const pop_model_options *options,
+                                  pop_model **model, pop_error *error);
+
+/** Takes a descriptor, which must outlive the model. Fails on an id that is malformed or used
+ *  twice, a default out of range and the like. */
+POP_API pop_status pop_model_from_def(const pop_model_def *def, pop_isa isa, pop_model **model,
+                                      pop_error *error);
+
+/** Free its simulations first. */
+POP_API void pop_model_close(pop_model *model);
+
+POP_API const pop_model_def *pop_model_describe(const pop_model *model);
+
+/** The text that it was built from, or NULL for a bare descriptor. */
+POP_API const char *pop_model_source(const pop_model *model);
+
+/** Where the `nth` part of a kind stands in the descriptor's parts, or POP_NONE past the last. */
+POP_API uint32_t pop_model_part(const pop_model *model, pop_part_kind kind, uint32_t nth);
+
+/** Finds a part, a parameter or a lane by id. A failure names the nearest match. */
+POP_API pop_status pop_model_find_part(const pop_model *model, pop_part_kind kind, const char *id,
+                                       uint32_t *part, pop_error *error);
+POP_API pop_status pop_model_find_param(const pop_model *model, const char *id, uint32_t *index,
+                                        pop_error *error);
+POP_API pop_status pop_model_find_lane(const pop_model *model, const char *table, const char *id,
+                                       pop_lane *lane, pop_error *error);
+
+/** The handle of a lane that exists. */
+POP_API pop_lane pop_model_lane(const pop_model *model, uint32_t part, uint32_t index);
+
+/** The statistics' columns: `id`; `id.x`, `id.y` and `id.magnitude`; `id.0`, `id.1` and so on. */
+POP_API uint32_t pop_model_column_count(const pop_model *model);
+POP_API const char *pop_model_column_name(const pop_model *model, uint32_t column);
+
+/* ---- Simulations ---- */
+
+/** A value as text: a number; true or false; a choice's label or index; a table's cells, row by
+ *  row, between commas, semicolons or spaces. */
+typedef struct {
+    const char *id, *value;
+} pop_setting;
+
+typedef struct {
+    uint64_t seed;
+    uint32_t threads; /**< 0 takes pop_cores_available */
+    const pop_setting *settings;
+    size_t setting_count;
+    /** Edges for a graph in place of its generator's, which also set its population's size. It must
+     *  outlive the simulation and its copies. */
+    const pop_network *network;
+    const char *network_graph; /**< which graph; NULL takes the first */
+    pop_hook *setup;           /**< runs after the model's own POP_INIT, to set up a given state */
+    void *setup_context;
+    size_t memory_limit; /**< in bytes; 0 takes pop_memory_available */
+    /** For tests: skip nothing, keep no counts and take every turn singly. Changes no result. */
+    bool plain;
+} pop_options;
+
+POP_API pop_options pop_options_default(void);
+
+/** Builds tick 0. */
+POP_API pop_status pop_sim_create(const pop_model *model, const pop_options *options, pop_sim **sim,
+                                  pop_error *error);
+
+/** A second simulation that continues exactly as the first would. */
+POP_API pop_status pop_sim_copy(const pop_sim *sim, pop_sim **copy, pop_error *error);
+
+/** Builds tick 0 again with the first settings and another seed, in the same memory. Also clears a
+ *  failure. */
+POP_API pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error);
+POP_API void pop_sim_free(pop_sim *sim);
+
+/** Why the simulation failed, or POP_OK. A rejected edit or an unknown action is no failure. */
+POP_API pop_status pop_sim_status(const pop_sim *sim, pop_error *error);
+
+POP_API pop_status pop_sim_step(pop_sim *sim, uint64_t ticks, pop_error *error);
+
+/** Changes a live parameter for the next step. A reload parameter is refused. */
+POP_API pop_status pop_sim_set(pop_sim *sim, const char *id, const char *value, pop_error *error);
+
+/** The present value of the parameter at `index`, which must exist; `cell` counts through a table,
+ *  row by row, and is otherwise 0. */
+POP_API double pop_sim_param(const pop_sim *sim, uint32_t index, uint32_t cell);
+
+/** Runs the `nth` declared action. */
+POP_API pop_status pop_sim_act(pop_sim *sim, uint32_t nth, pop_error *error);
+POP_API pop_status pop_sim_act_named(pop_sim *sim, const char *id, pop_error *error);
+
+/** Fills pop_model_column_count values. NaN means missing; one left unfilled is an error. */
+POP_API pop_status pop_sim_stats(pop_sim *sim, double *columns, pop_error *error);
+
+/** Runs the model's POP_PREPARE_VIEW, if it has one. */
+POP_API pop_status pop_sim_prepare_view(pop_sim *sim, pop_error *error);
+
+/** Covers the tick, the globals, identities, graphs and every lane but the VIEW lanes. */
+POP_API pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error);
+
+/** Writes the slots of a population's pop_size living agents, in order of id. */
+POP_API void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots);
+
+/** What the given network calls this agent, or NULL. */
+POP_API const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot);
+
+/** Rises whenever the graph's edges, their lanes or its direction have changed since it was last
+ *  asked for. For observers: a step must not depend on it. */
+POP_API uint64_t pop_sim_graph_version(pop_sim *sim, pop_graph graph);
+
+POP_API const pop_model *pop_sim_model(const pop_sim *sim);
+POP_API uint64_t pop_sim_seed(const pop_sim *sim);
+POP_API uint32_t pop_sim_threads(const pop_sim *sim);
+POP_API uint64_t pop_sim_population(const pop_sim *sim); /**< living agents, of all populations */
+POP_API size_t pop_sim_heap_bytes(const pop_sim *sim);
+
+/* ---- Runs with a schedule ---- */
+
+/** Happens once the state has reached `tick`, before that tick is sampled. Events of one tick keep
+ *  their order. */
+typedef struct {
+    uint64_t tick;
+    const char *id;
+    const char *value; /**< a live parameter's new value, or NULL for an action */
+} pop_event;
+
+typedef struct {
+    uint64_t until;          /**< the last tick */
+    const pop_event *events; /**< in any order; those before the present tick are passed over */
+    size_t event_count;
+    /** Called at the first tick, each multiple of `every` (none if 0) and the last tick, also of a
+     *  run that is stopped. A failure ends the run. May be NULL. */
+    pop_status (*sample)(void *context, uint64_t tick, const double *columns, pop_error *error);
+    uint64_t every;
+    void (*progress)(void *context, uint64_t tick); /**< about ten times a second. May be NULL */
+    void *context;
+    /** Once it is not 0, the run ends at a tick, with POP_ESTOPPED. May be NULL. */
+    const volatile sig_atomic_t *stop;
+} pop_plan;
+
+/** Refuses an unknown id, a bad value or a reload edit, without building anything. */
+POP_API pop_status pop_model_check_events(const pop_model *model, const pop_event *events,
+                                          size_t count, pop_error *error);
+
+/** `step_seconds`, if not NULL, gets the time spent in steps alone. */
+POP_API pop_status pop_sim_run(pop_sim *sim, const pop_plan *plan, double *step_seconds,
+                               pop_error *error);
+
+#endif

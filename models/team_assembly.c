@@ -1,0 +1,145 @@
+#include <populace/model.h>
+
+// clang-format off
+POP_MODEL(team_assembly, "Team Assembly",
+    "Teams of newcomers and incumbents form, and leave a network of collaborators behind. "
+    "After Guimera, Uzzi, Spiro and Amaral (2005).",
+    AGENTS(person, 4),
+    WORLD(100, 100),
+    INT(team_size, "Team size", 4, 3, 8),
+    INT(max_downtime, "Max downtime", 40, 7, 1000000),
+    CHANCE(p, "Incumbent chance", 0.4, .step = 0.01),
+    CHANCE(q, "Collaborator chance", 0.65, .step = 0.01),
+    GLOBAL(u32, next_due));
+
+POP_STATES(part, (NEWCOMER, "#007AF5"), (INCUMBENT, "#F5D02E"), (IDLE, "#8C8C8C"));
+POP_STATES(history, (INCUMBENTS, "#EDD531C0"), (MIXED, "#2DC79AC0"), (NEWCOMERS, "#3B82F6C0"),
+                    (REPEAT, "#E43748C0"));
+// clang-format on
+POP_POPULATION(person, PLAIN(i64, born), PLAIN(i64, last), VIEW(part, role), VIEW(f32, x),
+               VIEW(f32, y));
+POP_GRAPH(ties, person, PLAIN(history, kind));
+/* Everyone who joined a team, oldest first, so that finding who is due takes no scan. */
+POP_LIST(service, PLAIN(u32, who), PLAIN(i64, when));
+
+POP_KERNEL(show_roles, person) {
+    me.role = me.last != (int64_t)tick ? IDLE : me.born == me.last ? NEWCOMER : INCUMBENT;
+}
+
+#ifdef POP_HOST
+POP_LAYOUT(ties, .spring = 0.18f, .length = 0, .saturation = 5);
+
+static void place(pop_sim *sim, const pop_params *p, uint32_t who, float x, float y, float turn) {
+    float spacing = pop_sqrt(p->world_width * p->world_height / (float)pop_size(sim, person));
+    float radius = pop_min(1.75f / 101 * pop_min(p->world_width, p->world_height), spacing / 2);
+    x += radius * pop_sin(2 * POP_PI * turn);
+    y -= radius * pop_cos(2 * POP_PI * turn);
+    pop_set_real(sim, person_x, who, pop_clamp(x, 0, p->world_width));
+    pop_set_real(sim, person_y, who, pop_clamp(y, 0, p->world_height));
+}
+
+static void enlist(pop_sim *sim, uint32_t who, int64_t when) {
+    uint32_t entry = pop_list_push(sim, service);
+    pop_set(sim, service_who, entry, who);
+    pop_set(sim, service_when, entry, when);
+}
+
+POP_INIT {
+    uint32_t count = pop_size(sim, person), size = (uint32_t)p->team_size;
+    uint32_t groups = (count + size - 1) / size, columns = 1;
+    while (columns * columns < groups)
+        columns++;
+    uint32_t rows = (groups + columns - 1) / columns;
+    for (uint32_t who = 0; who < count && !pop_failed(sim); who++) {
+        uint32_t group = who / size, first = group * size, row = group / columns;
+        uint32_t members = count - first < size ? count - first : size;
+        place(sim, p, who, ((float)(group % columns) + 0.5f) * p->world_width / (float)columns,
+              ((float)row + 0.5f) * p->world_height / (float)rows,
+              (float)(who - first) / (float)members);
+        for (uint32_t other = first; other < who && !pop_graph_given(sim, ties); other++)
+            pop_graph_add_edge(sim, ties, other, who);
+    }
+}
+
+static void retire_idle(pop_sim *sim, const pop_params *p, pop_globals *g, int64_t now) {
+    for (; g->next_due < pop_list_length(sim, service); g->next_due++) {
+        int64_t when = pop_get(sim, service_when, g->next_due);
+        uint32_t who = (uint32_t)pop_get(sim, service_who, g->next_due);
+        if (now - (when > 1 ? when : 1) <= p->max_downtime)
+            break;
+        if (pop_get(sim, person_last, who) == when)
+            pop_retire(sim, person, who);
+    }
+    if (g->next_due > pop_list_length(sim, service) / 2) {
+        pop_list_remove(sim, service, 0, g->next_due);
+        g->next_due = 0;
+    }
+}
+
+POP_STEP {
+    int64_t now = (int64_t)pop_tick(sim) + 1;
+    for (uint32_t who = 0; now == 1 && who < pop_slots(sim, person); who++)
+        if (pop_alive(sim, person, who))
+            enlist(sim, who, 0);
+
+    pop_stream *stream = pop_stream_named(sim, "team");
+    uint32_t team[8], size = (uint32_t)p->team_size, host = POP_NONE;
+    bool is_new[8];
+    for (uint32_t i = 0; i < size; i++) {
+        uint32_t who = POP_NONE;
+        if (pop_chance(pop_next(stream), p->p)) {
+            if (pop_chance(pop_next(stream), p->q))
+                who = pop_graph_pick_neighbor(sim, ties, team, i, stream);
+            if (who == POP_NONE)
+                who = pop_pick_other(sim, person, team, i, stream);
+        }
+        host = host == POP_NONE ? who : host;
+        is_new[i] = who == POP_NONE;
+        if (is_new[i]) {
+            who = pop_spawn(sim, person);
+            pop_set(sim, person_born, who, now);
+        }
+        pop_set(sim, person_last, who, now);
+        enlist(sim, who, now);
+        team[i] = who;
+    }
+
+    float x = host == POP_NONE ? p->world_width / 2 : pop_get_real(sim, person_x, host);
+    float y = host == POP_NONE ? p->world_height / 2 : pop_get_real(sim, person_y, host);
+    for (uint32_t i = 0; i < size; i++) {
+        if (is_new[i])
+            place(sim, p, team[i], x, y, (float)i / (float)size);
+        for (uint32_t j = 0; j < i; j++) {
+            int kind = INCUMBENTS + is_new[i] + is_new[j];
+            uint32_t tie =
+                kind == INCUMBENTS ? pop_graph_edge_between(sim, ties, team[j], team[i]) : POP_NONE;
+            if (tie == POP_NONE)
+                tie = pop_graph_add_edge(sim, ties, team[j], team[i]);
+            else
+                kind = REPEAT;
+            pop_set(sim, ties_kind, tie, kind);
+        }
+    }
+    retire_idle(sim, p, g, now);
+}
+
+POP_PREPARE_VIEW {
+    pop_run(sim, show_roles);
+}
+
+POP_STATS(SCALAR(newcomer_newcomer_links, "Newcomer-Newcomer Links"),
+          SCALAR(newcomer_incumbent_links, "Newcomer-Incumbent Links"),
+          SCALAR(incumbent_incumbent_links, "Incumbent-Incumbent Links"),
+          SCALAR(previous_collaborator_links, "Previous Collaborator Links"),
+          SCALAR(giant_component_share, "Giant Component Share"),
+          SCALAR(mean_component_size, "Mean Component Size")) {
+    pop_components components = pop_graph_components(sim, ties);
+    double living = pop_size(sim, person);
+    out->newcomer_newcomer_links = pop_count(sim, ties_kind, NEWCOMERS);
+    out->newcomer_incumbent_links = pop_count(sim, ties_kind, MIXED);
+    out->incumbent_incumbent_links = pop_count(sim, ties_kind, INCUMBENTS);
+    out->previous_collaborator_links = pop_count(sim, ties_kind, REPEAT);
+    out->giant_component_share = components.count ? components.largest / living : 0;
+    out->mean_component_size = components.count ? living / components.count : 0;
+}
+#endif

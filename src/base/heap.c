@@ -1,0 +1,82 @@
+#include "base/heap.h"
+
+#include "base/error.h"
+
+#include <populace/machine.h>
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. */
+#define MAPPED_FROM ((size_t)1 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
+#define ALWAYS_FITS ((size_t)16 << 20)
+
+static size_t round_up(size_t bytes, size_t unit) {
+    return (bytes + unit - 1) / unit * unit;
+}
+
+pop_status pop_heap_admit(pop_heap *heap, size_t more, pop_error *error) {
+    size_t total = more > SIZE_MAX / 2 ? SIZE_MAX : heap->used + more;
+    if (!heap->limit) {
+        if (total <= ALWAYS_FITS)
+            return POP_OK;
+        heap->limit = heap->used + pop_memory_available();
+    }
+    if (total <= heap->limit)
+        return POP_OK;
+    return pop_error_set(error, POP_ENOMEM,
+                         "this needs at least %.3g GiB of memory and %.3g GiB is available; "
+                         "choose a smaller size",
+                         (double)total / (1 << 30), (double)heap->limit / (1 << 30));
+}
+
+static void *grow(const pop_buffer *buffer, size_t bytes) {
+    void *data;
+    if (buffer->bytes >= MAPPED_FROM) {
+        data = mremap(buffer->data, buffer->bytes, bytes, MREMAP_MAYMOVE);
+        return data == MAP_FAILED ? NULL : data;
+    }
+    if (bytes >= MAPPED_FROM) {
+        data = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (data == MAP_FAILED)
+            return NULL;
+        madvise(data, bytes, MADV_HUGEPAGE);
+    } else {
+        data = aligned_alloc(64, bytes);
+        if (!data)
+            return NULL;
+        memset((char *)data + buffer->bytes, 0, bytes - buffer->bytes);
+    }
+    if (buffer->data)
+        memcpy(data, buffer->data, buffer->bytes);
+    free(buffer->data);
+    return data;
+}
+
+pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, pop_error *error) {
+    if (bytes <= buffer->bytes)
+        return POP_OK;
+    if (bytes <= SIZE_MAX / 2)
+        bytes = round_up(bytes, bytes >= MAPPED_FROM ? HUGE_PAGE : 64);
+    pop_status status = pop_heap_admit(heap, bytes - buffer->bytes, error);
+    if (status)
+        return status;
+    void *data = grow(buffer, bytes);
+    if (!data)
+        return pop_error_no_memory(error);
+    heap->used += bytes - buffer->bytes;
+    *buffer = (pop_buffer){data, bytes};
+    return POP_OK;
+}
+
+void pop_buffer_free(pop_heap *heap, pop_buffer *buffer) {
+    if (buffer->bytes >= MAPPED_FROM)
+        munmap(buffer->data, buffer->bytes);
+    else
+        free(buffer->data);
+    heap->used -= buffer->bytes;
+    *buffer = (pop_buffer){0};
+}

@@ -1,0 +1,28 @@
+/* The memory of one simulation, counted, so that too much is refused before it is touched. */
+#ifndef POP_BASE_HEAP_H
+#define POP_BASE_HEAP_H
+
+#include <populace/error.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    size_t used;
+    size_t limit; /**< 0 until it is needed, since reading it costs more than a small run */
+} pop_heap;
+
+/** Aligned to 64 bytes. A zeroed one is empty. */
+typedef struct {
+    void *data;
+    size_t bytes;
+} pop_buffer;
+
+/** Whether `more` bytes would fit. `error` says by how much they would not. */
+pop_status pop_heap_admit(pop_heap *heap, size_t more, pop_error *error);
+
+/** Grows to at least `bytes`, keeping the contents and zeroing what is new. */
+pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, pop_error *error);
+void pop_buffer_free(pop_heap *heap, pop_buffer *buffer);
+
+#endif

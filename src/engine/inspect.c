@@ -1,0 +1,58 @@
+/* What a program may ask of a simulation without changing it. */
+#include "engine/model.h"
+#include "store/table.h"
+
+#include <stdlib.h>
+
+const pop_model *pop_sim_model(const pop_sim *sim) {
+    return sim->model;
+}
+
+uint64_t pop_sim_seed(const pop_sim *sim) {
+    return sim->options.seed;
+}
+
+uint32_t pop_sim_threads(const pop_sim *sim) {
+    return sim->options.threads;
+}
+
+size_t pop_sim_heap_bytes(const pop_sim *sim) {
+    return sizeof *sim + sim->heap.used;
+}
+
+double pop_sim_param(const pop_sim *sim, uint32_t index, uint32_t cell) {
+    return pop_params_get(&sim->def->params[index], sim->params.data, cell);
+}
+
+uint64_t pop_sim_population(const pop_sim *sim) {
+    uint64_t total = 0;
+    for (uint32_t part = 0; part < sim->part_count; part++)
+        if (pop_sim_part(sim, part)->kind == POP_POPULATION_PART)
+            total += sim->head.views[part].live;
+    return total;
+}
+
+static int compare_ids(const void *a, const void *b, void *ids) {
+    uint64_t first = ((const uint64_t *)ids)[*(const uint32_t *)a];
+    uint64_t second = ((const uint64_t *)ids)[*(const uint32_t *)b];
+    return (first > second) - (first < second);
+}
+
+void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots) {
+    const pop_table *table = pop_sim_table(sim, population.part);
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < table->view->rows; slot++)
+        if (pop__holds(table->view, slot))
+            slots[count++] = slot;
+    if (count && table->view->alive)
+        qsort_r(slots, count, sizeof *slots, compare_ids, pop_table_extra(table, POP_IDS));
+}
+
+const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot) {
+    const pop_network *network = sim->options.network;
+    if (!network || !network->names ||
+        pop_sim_part(sim, sim->given_graph)->owner != population.part)
+        return NULL;
+    uint64_t id = pop_id(sim, population, slot);
+    return id < network->node_count ? network->names[id] : NULL;
+}

@@ -1,0 +1,246 @@
+/* Everything that the engine takes for granted about a descriptor is checked here. */
+#include "engine/model.h"
+
+#include "base/error.h"
+#include "store/lanes.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_BINS = 100000, MOST_CELLS = 1 << 24 };
+
+typedef struct {
+    const pop_model_def *def;
+    pop_error *error;
+    bool failed;
+} review;
+
+const char *pop_part_noun(pop_part_kind kind) {
+    static const char *const nouns[] = {"gap",    "population", "graph",       "list",
+                                        "kernel", "layout",     "init",        "step",
+                                        "action", "stats",      "prepare_view"};
+    return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
+}
+
+bool pop_color_parse(const char *text, uint32_t *rgba) {
+    if (!text || text[0] != '#')
+        return false;
+    size_t digits = strspn(text + 1, "0123456789abcdefABCDEF");
+    uint32_t value = (uint32_t)strtoul(text + 1, NULL, 16);
+    *rgba = digits == 6 ? value << 8 | 0xFF : value;
+    return text[1 + digits] == '\0' && (digits == 6 || digits == 8);
+}
+
+/* Keeps the first complaint. Returns whether all is well so far. */
+static bool require(review *check, bool holds, const char *noun, const char *id,
+                    const char *complaint) {
+    if (!holds && !check->failed)
+        pop_error_set(check->error, POP_EINPUT, "%s: %s \"%s\" %s",
+                      check->def->id ? check->def->id : "a model", noun, id ? id : "", complaint);
+    check->failed |= !holds;
+    return !check->failed;
+}
+
+static bool require_id(review *check, const char *noun, const char *id) {
+    static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    return require(
+        check, id && *id && !id[strspn(id, allowed)] && !strspn(id, "0123456789"), noun, id,
+        "needs an id of letters, digits and underscores that does not start with a digit");
+}
+
+static void require_distinct(review *check, const char *noun, const char *id, const char *earlier) {
+    require(check, strcmp(id, earlier) != 0, noun, id, "is declared twice");
+}
+
+static bool in_range(const pop_param_def *param, double value) {
+    return value >= param->min && value <= param->max;
+}
+
+static void review_values(review *check, const pop_param_def *param) {
+    const char *noun = "parameter", *id = param->id;
+    if (param->kind == POP_TABLE) {
+        uint64_t cells = (uint64_t)param->rows * param->columns;
+        if (require(check,
+                    cells && cells <= MOST_CELLS &&
+                        (param->cell_count == cells || param->cell_count == 1),
+                    noun, id, "needs a default for each of its cells, or one for all"))
+            for (uint32_t cell = 0; cell < param->cell_count; cell++)
+                require(check, in_range(param, param->cells[cell]), noun, id,
+                        "has a default outside its range");
+        return;
+    }
+    require(check, in_range(param, param->initial), noun, id, "has a default outside its range");
+    if (param->kind != POP_REAL)
+        require(check,
+                param->initial == trunc(param->initial) && param->min >= INT32_MIN &&
+                    param->max <= INT32_MAX,
+                noun, id, "needs a whole default and a range that fits 32 bits");
+    if (param->kind == POP_CHOICE &&
+        require(check, param->min == 0 && param->max + 1 == param->choice_count, noun, id,
+                "needs the range of its choices"))
+        for (uint32_t i = 0; i < param->choice_count; i++)
+            for (uint32_t j = 0; j < i; j++)
+                require(check, strcasecmp(param->choices[i], param->choices[j]) != 0, noun, id,
+                        "lists a choice twice");
+}
+
+static bool names_population(const pop_model_def *def, const pop_param_def *param) {
+    for (uint32_t i = 0; i < def->part_count; i++)
+        if (def->parts[i]->kind == POP_POPULATION_PART &&
+            pop_params_size_of(def, def->parts[i]) == param)
+            return true;
+    return false;
+}
+
+static void review_params(review *check) {
+    const pop_model_def *def = check->def;
+    for (uint32_t i = 0; i < def->param_count && require_id(check, "parameter", def->params[i].id);
+         i++) {
+        const pop_param_def *param = &def->params[i];
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "parameter", param->id, def->params[j].id);
+        size_t size = param->kind == POP_TABLE ? sizeof(pop_matrix) : sizeof(float);
+        require(check,
+                param->kind <= POP_TABLE && param->label && param->offset % 4 == 0 &&
+                    param->offset + size <= def->params_size,
+                "parameter", param->id,
+                "needs a kind, a label and a place in the parameter struct");
+        review_values(check, param);
+        if (param->sizes)
+            require(check,
+                    param->kind == POP_INT && param->reload && param->min >= 0 &&
+                        names_population(def, param),
+                    "parameter", param->id,
+                    "must be the one size of a population that the model declares");
+    }
+    for (uint32_t i = 0; i < def->global_count && require_id(check, "global", def->globals[i].id);
+         i++) {
+        const pop_global_def *global = &def->globals[i];
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "global", global->id, def->globals[j].id);
+        require(check,
+                global->offset + global->length * pop_type_size(global->type) <= def->globals_size,
+                "global", global->id, "lies outside the globals' struct");
+    }
+}
+
+static bool is_part(const pop_model_def *def, uint32_t part, pop_part_kind kind) {
+    return part < def->part_count && def->parts[part]->kind == kind;
+}
+
+static void review_table(review *check, uint32_t index) {
+    const pop_part *part = check->def->parts[index];
+    const char *noun = pop_part_noun(part->kind);
+    uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : 0, rgba;
+    require(check, part->lane_count >= ends && part->lane_count <= POP_MAX_LANES, noun, part->id,
+            "has too many lanes, or lacks its ends");
+    if (ends)
+        require(check, is_part(check->def, part->owner, POP_POPULATION_PART), noun, part->id,
+                "must join a population");
+    for (uint32_t i = 0; i < part->lane_count && require_id(check, "lane", part->lanes[i].id);
+         i++) {
+        const pop_lane_def *lane = &part->lanes[i];
+        int64_t bits;
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "lane", lane->id, part->lanes[j].id);
+        require(check,
+                lane->type < POP_F64 && (lane->kind == POP_END) == (i < ends) &&
+                    (i >= ends || lane->type == POP_U32) &&
+                    (!lane->state_count || (lane->type == POP_U8 && lane->state_count <= 256)),
+                "lane", lane->id, "has a type or kind that it cannot have");
+        require(check, pop_lane_encode(pop_lane_handle(check->def, index, i), lane->initial, &bits),
+                "lane", lane->id, "cannot hold its initial value");
+        for (uint32_t state = 0; state < lane->state_count; state++)
+            if (require_id(check, "state", lane->states[state].name))
+                require(check, pop_color_parse(lane->states[state].color, &rgba), "state",
+                        lane->states[state].name,
+                        "needs a colour such as \"#E43748\" or \"#E4374880\"");
+    }
+}
+
+static void review_kernel(review *check, const pop_part *part) {
+    const pop_kernel_def *kernel = &part->kernel;
+    require(check,
+            kernel->table < check->def->part_count &&
+                pop_part_has_rows(check->def->parts[kernel->table]) && kernel->run_block &&
+                kernel->run_rows && kernel->draw_count <= POP_MAX_DRAWS,
+            "kernel", part->id, "needs a table, both of its functions and at most 16 draws");
+    for (uint32_t i = 0; i < kernel->draw_count && require_id(check, "draw", kernel->draws[i]); i++)
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "draw", kernel->draws[i], kernel->draws[j]);
+}
+
+static void review_stats(review *check, const pop_part *part) {
+    for (uint32_t i = 0; i < part->stat_count && require_id(check, "statistic", part->stats[i].id);
+         i++) {
+        const pop_stat_def *stat = &part->stats[i];
+        require(check, strcmp(stat->id, "tick") != 0, "statistic", stat->id,
+                "would hide the tick's own column");
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "statistic", stat->id, part->stats[j].id);
+        if (stat->kind == POP_HISTOGRAM)
+            require(check, stat->bins >= 1 && stat->bins <= MOST_BINS && stat->low < stat->high,
+                    "statistic", stat->id,
+                    "needs 1 to 100000 bins, and its low end below its high end");
+    }
+}
+
+static void review_layout(review *check, const pop_part *part) {
+    pop_springs springs = part->springs;
+    require(check,
+            is_part(check->def, part->owner, POP_GRAPH_PART) && springs.spring >= 0 &&
+                springs.length >= 0 && springs.repulsion >= 0 && springs.cutoff > 0 &&
+                springs.saturation > 0,
+            "part", part->id,
+            "needs a graph, no negative constant, and a cutoff and saturation above 0");
+}
+
+static void review_part(review *check, uint32_t index) {
+    const pop_part *part = check->def->parts[index];
+    const char *noun = pop_part_noun(part->kind);
+    if (part->kind == POP_NO_PART || !require_id(check, noun, part->id))
+        return;
+    for (uint32_t i = 0; i < index; i++) {
+        const pop_part *earlier = check->def->parts[i];
+        bool is_single = part->kind >= POP_LAYOUT_PART && part->kind != POP_ACTION_PART;
+        if (earlier->kind == part->kind || (pop_part_has_rows(earlier) && pop_part_has_rows(part)))
+            require_distinct(check, noun, part->id, is_single ? part->id : earlier->id);
+    }
+    if (pop_part_has_rows(part))
+        review_table(check, index);
+    else if (part->kind == POP_KERNEL_PART)
+        review_kernel(check, part);
+    else if (part->kind == POP_LAYOUT_PART)
+        review_layout(check, part);
+    else
+        require(check,
+                part->kind <= POP_VIEW_PART && part->hook &&
+                    (part->label || part->kind != POP_ACTION_PART),
+                noun, part->id, "needs a function and, if it is an action, a label");
+    review_stats(check, part);
+}
+
+pop_status pop_model_validate(const pop_model_def *def, pop_error *error) {
+    if (def->abi_version != POP_ABI_VERSION)
+        return pop_error_set(error, POP_EINPUT,
+                             "the model was built for version %u of the engine's interface, and "
+                             "this is version %d; build it again",
+                             def->abi_version, POP_ABI_VERSION);
+    review check = {def, error, false};
+    require_id(&check, "model", def->id);
+    require(&check,
+            def->title && def->description && def->part_count <= POP_MAX_PARTS &&
+                def->param_count <= POP_MAX_PARAMS,
+            "model", def->id,
+            "needs a title, a description, and at most 64 parts and 256 parameters");
+    bool steps = false;
+    for (uint32_t part = 0; part < def->part_count && !check.failed; part++) {
+        review_part(&check, part);
+        steps |= def->parts[part]->kind == POP_STEP_PART;
+    }
+    if (require(&check, steps, "model", def->id, "has no POP_STEP"))
+        review_params(&check);
+    return check.failed ? POP_EINPUT : POP_OK;
+}

@@ -1,0 +1,18 @@
+/* Files of the source tree that are built into the library (cmake/embed.cmake). */
+#ifndef POP_IO_EMBEDDED_H
+#define POP_IO_EMBEDDED_H
+
+#include <stddef.h>
+
+typedef struct {
+    const char *path; /**< from the root of the tree: under include/, models/ or templates/ */
+    const char *text;
+} pop_embedded_file;
+
+/** Ends with a NULL path. */
+extern const pop_embedded_file pop_embedded_files[];
+
+/** NULL if there is no such file. */
+const char *pop_embedded_text(const char *path);
+
+#endif

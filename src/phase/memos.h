@@ -1,0 +1,21 @@
+/* What the primitives remember between calls. None of it is state: forgetting changes no result. */
+#ifndef POP_PHASE_MEMOS_H
+#define POP_PHASE_MEMOS_H
+
+#include "store/state.h"
+
+typedef struct pop_pass_memo {
+    pop_buffer busy; /**< per block: whether any row took part last time */
+    uint64_t seen;
+    double block_nanoseconds;
+    uint32_t calls;
+    uint64_t purposes[POP_MAX_DRAWS];
+} pop_pass_memo;
+
+void pop_pass_init(pop_sim *sim, uint32_t part);
+
+void pop_passes_forget(pop_sim *sim);
+void pop_tallies_forget(pop_sim *sim);
+void pop_counters_forget(pop_sim *sim);
+
+#endif

@@ -1,0 +1,211 @@
+/* Runs a kernel, block by block: an idle block is skipped, a thin one takes its rows singly, and
+ * the rest go through the vector loop. */
+#include "phase/memos.h"
+
+#include "base/parallel.h"
+#include "store/lanes.h"
+#include "store/random.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* A single turn costs about as much as this many rows of the vector loop. */
+enum { ROWS_PER_SINGLE_TURN = 24 };
+
+typedef struct {
+    pop_sim *sim;
+    const pop_table *table;
+    const pop_kernel_def *kernel;
+    pop_frame frame;
+    const uint32_t *blocks;
+    uint8_t *busy;
+    _Atomic uint64_t first_fault; /**< the row, then the fault */
+    _Atomic uint32_t changed;
+} pass;
+
+static pop_outcome run_vector_loop(const pass *job, uint32_t first, uint32_t count,
+                                   const uint8_t *active) {
+    const pop_row_loops *loops = job->sim->loops;
+    const uint64_t *keys = job->table->view->keys;
+    _Alignas(64) uint16_t leads[POP_MAX_DRAWS][POP_BLOCK_ROWS];
+    _Alignas(64) uint8_t unsettled[POP_BLOCK_ROWS];
+    for (uint32_t draw = 0; draw < job->kernel->draw_count; draw++) {
+        if (keys)
+            loops->leads_of(job->frame.lead_keys[draw], keys + first, count, leads[draw]);
+        else
+            loops->leads_from(job->frame.lead_keys[draw], first, count, leads[draw]);
+    }
+    pop_block block = {first,
+                       count,
+                       active,
+                       leads[0],
+                       keys ? keys + first : job->sim->counting_up,
+                       keys ? 0 : first,
+                       unsettled};
+    pop_outcome outcome = job->kernel->run_block(&job->frame, &block);
+    if (!outcome.fault)
+        return outcome;
+    uint32_t rows[POP_BLOCK_ROWS], row_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (unsettled[i])
+            rows[row_count++] = first + i;
+    pop_outcome settled = job->kernel->run_rows(&job->frame, rows, row_count);
+    settled.changed |= outcome.changed;
+    return settled;
+}
+
+static pop_outcome run_block(const pass *job, uint32_t block) {
+    uint32_t first = block * POP_BLOCK_ROWS, count = pop_table_block_rows(job->table, block);
+    _Alignas(64) uint8_t active[POP_BLOCK_ROWS];
+    uint64_t bits[POP_BLOCK_WORDS];
+    if (job->kernel->select)
+        job->kernel->select(&job->frame, first, count, active);
+    else
+        memset(active, 1, POP_BLOCK_ROWS);
+    uint32_t taking_part =
+        job->sim->loops->pack(active, pop_table_block_alive(job->table, block), count, bits);
+    job->busy[block] = taking_part != 0;
+    if (!taking_part)
+        return (pop_outcome){0};
+    if (taking_part * ROWS_PER_SINGLE_TURN > count && !job->sim->options.plain)
+        return run_vector_loop(job, first, count, active);
+    uint32_t rows[POP_BLOCK_ROWS + POP_LIST_SLACK];
+    return job->kernel->run_rows(&job->frame, rows, job->sim->loops->list(bits, first, rows));
+}
+
+static void run_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    pass *job = context;
+    uint32_t changed = 0;
+    for (uint32_t i = first; i < end; i++) {
+        pop_outcome outcome = run_block(job, job->blocks[i]);
+        changed |= outcome.changed;
+        for (uint32_t rest = outcome.changed; rest; rest &= rest - 1)
+            pop_table_stamps(job->table, job->blocks[i])[__builtin_ctz(rest)] =
+                job->sim->head.clock;
+        uint64_t fault = (uint64_t)outcome.row << 32 | outcome.fault, known = UINT64_MAX;
+        while (outcome.fault && fault < known &&
+               !atomic_compare_exchange_weak(&job->first_fault, &known, fault)) {
+        }
+    }
+    if (changed & ~atomic_load_explicit(&job->changed, memory_order_relaxed))
+        atomic_fetch_or(&job->changed, changed);
+}
+
+static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const pass *job = context;
+    const pop_table *table = job->table;
+    for (uint32_t i = first; i < end; i++)
+        for (uint32_t rest = table->dual_lanes; rest; rest &= rest - 1) {
+            uint32_t lane = (uint32_t)__builtin_ctz(rest), block = job->blocks[i];
+            size_t width = table->lanes[lane].width, offset = width * block * POP_BLOCK_ROWS;
+            memcpy((char *)table->view->before[lane] + offset,
+                   (char *)table->view->lanes[lane] + offset,
+                   width * pop_table_block_rows(table, block));
+        }
+}
+
+static void refresh_duals(pass *job, pop_table *table) {
+    pop_sim *sim = job->sim;
+    uint32_t *blocks;
+    uint32_t count = pop_table_changed_blocks(sim, table, table->dual_lanes,
+                                              sim->options.plain ? 0 : table->duals_seen, &blocks);
+    job->blocks = blocks;
+    table->duals_seen = pop_sim_mark_time(sim);
+    pop_parallel_for(pop_sim_workers(sim, 100.0 * count), count, 64, copy_duals, job);
+}
+
+/* WHERE sees only a row and the parameters, so an idle block stays idle until one of them changes.
+ */
+static uint32_t list_blocks(pass *job, pop_pass_memo *memo) {
+    pop_sim *sim = job->sim;
+    uint32_t total = pop_table_blocks(job->table), *blocks;
+    bool remembers = !sim->options.plain && sim->params_stamp <= memo->seen;
+    uint32_t count = pop_table_changed_blocks(sim, job->table, job->kernel->select ? ~0u : 0,
+                                              remembers ? memo->seen : 0, &blocks);
+    if (pop_failed(sim))
+        return 0;
+    memo->seen = pop_sim_mark_time(sim);
+    for (uint32_t i = 0; i < count; i++)
+        job->busy[blocks[i]] = 1;
+    count = 0;
+    for (uint32_t block = 0; block < total; block++) {
+        blocks[count] = block;
+        count += job->busy[block];
+    }
+    job->blocks = blocks;
+    return count;
+}
+
+static void report_fault(pop_sim *sim, const pop_part *kernel, const pop_table *table,
+                         uint64_t found) {
+    uint32_t row = (uint32_t)(found >> 32), fault = (uint32_t)found;
+    uint64_t id = pop_table_id(table, row);
+    if (fault < POP_FAULT_LANE) {
+        pop_sim_fail(sim, POP_EMODEL, "kernel %s, %s %" PRIu64 ": %s", kernel->id, table->part->id,
+                     id, pop_fault_text(fault));
+        return;
+    }
+    const pop_lane_def *lane = &table->part->lanes[fault - POP_FAULT_LANE];
+    pop_sim_fail(sim, POP_EMODEL, "kernel %s, %s %" PRIu64 ": lane %s %s", kernel->id,
+                 table->part->id, id, lane->id,
+                 lane->type == POP_F32 ? "became NaN"
+                 : lane->state_count   ? "was given a value that is not one of its states"
+                                       : "would wrap around; give it a wider type");
+}
+
+void pop_run(pop_sim *sim, pop_kernel kernel) {
+    const pop_part *part = pop_sim_part(sim, kernel.part);
+    pop_table *table = pop_sim_table(sim, part->kernel.table);
+    pop_pass_memo *memo = &sim->passes[kernel.part];
+    if (pop_failed(sim) || !pop_sim_expect_no_borrows(sim, "pop_run") ||
+        !pop_sim_reserve(sim, &memo->busy, pop_table_blocks(table)))
+        return;
+    pass job = {.sim = sim,
+                .table = table,
+                .kernel = &part->kernel,
+                .frame = {sim->head.views, sim->params.data, sim->globals.data, sim->head.tick},
+                .busy = memo->busy.data,
+                .first_fault = UINT64_MAX};
+    uint64_t use = pop_sim_count_use(sim, kernel.part);
+    for (uint32_t draw = 0; draw < part->kernel.draw_count; draw++) {
+        uint64_t key[2];
+        pop_sim_derive_key(sim, memo->purposes[draw], use, key);
+        job.frame.keys[draw] = pop_words_from(key[0]);
+        job.frame.lead_keys[draw] = pop_words_from(key[1]);
+    }
+    if (table->dual_lanes)
+        refresh_duals(&job, table);
+
+    /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
+    uint32_t count = list_blocks(&job, memo);
+    uint32_t workers = pop_sim_workers(sim, memo->block_nanoseconds * count);
+    bool timed = count > 1 && sim->options.threads > 1 && memo->calls++ % 4 == 0;
+    double start = timed ? pop_seconds() : 0;
+    pop_parallel_for(workers, count, 1 + count / (16 * workers), run_blocks, &job);
+    if (timed)
+        memo->block_nanoseconds =
+            (pop_seconds() - start) * 1e9 * (workers > 1 ? 0.75 * workers : 1) / count;
+
+    if (job.first_fault != UINT64_MAX)
+        report_fault(sim, part, table, job.first_fault);
+    uint32_t forbidden = job.changed & ~table->view->writable;
+    if (forbidden)
+        pop_lane_expect_writable(
+            sim, pop_lane_handle(sim->def, part->kernel.table, (uint32_t)__builtin_ctz(forbidden)));
+}
+
+void pop_pass_init(pop_sim *sim, uint32_t part) {
+    const pop_kernel_def *kernel = &pop_sim_part(sim, part)->kernel;
+    uint64_t within = pop_hash_name(pop_sim_part(sim, part)->id, sim->name_hashes[kernel->table]);
+    for (uint32_t draw = 0; draw < kernel->draw_count; draw++)
+        sim->passes[part].purposes[draw] = pop_hash_name(kernel->draws[draw], within);
+    sim->passes[part].block_nanoseconds = 1000;
+}
+
+void pop_passes_forget(pop_sim *sim) {
+    for (uint32_t part = 0; part < sim->part_count; part++) {
+        pop_buffer_free(&sim->heap, &sim->passes[part].busy);
+        sim->passes[part].seen = 0;
+    }
+}

@@ -1,0 +1,113 @@
+#include "space/graph.h"
+#include "store/lanes.h"
+#include "store/random.h"
+
+#include <string.h>
+
+/* Until its first birth or death a population stores no identities: each is its slot. */
+static bool store_identities(pop_sim *sim, pop_table *table) {
+    static const pop_extra columns[] = {POP_KEYS, POP_ORDER, POP_RANKS, POP_IDS, POP_ALIVE};
+    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
+        if (!pop_table_add_extra(sim, table, columns[i]))
+            return false;
+    uint64_t *ids = pop_table_extra(table, POP_IDS), *keys = pop_table_extra(table, POP_KEYS);
+    uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
+    for (uint32_t slot = 0; slot < table->view->rows; slot++)
+        ids[slot] = keys[slot] = order[slot] = ranks[slot] = slot;
+    memset(table->view->alive, 1, table->view->rows);
+    table->next_id = table->view->rows;
+    return true;
+}
+
+static inline bool may_change(pop_sim *sim, pop_table *table) {
+    return pop_table_may_edit(sim, table) && (table->view->alive || store_identities(sim, table));
+}
+
+static inline pop_edges *next_graph(const pop_sim *sim, uint64_t *graphs) {
+    uint32_t part = (uint32_t)__builtin_ctzll(*graphs);
+    *graphs &= *graphs - 1;
+    return &sim->graphs[part];
+}
+
+static bool add_slot(pop_sim *sim, pop_table *table) {
+    uint32_t slot = table->view->rows;
+    if (slot == table->capacity) {
+        if (!pop_table_reserve(sim, table, (uint64_t)slot + 1))
+            return false;
+        for (uint64_t graphs = table->graphs; graphs;)
+            if (!pop_edges_fit_nodes(sim, next_graph(sim, &graphs)))
+                return false;
+    }
+    ((uint32_t *)pop_table_extra(table, POP_ORDER))[slot] = slot;
+    ((uint32_t *)pop_table_extra(table, POP_RANKS))[slot] = slot;
+    table->view->rows++;
+    return true;
+}
+
+/* A one-to-one scramble, so that the keys of relatives are unrelated. */
+static inline uint64_t derive_agent_key(uint64_t origin, uint64_t nth) {
+    uint64_t key = origin + 0x9E3779B97F4A7C15u * (nth + 1);
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9u;
+    key = (key ^ key >> 27) * 0x94D049BB133111EBu;
+    return key ^ key >> 31;
+}
+
+static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
+    pop__view *view = table->view;
+    if (view->live == view->rows && !add_slot(sim, table))
+        return POP_NONE;
+    uint32_t slot = ((const uint32_t *)pop_table_extra(table, POP_ORDER))[view->live++];
+    uint32_t *children = pop_table_extra(table, POP_CHILDREN);
+    ((uint64_t *)pop_table_extra(table, POP_IDS))[slot] = table->next_id++;
+    ((uint64_t *)view->keys)[slot] = key;
+    ((uint8_t *)view->alive)[slot] = 1;
+    if (children)
+        children[slot] = 0;
+    pop_table_start_row(sim, table, slot, 0);
+    for (uint64_t graphs = table->graphs; graphs;) {
+        pop_edges *edges = next_graph(sim, &graphs);
+        if (edges->watches)
+            pop_edges_touch(sim, edges, slot);
+    }
+    return slot;
+}
+
+uint32_t pop_spawn(pop_sim *sim, pop_population population) {
+    pop_table *table = pop_sim_table(sim, population.part);
+    if (!may_change(sim, table))
+        return POP_NONE;
+    uint64_t origin = derive_agent_key(sim->name_hashes[sim->hook], sim->head.tick);
+    return spawn(sim, table, derive_agent_key(origin, pop_sim_count_use(sim, population.part)));
+}
+
+uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t parent) {
+    pop_table *table = pop_sim_table(sim, population.part);
+    if (!may_change(sim, table) || !pop_table_expect_row(sim, table, parent) ||
+        (!pop_table_extra(table, POP_CHILDREN) && !pop_table_add_extra(sim, table, POP_CHILDREN)))
+        return POP_NONE;
+    uint32_t nth = ((uint32_t *)pop_table_extra(table, POP_CHILDREN))[parent]++;
+    uint64_t origin = derive_agent_key(((const uint64_t *)table->view->keys)[parent], 0);
+    return spawn(sim, table, derive_agent_key(origin, nth));
+}
+
+void pop_retire(pop_sim *sim, pop_population population, uint32_t slot) {
+    pop_table *table = pop_sim_table(sim, population.part);
+    if (!may_change(sim, table) || !pop_table_expect_row(sim, table, slot))
+        return;
+    uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
+    uint32_t rank = ranks[slot];
+    for (uint64_t graphs = table->graphs; graphs;)
+        pop_edges_detach(sim, next_graph(sim, &graphs), slot);
+    uint32_t last = --table->view->live, moved = order[last];
+    order[rank] = moved;
+    ranks[moved] = rank;
+    order[last] = slot;
+    ranks[slot] = last;
+    ((uint8_t *)table->view->alive)[slot] = 0;
+    pop_table_stamp_row(sim, table, slot);
+}
+
+uint64_t pop_id(pop_sim *sim, pop_population population, uint32_t slot) {
+    const pop_table *table = pop_sim_table(sim, population.part);
+    return pop_table_expect_row(sim, table, slot) ? pop_table_id(table, slot) : 0;
+}

@@ -1,0 +1,146 @@
+/* Counts, sums and histograms of a lane. */
+#include "phase/memos.h"
+
+#include "base/parallel.h"
+#include "store/lanes.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { KEPT_TALLIES = 32 };
+
+typedef struct {
+    pop_lane lane;
+    int64_t value;
+    uint64_t seen;
+    pop_buffer per_block; /**< uint16_t */
+} tally;
+
+typedef struct pop_tallies {
+    tally kept[KEPT_TALLIES];
+    uint32_t made;
+    pop_buffer partial_sums;
+    pop_buffer memory; /**< that it lies in */
+} pop_tallies;
+
+typedef struct {
+    const pop_sim *sim;
+    pop_lane lane;
+    int64_t value;
+    const uint32_t *blocks;
+    void *per_block;
+} reduction;
+
+static pop_tallies *tallies_of(pop_sim *sim) {
+    pop_buffer memory = {0};
+    if (!sim->tallies && pop_sim_reserve(sim, &memory, sizeof(pop_tallies))) {
+        sim->tallies = memory.data;
+        sim->tallies->memory = memory;
+    }
+    return sim->tallies;
+}
+
+void pop_tallies_forget(pop_sim *sim) {
+    if (!sim->tallies)
+        return;
+    for (uint32_t i = 0; i < KEPT_TALLIES; i++)
+        pop_buffer_free(&sim->heap, &sim->tallies->kept[i].per_block);
+    pop_buffer_free(&sim->heap, &sim->tallies->partial_sums);
+    pop_buffer memory = sim->tallies->memory;
+    pop_buffer_free(&sim->heap, &memory);
+    sim->tallies = NULL;
+}
+
+static tally *find_tally(pop_tallies *tallies, pop_lane lane, int64_t value) {
+    for (uint32_t i = 0; i < tallies->made && i < KEPT_TALLIES; i++) {
+        tally *kept = &tallies->kept[i];
+        if (kept->lane.part == lane.part && kept->lane.index == lane.index && kept->value == value)
+            return kept;
+    }
+    tally *oldest = &tallies->kept[tallies->made++ % KEPT_TALLIES];
+    *oldest = (tally){lane, value, 0, oldest->per_block};
+    return oldest;
+}
+
+static void count_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const reduction *job = context;
+    uint64_t bits[POP_BLOCK_WORDS];
+    for (uint32_t i = first; i < end; i++)
+        ((uint16_t *)job->per_block)[job->blocks[i]] =
+            (uint16_t)pop_lane_match_block(job->sim, job->lane, job->value, job->blocks[i], bits);
+}
+
+uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    if (!pop_lane_expect_matchable(sim, lane, value) || !tallies_of(sim))
+        return 0;
+    tally *kept = find_tally(sim->tallies, lane, value);
+    uint32_t block_count = pop_table_blocks(table), *blocks, total = 0;
+    if (!pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(uint16_t)))
+        return 0;
+    uint32_t changed = pop_table_changed_blocks(sim, table, 1u << lane.index,
+                                                sim->options.plain ? 0 : kept->seen, &blocks);
+    kept->seen = pop_sim_mark_time(sim);
+    reduction job = {sim, lane, value, blocks, kept->per_block.data};
+    pop_parallel_for(pop_sim_workers(sim, 30.0 * changed), changed, 128, count_blocks, &job);
+    for (uint32_t block = 0; block < block_count; block++)
+        total += ((const uint16_t *)job.per_block)[block];
+    return total;
+}
+
+static void sum_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const reduction *job = context;
+    const pop_table *table = pop_sim_table(job->sim, job->lane.part);
+    for (uint32_t block = first; block < end; block++)
+        ((double *)job->per_block)[block] = job->sim->loops->sum(
+            pop_table_at(table, job->lane.index, (size_t)block * POP_BLOCK_ROWS), job->lane.type,
+            pop_table_block_alive(table, block), pop_table_block_rows(table, block));
+}
+
+double pop_sum(pop_sim *sim, pop_lane lane) {
+    uint32_t blocks = pop_table_blocks(pop_sim_table(sim, lane.part));
+    if (pop_failed(sim) || !tallies_of(sim) ||
+        !pop_sim_reserve(sim, &sim->tallies->partial_sums, blocks * sizeof(double)))
+        return 0;
+    reduction job = {.sim = sim, .lane = lane, .per_block = sim->tallies->partial_sums.data};
+    pop_parallel_for(pop_sim_workers(sim, 100.0 * blocks), blocks, 64, sum_blocks, &job);
+    double total = 0;
+    for (uint32_t block = 0; block < blocks; block++)
+        total += ((const double *)job.per_block)[block];
+    return total;
+}
+
+double pop_mean(pop_sim *sim, pop_lane lane) {
+    uint32_t living = sim->head.views[lane.part].live;
+    return living ? pop_sum(sim, lane) / living : (double)NAN;
+}
+
+static const pop_stat_def *find_histogram(const pop_sim *sim, const double *statistic) {
+    if (!sim->call.columns)
+        return NULL;
+    const pop_part *part = pop_sim_part(sim, sim->hook);
+    const double *column = sim->call.columns;
+    for (const pop_stat_def *stat = part->stats; stat < part->stats + part->stat_count; stat++) {
+        if (column == statistic && stat->kind == POP_HISTOGRAM)
+            return stat;
+        column += pop_stat_columns(stat);
+    }
+    return NULL;
+}
+
+void pop_histogram(pop_sim *sim, pop_lane lane, double *statistic) {
+    const pop_stat_def *stat = find_histogram(sim, statistic);
+    if (!stat)
+        pop_sim_fail(sim, POP_EMODEL, "pop_histogram fills a HISTOGRAM of POP_STATS: pass out->id");
+    if (!stat || pop_failed(sim))
+        return;
+    const pop__view *view = &sim->head.views[lane.part];
+    memset(statistic, 0, stat->bins * sizeof *statistic);
+    for (uint32_t row = 0; row < view->rows; row++) {
+        double bin =
+            (pop_lane_read(sim, lane, row) - stat->low) * stat->bins / (stat->high - stat->low);
+        statistic[bin < 1            ? 0
+                  : bin < stat->bins ? (uint32_t)bin
+                                     : stat->bins - 1] += pop__holds(view, row);
+    }
+}

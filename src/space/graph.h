@@ -1,0 +1,98 @@
+/* The inside of a graph.
+ *
+ * The edge list is a table, with the ends as its first two lanes. Each node also has a row of
+ * neighbours, a span of one shared array. A full row moves to the end with twice the room, and the
+ * rows are repacked when most of the array is stale.
+ *
+ * A graph that is edited also keeps an index: beside each neighbour the half-edge that put it
+ * there, and beside each edge where its two halves stand. That makes removal O(1). A generated
+ * graph goes without until its first edit, which more than halves its memory. */
+#ifndef POP_SPACE_GRAPH_H
+#define POP_SPACE_GRAPH_H
+
+#include "store/table.h"
+
+/** The nodes whose incoming edges changed, for a count that is kept up to date. */
+typedef struct pop_watch {
+    pop_buffer nodes;
+    uint32_t count;
+    bool lost; /**< so much changed that the list was given up */
+    struct pop_watch *next;
+} pop_watch;
+
+/** Entries past the last row that a vector load may read. */
+enum { POP_ROW_PADDING = 16 };
+
+typedef struct pop_edges {
+    pop_table *table, *nodes;
+    pop_buffer spans[2]; /**< by side; the second is in use only if directed */
+    pop_buffer neighbors, halves;
+    uint32_t used, stale, room; /**< entries of those two */
+    bool directed, indexed, given;
+    uint64_t version, lanes_seen;
+    pop_watch *watches;
+    pop_buffer marks, candidates; /**< scratch: marks are all zero between calls */
+} pop_edges;
+
+static inline pop_edges *pop_sim_edges(const pop_sim *sim, pop_graph graph) {
+    return &sim->graphs[graph.part];
+}
+
+/** The rows in which edges stand for their end on `side`: out-rows, or in-rows. */
+static inline pop__span *pop_edges_spans(const pop_edges *edges, uint32_t side) {
+    return edges->table->view->spans[side];
+}
+
+static inline uint32_t *pop_edges_ends(const pop_edges *edges, uint32_t side) {
+    return edges->table->view->lanes[side];
+}
+
+static inline uint32_t pop_edges_count(const pop_edges *edges) {
+    return edges->table->view->rows;
+}
+
+/* ---- graph_rows.c ---- */
+
+void pop_edges_init(pop_sim *sim, uint32_t part);
+void pop_edges_free(pop_sim *sim, pop_edges *edges);
+bool pop_edges_copy(pop_sim *sim, pop_edges *to, const pop_edges *from);
+
+/** Follows the population's growth. */
+bool pop_edges_fit_nodes(pop_sim *sim, pop_edges *edges);
+
+/** Makes room for `entries` in the shared arrays. */
+bool pop_edges_reserve(pop_sim *sim, pop_edges *edges, uint64_t entries);
+
+/** Empties the graph and makes `count` edges with initial lanes, whose ends the caller then writes
+ *  before pop_edges_rebuild. Refuses at once if the finished graph would not fit in memory. */
+bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count);
+
+/** Builds every row from the edge list, in its order. */
+bool pop_edges_rebuild(pop_sim *sim, pop_edges *edges);
+
+bool pop_edges_build_index(pop_sim *sim, pop_edges *edges);
+
+static inline bool pop_edges_index(pop_sim *sim, pop_edges *edges) {
+    return edges->indexed || pop_edges_build_index(sim, edges);
+}
+
+/** Closes the gaps that moved rows left, keeping the order within each row. */
+void pop_edges_repack(pop_sim *sim, pop_edges *edges);
+
+/* ---- graph_edit.c ---- */
+
+/** pop_graph_add_edge, for ends that are known to be good. */
+uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target);
+
+/** Removes every edge that touches `node`. */
+void pop_edges_detach(pop_sim *sim, pop_edges *edges, uint32_t node);
+
+/** Tells the watches that a node's count may have changed. */
+void pop_edges_touch(pop_sim *sim, pop_edges *edges, uint32_t node);
+
+/* ---- graph_given.c ---- */
+
+/** Checks the options' network and makes it this graph's edges. */
+bool pop_edges_load_given(pop_sim *sim, pop_edges *edges);
+
+#endif

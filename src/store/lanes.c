@@ -1,0 +1,144 @@
+#include "store/lanes.h"
+
+#include <math.h>
+
+#define LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
+
+pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index) {
+    const pop_lane_def *lane = &def->parts[part]->lanes[index];
+    return (pop_lane){(uint8_t)part, (uint8_t)index, (uint8_t)lane->type,
+                      (uint16_t)lane->state_count};
+}
+
+bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {
+    if (lane.type == POP_F32) {
+        *bits = pop_float_to_bits((float)value);
+        return !isnan(value);
+    }
+    if (!(value >= -0x1p63 && value < 0x1p63) || value != trunc(value))
+        return false;
+    *bits = (int64_t)value;
+    return pop__fits(lane, *bits);
+}
+
+static bool refuse_value(pop_sim *sim, pop_lane lane, double value) {
+    return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g", LANE_NAME(sim, lane), value);
+}
+
+static void refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
+    pop_sim_fail(sim, POP_EMODEL, "%s_%s holds %s numbers; use pop_%s%s", LANE_NAME(sim, lane),
+                 lane.type == POP_F32 ? "real" : "whole", verb,
+                 lane.type == POP_F32 ? "_real" : "");
+}
+
+bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
+    return (sim->head.views[lane.part].writable >> lane.index & 1) ||
+           pop_sim_fail(sim, POP_EMODEL,
+                        sim->observing
+                            ? "%s_%s is not a VIEW lane: observing must not change the run"
+                            : "%s_%s is changed only by adding and removing edges",
+                        LANE_NAME(sim, lane));
+}
+
+bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value) {
+    if (pop_failed(sim))
+        return false;
+    if (lane.type == POP_F32)
+        return pop_sim_fail(sim, POP_EMODEL, "%s_%s holds real numbers, which cannot be counted",
+                            LANE_NAME(sim, lane));
+    if (pop_sim_table(sim, lane.part)->borrowed_for_writing >> lane.index & 1)
+        return pop_sim_fail(sim, POP_EMODEL, "release %s_%s before counting it",
+                            LANE_NAME(sim, lane));
+    return pop__fits(lane, value) || refuse_value(sim, lane, (double)value);
+}
+
+bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing) {
+    return !sim->borrows ||
+           pop_sim_fail(sim, POP_EMODEL, "release every borrowed lane before %s", doing);
+}
+
+void pop__refuse_get(pop_sim *sim, pop_lane lane, uint32_t row) {
+    if (pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row))
+        refuse_accessor(sim, lane, "get");
+}
+
+void pop__refuse_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real) {
+    if (!pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) ||
+        !pop_lane_expect_writable(sim, lane))
+        return;
+    if (as_real != (lane.type == POP_F32))
+        refuse_accessor(sim, lane, "set");
+    else
+        refuse_value(sim, lane, value);
+}
+
+void pop_fill(pop_sim *sim, pop_lane lane, double value) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    int64_t bits;
+    if (!pop_lane_encode(lane, value, &bits)) {
+        refuse_value(sim, lane, value);
+    } else if (pop_lane_expect_writable(sim, lane)) {
+        pop_table_fill(table, lane.index, 0, table->view->rows, bits);
+        pop_table_stamp_all(sim, table, lane.index);
+    }
+}
+
+uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, uint32_t block,
+                              uint64_t *bits) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    uint32_t count = pop_table_block_rows(table, block);
+    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
+    sim->loops->match(pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS),
+                      pop_type_size(lane.type), value, count, flags);
+    return sim->loops->pack(flags, pop_table_block_alive(table, block), count, bits);
+}
+
+pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing) {
+    pop_table *table = pop_sim_table(sim, lane.part);
+    uint32_t bit = 1u << lane.index;
+    if (table->borrowed & bit)
+        pop_sim_fail(sim, POP_EMODEL, "%s_%s is already borrowed", LANE_NAME(sim, lane));
+    if (pop_failed(sim) || (for_writing && !pop_lane_expect_writable(sim, lane)))
+        return (pop_borrowed){0};
+    table->borrowed |= bit;
+    table->borrowed_for_writing |= for_writing ? bit : 0;
+    sim->borrows++;
+    return (pop_borrowed){table->view->lanes[lane.index], table->view->rows};
+}
+
+/* Other lanes can hold anything that their C type can. */
+static void check_borrowed_values(pop_sim *sim, const pop_table *table, pop_lane lane) {
+    const float *reals = table->view->lanes[lane.index];
+    uint8_t *states = table->view->lanes[lane.index], highest = 0;
+    uint32_t rows = table->view->rows, not_numbers = 0;
+    if (lane.type == POP_F32)
+        for (uint32_t row = 0; row < rows; row++)
+            not_numbers |= reals[row] != reals[row];
+    if (lane.state_count)
+        for (uint32_t row = 0; row < rows; row++)
+            highest = states[row] > highest ? states[row] : highest;
+    if (not_numbers || (lane.state_count && highest >= lane.state_count))
+        refuse_value(sim, lane, not_numbers ? (double)NAN : highest);
+}
+
+void pop_release(pop_sim *sim, pop_lane lane) {
+    pop_table *table = pop_sim_table(sim, lane.part);
+    uint32_t bit = 1u << lane.index;
+    if (!(table->borrowed & bit)) {
+        pop_sim_fail(sim, POP_EMODEL, "%s_%s is not borrowed", LANE_NAME(sim, lane));
+        return;
+    }
+    if (table->borrowed_for_writing & bit) {
+        pop_table_stamp_all(sim, table, lane.index);
+        check_borrowed_values(sim, table, lane);
+    }
+    table->borrowed &= ~bit;
+    table->borrowed_for_writing &= ~bit;
+    sim->borrows--;
+}
+
+void pop_sim_release_all(pop_sim *sim) {
+    for (uint32_t part = 0; sim->borrows && part < sim->part_count; part++)
+        for (uint32_t rest = pop_sim_table(sim, part)->borrowed; rest; rest &= rest - 1)
+            pop_release(sim, pop_lane_handle(sim->def, part, (uint32_t)__builtin_ctz(rest)));
+}

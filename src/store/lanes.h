@@ -1,0 +1,34 @@
+#ifndef POP_STORE_LANES_H
+#define POP_STORE_LANES_H
+
+#include "store/table.h"
+
+static inline const pop_lane_def *pop_sim_lane_def(const pop_sim *sim, pop_lane lane) {
+    return &pop_sim_part(sim, lane.part)->lanes[lane.index];
+}
+
+/** The bits that a lane stores for `value`. False if it cannot hold it. */
+bool pop_lane_encode(pop_lane lane, double value, int64_t *bits);
+
+/** A row of any lane, unchecked. */
+static inline double pop_lane_read(const pop_sim *sim, pop_lane lane, uint32_t row) {
+    const void *values = sim->head.views[lane.part].lanes[lane.index];
+    return lane.type == POP_F32 ? (double)((const float *)values)[row]
+                                : (double)pop__load(values, lane.type, row);
+}
+
+/* If one of these is false, the simulation has failed. */
+bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane);
+bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value);
+bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing);
+
+/** The living rows of a block that hold `value`, as POP_BLOCK_WORDS words. Returns their number. */
+uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, uint32_t block,
+                              uint64_t *bits);
+
+void pop_sim_release_all(pop_sim *sim);
+
+/** The handle of a lane, from its descriptor. */
+pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index);
+
+#endif

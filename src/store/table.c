@@ -1,0 +1,190 @@
+#include "store/table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { COLUMN_COUNT = POP_EXTRA_COUNT + 2 * POP_MAX_LANES };
+
+static pop_column *column_at(const pop_table *table, uint32_t index) {
+    const pop_column *column = index < POP_EXTRA_COUNT ? &table->extras[index]
+                               : (index -= POP_EXTRA_COUNT) < POP_MAX_LANES
+                                   ? &table->lanes[index]
+                                   : &table->before[index - POP_MAX_LANES];
+    return (pop_column *)column;
+}
+
+static void publish_addresses(pop_table *table) {
+    pop__view *view = table->view;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+        view->lanes[lane] = table->lanes[lane].buffer.data;
+        view->before[lane] = table->before[lane].buffer.data;
+    }
+    view->alive = pop_table_extra(table, POP_ALIVE);
+    view->keys = pop_table_extra(table, POP_KEYS);
+    view->stamps = table->stamps.data;
+}
+
+void pop_table_init(pop_sim *sim, uint32_t part) {
+    pop_table *table = pop_sim_table(sim, part);
+    table->part = pop_sim_part(sim, part);
+    table->view = &sim->head.views[part];
+    table->lane_count = table->part->lane_count;
+    table->view->stamps_per_block = table->lane_count + 1;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+        const pop_lane_def *def = &table->part->lanes[lane];
+        table->lanes[lane].width = pop_type_size(def->type);
+        table->before[lane].width = def->kind == POP_DUAL ? pop_type_size(def->type) : 0;
+        table->initial_bits[lane] =
+            def->type == POP_F32 ? pop_float_to_bits((float)def->initial) : (int64_t)def->initial;
+        table->dual_lanes |= (uint32_t)(def->kind == POP_DUAL) << lane;
+        table->view_lanes |= (uint32_t)(def->kind == POP_VIEW) << lane;
+        table->end_lanes |= (uint32_t)(def->kind == POP_END) << lane;
+    }
+    if (table->part->kind == POP_GRAPH_PART)
+        pop_sim_table(sim, table->part->owner)->graphs |= (uint64_t)1 << part;
+    pop_table_update_access(sim, table);
+}
+
+void pop_table_free(pop_sim *sim, pop_table *table) {
+    for (uint32_t i = 0; i < COLUMN_COUNT; i++)
+        pop_buffer_free(&sim->heap, &column_at(table, i)->buffer);
+    pop_buffer_free(&sim->heap, &table->stamps);
+}
+
+bool pop_table_copy(pop_sim *sim, pop_table *to, const pop_table *from) {
+    for (uint32_t i = 0; i < COLUMN_COUNT; i++) {
+        column_at(to, i)->width = column_at(from, i)->width;
+        if (!pop_sim_copy_buffer(sim, &column_at(to, i)->buffer, &column_at(from, i)->buffer))
+            return false;
+    }
+    if (!pop_sim_reserve(sim, &to->stamps, from->stamps.bytes))
+        return false;
+    to->capacity = from->capacity;
+    to->next_id = from->next_id;
+    to->view->rows = from->view->rows;
+    to->view->live = from->view->live;
+    publish_addresses(to);
+    pop_table_stamp_all(sim, to, to->lane_count);
+    return true;
+}
+
+size_t pop_table_row_bytes(const pop_table *table) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < COLUMN_COUNT; i++)
+        bytes += column_at(table, i)->width;
+    return bytes;
+}
+
+bool pop_table_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
+    if (table->capacity && rows <= table->capacity)
+        return true;
+    if (rows > POP_MAX_ROWS)
+        return pop_sim_fail(sim, POP_ENOMEM, "%s would have %" PRIu64 " rows, and the limit is %d",
+                            table->part->id, rows, POP_MAX_ROWS);
+    uint64_t roomy = (uint64_t)table->capacity + table->capacity / 2 + 64;
+    uint64_t capacity = rows > roomy ? rows : roomy < POP_MAX_ROWS ? roomy : POP_MAX_ROWS;
+    bool fits = pop_sim_admit(sim, (capacity - table->capacity) * pop_table_row_bytes(table));
+    for (uint32_t i = 0; fits && i < COLUMN_COUNT; i++)
+        fits = pop_sim_reserve(sim, &column_at(table, i)->buffer,
+                               capacity * column_at(table, i)->width);
+    size_t stamps = (capacity / POP_BLOCK_ROWS + 1) * (table->lane_count + 1);
+    fits = fits && pop_sim_reserve(sim, &table->stamps, stamps * sizeof(uint64_t));
+    publish_addresses(table);
+    if (fits)
+        table->capacity = (uint32_t)capacity;
+    return fits;
+}
+
+#define FILL(type)                       \
+    for (uint32_t i = 0; i < count; i++) \
+    ((type *)values)[i] = (type)bits
+
+void pop_table_fill(const pop_table *table, uint32_t lane, uint32_t first, uint32_t count,
+                    int64_t bits) {
+    void *values = pop_table_at(table, lane, first);
+    uint32_t width = table->lanes[lane].width;
+    if (width == 1 || bits == 0)
+        memset(values, (uint8_t)bits, (size_t)count * width);
+    else if (width == 2)
+        FILL(uint16_t);
+    else if (width == 4)
+        FILL(uint32_t);
+    else
+        FILL(int64_t);
+}
+
+bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
+    for (uint32_t extra = 0; extra < POP_EXTRA_COUNT; extra++) {
+        pop_buffer_free(&sim->heap, &table->extras[extra].buffer);
+        table->extras[extra].width = 0;
+    }
+    publish_addresses(table);
+    table->view->rows = table->view->live = 0;
+    /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
+    uint32_t used = rows < table->capacity ? (uint32_t)rows : table->capacity;
+    if (!pop_table_reserve(sim, table, rows))
+        return false;
+    table->view->rows = table->view->live = (uint32_t)rows;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        pop_table_fill(table, lane, 0, table->initial_bits[lane] ? (uint32_t)rows : used,
+                       table->initial_bits[lane]);
+    pop_table_stamp_all(sim, table, table->lane_count);
+    return true;
+}
+
+bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {
+    static const uint8_t widths[POP_EXTRA_COUNT] = {
+        [POP_IDS] = 8,   [POP_KEYS] = 8,     [POP_ALIVE] = 1, [POP_ORDER] = 4,
+        [POP_RANKS] = 4, [POP_CHILDREN] = 4, [POP_PLACES] = 8};
+    pop_column *column = &table->extras[extra];
+    if (!pop_sim_reserve(sim, &column->buffer, (size_t)table->capacity * widths[extra]))
+        return false;
+    column->width = widths[extra];
+    publish_addresses(table);
+    return true;
+}
+
+void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t entry) {
+    for (uint32_t block = 0; block < pop_table_blocks(table); block++)
+        pop_table_stamps(table, block)[entry] = sim->head.clock;
+}
+
+uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
+                                  uint64_t since, uint32_t **blocks) {
+    uint32_t total = pop_table_blocks(table), count = 0;
+    if (!pop_sim_reserve(sim, &sim->block_list, ((size_t)total + 1) * sizeof(uint32_t)))
+        total = 0;
+    uint32_t *list = *blocks = sim->block_list.data;
+    lanes &= (uint32_t)(((uint64_t)1 << table->lane_count) - 1);
+    for (uint32_t block = 0; block < total; block++) {
+        const uint64_t *stamps = pop_table_stamps(table, block);
+        bool changed = stamps[table->lane_count] > since;
+        for (uint32_t rest = lanes; rest; rest &= rest - 1)
+            changed |= stamps[__builtin_ctz(rest)] > since;
+        list[count] = block;
+        count += changed;
+    }
+    return count;
+}
+
+void pop_table_update_access(const pop_sim *sim, pop_table *table) {
+    table->view->writable = pop_failed(sim)  ? 0
+                            : sim->observing ? table->view_lanes
+                                             : ~table->end_lanes;
+}
+
+bool pop_table_refuse_edit(pop_sim *sim, const pop_table *table) {
+    return pop_sim_fail(sim, POP_EMODEL,
+                        sim->observing ? "%s cannot change here: observing must not change the run"
+                                       : "%s cannot gain or lose rows while a lane is borrowed",
+                        table->part->id);
+}
+
+bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row) {
+    if (row == POP_NONE)
+        return pop_sim_fail(sim, POP_EMODEL, "POP_NONE is not a row of %s", table->part->id);
+    if (row < table->view->rows)
+        return pop_sim_fail(sim, POP_EMODEL, "slot %u of %s is retired", row, table->part->id);
+    return pop_sim_fail(sim, POP_EMODEL, "%s has no row %u: it has %u", table->part->id, row,
+                        table->view->rows);
+}

@@ -1,0 +1,164 @@
+/* The arrays of a population, a graph's edges or a list, and the record of what changed in them.
+ *
+ * Rows are grouped in blocks. Every write stamps its block and lane with the simulation's clock,
+ * and adding or removing a row stamps the block's last entry. Whatever derives from a lane (counts,
+ * a dual lane's copy, a kernel's idle blocks) keeps the time when it last looked, and redoes only
+ * the blocks with a later stamp. */
+#ifndef POP_STORE_TABLE_H
+#define POP_STORE_TABLE_H
+
+#include "store/state.h"
+
+/** The engine's own columns. Each exists from when it is first needed. */
+typedef enum {
+    POP_IDS,      /**< uint64_t */
+    POP_KEYS,     /**< uint64_t */
+    POP_ALIVE,    /**< uint8_t */
+    POP_ORDER,    /**< uint32_t: the living slots, then the free ones from the newest */
+    POP_RANKS,    /**< uint32_t: where each slot stands in the order */
+    POP_CHILDREN, /**< uint32_t: how many each agent has had */
+    POP_PLACES,   /**< two uint32_t: where an edge's halves stand in the graph's rows */
+    POP_EXTRA_COUNT
+} pop_extra;
+
+typedef struct {
+    pop_buffer buffer;
+    uint32_t width; /**< bytes for a row, or 0 if the column does not exist */
+} pop_column;
+
+typedef struct pop_table {
+    const pop_part *part;
+    pop__view *view;
+    uint32_t lane_count, capacity;
+    uint32_t dual_lanes, view_lanes, end_lanes; /* a bit for each lane */
+    uint32_t borrowed, borrowed_for_writing;
+    uint64_t graphs;     /**< a bit for each part that is a graph on this population */
+    uint64_t next_id;    /**< once there are ids */
+    uint64_t duals_seen; /**< when the dual lanes were last copied */
+    pop_column extras[POP_EXTRA_COUNT];
+    pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];
+    int64_t initial_bits[POP_MAX_LANES];
+    pop_buffer stamps;
+} pop_table;
+
+static inline pop_table *pop_sim_table(const pop_sim *sim, uint32_t part) {
+    return &sim->tables[part];
+}
+
+static inline void *pop_table_extra(const pop_table *table, pop_extra extra) {
+    return table->extras[extra].buffer.data;
+}
+
+/** The slot of the `nth` living row. */
+static inline uint32_t pop_table_living(const pop_table *table, uint32_t nth) {
+    const uint32_t *order = pop_table_extra(table, POP_ORDER);
+    return order ? order[nth] : nth;
+}
+
+static inline uint64_t pop_table_id(const pop_table *table, uint32_t row) {
+    const uint64_t *ids = pop_table_extra(table, POP_IDS);
+    return ids ? ids[row] : row;
+}
+
+static inline uint32_t pop_table_blocks(const pop_table *table) {
+    return (table->view->rows + POP_BLOCK_ROWS - 1) / POP_BLOCK_ROWS;
+}
+
+static inline uint32_t pop_table_block_rows(const pop_table *table, uint32_t block) {
+    uint32_t rest = table->view->rows - block * POP_BLOCK_ROWS;
+    return rest < POP_BLOCK_ROWS ? rest : POP_BLOCK_ROWS;
+}
+
+static inline const uint8_t *pop_table_block_alive(const pop_table *table, uint32_t block) {
+    const uint8_t *alive = table->view->alive;
+    return alive ? alive + (size_t)block * POP_BLOCK_ROWS : NULL;
+}
+
+static inline void *pop_table_at(const pop_table *table, uint32_t lane, size_t row) {
+    return (char *)table->view->lanes[lane] + row * table->lanes[lane].width;
+}
+
+/** A block's stamps: one for each lane, then one for its rows. */
+static inline uint64_t *pop_table_stamps(const pop_table *table, uint32_t block) {
+    return (uint64_t *)table->stamps.data + (size_t)block * (table->lane_count + 1);
+}
+
+static inline void pop_table_stamp_row(const pop_sim *sim, const pop_table *table, uint32_t row) {
+    pop_table_stamps(table, row / POP_BLOCK_ROWS)[table->lane_count] = sim->head.clock;
+}
+
+/** Stamps every block; `entry` is a lane, or lane_count for the rows themselves. */
+void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t entry);
+
+/** Lists the blocks in which rows came or went, or one of `lanes` changed, after the time `since`.
+ *  The list is good until the next call, and empty if memory is short. */
+uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
+                                  uint64_t since, uint32_t **blocks);
+
+/** Gives the lanes from `first_lane` on their initial values in one row. */
+static inline void pop_table_start_row(const pop_sim *sim, const pop_table *table, uint32_t row,
+                                       uint32_t first_lane) {
+    for (uint32_t lane = first_lane; lane < table->lane_count; lane++)
+        pop__store(table->view->lanes[lane], table->lanes[lane].width, row,
+                   table->initial_bits[lane]);
+    pop_table_stamp_row(sim, table, row);
+}
+
+/** Copies one lane's value between rows, without stamping. */
+static inline void pop_table_move_value(const pop_table *table, uint32_t lane, uint32_t from,
+                                        uint32_t to) {
+    char *values = table->view->lanes[lane];
+    switch (table->lanes[lane].width) {
+    case 1:
+        values[to] = values[from];
+        break;
+    case 2:
+        __builtin_memmove(values + 2 * (size_t)to, values + 2 * (size_t)from, 2);
+        break;
+    case 4:
+        __builtin_memmove(values + 4 * (size_t)to, values + 4 * (size_t)from, 4);
+        break;
+    default:
+        __builtin_memmove(values + 8 * (size_t)to, values + 8 * (size_t)from, 8);
+    }
+}
+
+void pop_table_init(pop_sim *sim, uint32_t part);
+void pop_table_free(pop_sim *sim, pop_table *table);
+bool pop_table_copy(pop_sim *sim, pop_table *to, const pop_table *from);
+
+/** The bytes that a row takes, over all columns. */
+size_t pop_table_row_bytes(const pop_table *table);
+
+/** Makes room for `rows`, with some to spare if the table is growing row by row. */
+bool pop_table_reserve(pop_sim *sim, pop_table *table, uint64_t rows);
+
+/** Replaces the contents with `rows` rows of initial values, and drops the extra columns. */
+bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows);
+
+/** Adds a column of zeroes, if it is not there. */
+bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra);
+
+/** Sets `count` rows of a lane from `first` on, without stamping them. */
+void pop_table_fill(const pop_table *table, uint32_t lane, uint32_t first, uint32_t count,
+                    int64_t bits);
+
+/** What serial code may set follows from whether it is observing, or has failed. */
+void pop_table_update_access(const pop_sim *sim, pop_table *table);
+
+bool pop_table_refuse_edit(pop_sim *sim, const pop_table *table);
+
+/** Whether rows may be added or removed just now. If not, the simulation has failed. */
+static inline bool pop_table_may_edit(pop_sim *sim, const pop_table *table) {
+    return !(sim->head.status | sim->observing | table->borrowed) ||
+           pop_table_refuse_edit(sim, table);
+}
+
+bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row);
+
+/** Whether `row` exists and is alive. If not, the simulation has failed. */
+static inline bool pop_table_expect_row(pop_sim *sim, const pop_table *table, uint32_t row) {
+    return pop__holds(table->view, row) || pop_table_refuse_row(sim, table, row);
+}
+
+#endif
