@@ -1,5 +1,5 @@
 # What keeps floats the same everywhere, and lets loops with conditions vectorise.
-set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math)
+set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 
 # What a model is built with, shipped or not. The loader gets these lists as definitions.
 set(model_flags -O3 ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration

@@ -114,9 +114,11 @@ typedef struct {
     uint32_t draw_count;
     /** Marks the rows that take part with 1 and the rest with 0. NULL if all do. */
     void (*select)(const pop_frame *frame, uint32_t first, uint32_t count, uint8_t *active);
-    pop_outcome (*run_block)(const pop_frame *frame, const pop_block *block);
-    /** Takes the listed rows one by one, and stops at the first fault. */
-    pop_outcome (*run_rows)(const pop_frame *frame, const uint32_t *rows, uint32_t count);
+    /** Returns a bit for each lane that changed. */
+    uint32_t (*run_block)(const pop_frame *frame, const pop_block *block);
+    /** Takes the rows at these offsets one by one. Reports the lowest row with a fault. */
+    pop_outcome (*run_rows)(const pop_frame *frame, const pop_block *block, const uint32_t *offsets,
+                            uint32_t count);
 } pop_kernel_def;
 
 typedef struct {

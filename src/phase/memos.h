@@ -8,6 +8,8 @@ typedef struct pop_pass_memo {
     pop_buffer busy; /**< per block: whether any row took part last time */
     uint64_t seen;
     double block_nanoseconds;
+    double vector_row_seconds, single_row_seconds;
+    uint64_t full_blocks;
     uint32_t calls;
     uint64_t purposes[POP_MAX_DRAWS];
 } pop_pass_memo;

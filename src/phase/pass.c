@@ -1,6 +1,4 @@
-/* Runs a kernel, block by block: an idle block is skipped, a thin one takes its rows singly, and
- * the rest go through the vector loop. */
-#include "phase/memos.h"
+#include "phase/pass.h"
 
 #include "base/parallel.h"
 #include "store/lanes.h"
@@ -10,79 +8,22 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* A single turn costs about as much as this many rows of the vector loop. */
-enum { ROWS_PER_SINGLE_TURN = 24 };
-
 typedef struct {
-    pop_sim *sim;
-    const pop_table *table;
-    const pop_kernel_def *kernel;
-    pop_frame frame;
+    pop_pass pass;
     const uint32_t *blocks;
-    uint8_t *busy;
     _Atomic uint64_t first_fault; /**< the row, then the fault */
     _Atomic uint32_t changed;
-} pass;
+} schedule;
 
-static pop_outcome run_vector_loop(const pass *job, uint32_t first, uint32_t count,
-                                   const uint8_t *active) {
-    const pop_row_loops *loops = job->sim->loops;
-    const uint64_t *keys = job->table->view->keys;
-    _Alignas(64) uint16_t leads[POP_MAX_DRAWS][POP_BLOCK_ROWS];
-    _Alignas(64) uint8_t unsettled[POP_BLOCK_ROWS];
-    for (uint32_t draw = 0; draw < job->kernel->draw_count; draw++) {
-        if (keys)
-            loops->leads_of(job->frame.lead_keys[draw], keys + first, count, leads[draw]);
-        else
-            loops->leads_from(job->frame.lead_keys[draw], first, count, leads[draw]);
-    }
-    pop_block block = {first,
-                       count,
-                       active,
-                       leads[0],
-                       keys ? keys + first : job->sim->counting_up,
-                       keys ? 0 : first,
-                       unsettled};
-    pop_outcome outcome = job->kernel->run_block(&job->frame, &block);
-    if (!outcome.fault)
-        return outcome;
-    uint32_t rows[POP_BLOCK_ROWS], row_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (unsettled[i])
-            rows[row_count++] = first + i;
-    pop_outcome settled = job->kernel->run_rows(&job->frame, rows, row_count);
-    settled.changed |= outcome.changed;
-    return settled;
-}
-
-static pop_outcome run_block(const pass *job, uint32_t block) {
-    uint32_t first = block * POP_BLOCK_ROWS, count = pop_table_block_rows(job->table, block);
-    _Alignas(64) uint8_t active[POP_BLOCK_ROWS];
-    uint64_t bits[POP_BLOCK_WORDS];
-    if (job->kernel->select)
-        job->kernel->select(&job->frame, first, count, active);
-    else
-        memset(active, 1, POP_BLOCK_ROWS);
-    uint32_t taking_part =
-        job->sim->loops->pack(active, pop_table_block_alive(job->table, block), count, bits);
-    job->busy[block] = taking_part != 0;
-    if (!taking_part)
-        return (pop_outcome){0};
-    if (taking_part * ROWS_PER_SINGLE_TURN > count && !job->sim->options.plain)
-        return run_vector_loop(job, first, count, active);
-    uint32_t rows[POP_BLOCK_ROWS + POP_LIST_SLACK];
-    return job->kernel->run_rows(&job->frame, rows, job->sim->loops->list(bits, first, rows));
-}
-
-static void run_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    pass *job = context;
+static void run_blocks(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    schedule *job = context;
     uint32_t changed = 0;
     for (uint32_t i = first; i < end; i++) {
-        pop_outcome outcome = run_block(job, job->blocks[i]);
+        pop_outcome outcome = pop_pass_run_block(&job->pass, job->blocks[i], worker == 0);
         changed |= outcome.changed;
         for (uint32_t rest = outcome.changed; rest; rest &= rest - 1)
-            pop_table_stamps(job->table, job->blocks[i])[__builtin_ctz(rest)] =
-                job->sim->head.clock;
+            pop_table_stamps(job->pass.table, job->blocks[i])[__builtin_ctz(rest)] =
+                job->pass.sim->head.clock;
         uint64_t fault = (uint64_t)outcome.row << 32 | outcome.fault, known = UINT64_MAX;
         while (outcome.fault && fault < known &&
                !atomic_compare_exchange_weak(&job->first_fault, &known, fault)) {
@@ -93,8 +34,8 @@ static void run_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED u
 }
 
 static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    const pass *job = context;
-    const pop_table *table = job->table;
+    const schedule *job = context;
+    const pop_table *table = job->pass.table;
     for (uint32_t i = first; i < end; i++)
         for (uint32_t rest = table->dual_lanes; rest; rest &= rest - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(rest), block = job->blocks[i];
@@ -105,8 +46,8 @@ static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED u
         }
 }
 
-static void refresh_duals(pass *job, pop_table *table) {
-    pop_sim *sim = job->sim;
+static void refresh_duals(schedule *job, pop_table *table) {
+    pop_sim *sim = job->pass.sim;
     uint32_t *blocks;
     uint32_t count = pop_table_changed_blocks(sim, table, table->dual_lanes,
                                               sim->options.plain ? 0 : table->duals_seen, &blocks);
@@ -117,21 +58,23 @@ static void refresh_duals(pass *job, pop_table *table) {
 
 /* WHERE sees only a row and the parameters, so an idle block stays idle until one of them changes.
  */
-static uint32_t list_blocks(pass *job, pop_pass_memo *memo) {
-    pop_sim *sim = job->sim;
-    uint32_t total = pop_table_blocks(job->table), *blocks;
+static uint32_t list_blocks(schedule *job, pop_pass_memo *memo) {
+    pop_sim *sim = job->pass.sim;
+    uint32_t total = pop_table_blocks(job->pass.table), *blocks;
     bool remembers = !sim->options.plain && sim->params_stamp <= memo->seen;
-    uint32_t count = pop_table_changed_blocks(sim, job->table, job->kernel->select ? ~0u : 0,
-                                              remembers ? memo->seen : 0, &blocks);
+    uint32_t count =
+        pop_table_changed_blocks(sim, job->pass.table, job->pass.kernel->select ? ~0u : 0,
+                                 remembers ? memo->seen : 0, &blocks);
     if (pop_failed(sim))
         return 0;
     memo->seen = pop_sim_mark_time(sim);
+    uint8_t *busy = memo->busy.data;
     for (uint32_t i = 0; i < count; i++)
-        job->busy[blocks[i]] = 1;
+        busy[blocks[i]] = 1;
     count = 0;
     for (uint32_t block = 0; block < total; block++) {
         blocks[count] = block;
-        count += job->busy[block];
+        count += busy[block];
     }
     job->blocks = blocks;
     return count;
@@ -161,18 +104,25 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
     if (pop_failed(sim) || !pop_sim_expect_no_borrows(sim, "pop_run") ||
         !pop_sim_reserve(sim, &memo->busy, pop_table_blocks(table)))
         return;
-    pass job = {.sim = sim,
-                .table = table,
-                .kernel = &part->kernel,
-                .frame = {sim->head.views, sim->params.data, sim->globals.data, sim->head.tick},
-                .busy = memo->busy.data,
-                .first_fault = UINT64_MAX};
+    schedule job = {
+        .pass = {.sim = sim,
+                 .table = table,
+                 .kernel = &part->kernel,
+                 .memo = memo,
+                 .frame = {.views = sim->head.views,
+                           .params = sim->params.data,
+                           .globals = sim->globals.data,
+                           .tick = sim->head.tick},
+                 .vector_from = memo->single_row_seconds > 0
+                                    ? memo->vector_row_seconds / memo->single_row_seconds
+                                    : 0},
+        .first_fault = UINT64_MAX};
     uint64_t use = pop_sim_count_use(sim, kernel.part);
     for (uint32_t draw = 0; draw < part->kernel.draw_count; draw++) {
         uint64_t key[2];
         pop_sim_derive_key(sim, memo->purposes[draw], use, key);
-        job.frame.keys[draw] = pop_words_from(key[0]);
-        job.frame.lead_keys[draw] = pop_words_from(key[1]);
+        job.pass.frame.keys[draw] = pop_words_from(key[0]);
+        job.pass.frame.lead_keys[draw] = pop_words_from(key[1]);
     }
     if (table->dual_lanes)
         refresh_duals(&job, table);

@@ -8,9 +8,9 @@
  * The body sees `me` (its row), `p`, `g`, `draw`, `slot` and `tick`. DRAWS names its draws. WHERE,
  * which sees `me` and `p`, names who takes part, so that idle rows cost nothing. Both are optional.
  *
- * The body is built twice. `take` is one exact turn: a device runs it, and so does the host for
- * scattered rows. `block` is a loop for the vectoriser, with the leading bits of each chance made
- * beforehand by the engine; a row that those bits do not settle is left to `take`. */
+ * The host builds the body twice. `block` is a loop for the vectoriser, which settles each chance
+ * by the leading bits that the engine made beforehand and leaves a row alone if they tie. `rows`
+ * takes listed rows one by one, and exactly. A device builds it once, with a row to a work item. */
 #ifndef POPULACE_KERNEL_DECLARE_KERNEL_H
 #define POPULACE_KERNEL_DECLARE_KERNEL_H
 
@@ -33,28 +33,34 @@
 #define POP__DRAW_INDEX(kernel, name) kernel##__draw_##name,
 #define POP__DRAW_FIELD(kernel, name) pop_draw name;
 #define POP__DRAW_NAME(kernel, name) #name,
-#define POP__DRAW_MAKE(kernel, name) pop__named_draw(pop__source, kernel##__draw_##name - 1),
+#define POP__DRAW_MAKE(kernel, name) \
+    pop__named_draw(pop__mine, kernel##__draw_##name - 1, &pop__ledger),
 
-/** What the draws of one turn are made from. `leads` is null unless the engine staged them. */
+/** Whose turn it is, and what its draws are made from. */
 typedef struct {
     POP_GLOBAL const pop_frame *frame;
-    pop_words agent;
+    size_t offset; /* into the open columns, and `leads` */
+    uint32_t slot;
+    uint64_t key;
     int32_t mode;
     const uint16_t *leads;
-    pop_ledger *ledger;
-} pop__draw_source;
+} pop__turn;
 
-POP_INLINE pop_draw pop__named_draw(pop__draw_source source, int32_t index) {
+typedef struct {
+    uint32_t changed, fault;
+} pop__result;
+
+POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *ledger) {
     index = index < 0 ? 0 : index;
-    pop_draw draw = {source.frame->keys[index],
-                     source.frame->lead_keys[index],
-                     source.agent,
+    pop_draw draw = {turn.frame->keys[index],
+                     turn.frame->lead_keys[index],
+                     pop_words_from(turn.key),
                      0,
                      1u << index,
-                     source.mode,
-                     source.ledger};
-    if (source.mode == POP__DRAW_STAGED)
-        draw.lead = source.leads[(size_t)index * POP_BLOCK_ROWS];
+                     turn.mode,
+                     ledger};
+    if (turn.mode != POP__DRAW_NAMED)
+        draw.lead = turn.leads[(size_t)index * POP_BLOCK_ROWS + turn.offset];
     return draw;
 }
 
@@ -80,78 +86,91 @@ POP_INLINE pop_draw pop__named_draw(pop__draw_source source, int32_t index) {
         POP__EACH(POP__DRAW_FIELD, kernel, __VA_ARGS__)                                           \
     } kernel##__draws;                                                                            \
     POP__BODY(kernel, table);                                                                     \
-    POP_INLINE bool kernel##__where(POP_UNUSED const struct table *pop__me,                       \
+    POP_INLINE bool kernel##__where(const table##__columns *pop__columns, size_t pop__i,          \
                                     POP_UNUSED const pop_params *p) {                             \
+        POP_UNUSED const struct table pop__row = table##__load(pop__columns, pop__i),             \
+                                      *pop__me = &pop__row;                                       \
         return condition;                                                                         \
     }                                                                                             \
-    POP_INLINE uint32_t kernel##__turn(pop__scope pop__in, const table##__columns *pop__columns,  \
-                                       size_t pop__i, uint32_t pop__slot, bool pop__active,       \
-                                       const pop_params *pop__p, const pop_globals *pop__g,       \
-                                       pop__draw_source pop__source) {                            \
-        const struct table pop__old = table##__load(pop__columns, pop__i);                        \
+    POP_INLINE pop__result kernel##__take(                                                        \
+        pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,       \
+        const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {             \
+        const struct table pop__old = table##__load(pop__columns, pop__mine.offset);              \
         struct table pop__new = pop__old;                                                         \
+        pop_ledger pop__ledger = {0, 0};                                                          \
         const kernel##__draws pop__draws = {0, POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};   \
-        if (pop__active)                                                                          \
-            kernel##__body(&pop__new, pop__p, pop__g, pop__draws, pop__slot,                      \
-                           pop__source.frame->tick, pop__in, pop__source.ledger);                 \
-        return table##__store(pop__columns, pop__i, &pop__old, &pop__new, pop__source.ledger);    \
+        if (pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset])                  \
+            kernel##__body(&pop__new, pop__p, pop__g, pop__draws, pop__mine.slot,                 \
+                           pop__mine.frame->tick, pop__in, &pop__ledger);                         \
+        uint32_t pop__changed =                                                                   \
+            table##__store(pop__columns, pop__mine.offset, &pop__old, &pop__new, &pop__ledger);   \
+        return (pop__result){pop__changed, pop__ledger.fault};                                    \
     }
 
-/* One exact turn of `row`, which adds to `changed`. */
-#define POP__TAKE(kernel, table, row, ledger, changed)                                         \
-    POP_GLOBAL const uint64_t *pop__keys =                                                     \
-        (POP_GLOBAL const uint64_t *)pop__at(pop__in.heap, pop__in.views[table##__part].keys); \
-    pop_words pop__agent =                                                                     \
-        pop_words_from(pop__in.views[table##__part].keys ? pop__keys[row] : (row));            \
-    pop__draw_source pop__source = {pop__frame, pop__agent, POP__DRAW_NAMED, 0, &(ledger)};    \
-    (changed) |=                                                                               \
-        kernel##__turn(pop__in, &pop__columns, row, row, true, &pop__p, &pop__g, pop__source)
-
 #ifdef POP_HOST
+POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block, size_t offset,
+                                  int32_t mode) {
+    return (pop__turn){
+        frame, offset,      block->first + (uint32_t)offset, block->key_base + block->keys[offset],
+        mode,  block->leads};
+}
+
+/* Rows are independent. The OpenMP form also makes gcc flatten branches that it would give up on.
+ */
 #ifdef __clang__
-#define POP__ROWS_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define POP__VECTOR_LOOP _Pragma("clang loop vectorize(assume_safety) vectorize_width(16)")
 #pragma clang diagnostic ignored "-Wpass-failed"
 #else
-#define POP__ROWS_ARE_INDEPENDENT _Pragma("GCC ivdep")
+#define POP__VECTOR_LOOP _Pragma("omp simd reduction(| : pop__changed)")
+#pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #endif
+
+#define POP__ENTER_BLOCK(table)                                         \
+    const pop_frame pop__copy = *pop__shared, *pop__frame = &pop__copy; \
+    const pop_block pop__block = *pop__given;                           \
+    POP__ENTER(table, NULL, pop__block.first)
 
 #define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, ...)                                \
     static void name##__select(const pop_frame *pop__frame, uint32_t pop__first,                  \
                                uint32_t pop__count, uint8_t *restrict pop__active) {              \
         POP__ENTER(rows_of, NULL, pop__first);                                                    \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++) {                                  \
-            const struct rows_of pop__row = rows_of##__load(&pop__columns, pop__i);               \
-            pop__active[pop__i] = name##__where(&pop__row, &pop__p);                              \
-        }                                                                                         \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
+            pop__active[pop__i] = name##__where(&pop__columns, pop__i, &pop__p);                  \
     }                                                                                             \
-    static pop_outcome name##__block(const pop_frame *pop__shared, const pop_block *pop__rows) {  \
-        const pop_frame pop__copy = *pop__shared, *pop__frame = &pop__copy;                       \
-        const pop_block pop__block = *pop__rows;                                                  \
-        POP__ENTER(rows_of, NULL, pop__block.first);                                              \
-        uint32_t pop__changed = 0, pop__faults = 0;                                               \
-        POP__ROWS_ARE_INDEPENDENT                                                                 \
-        for (size_t pop__i = 0; pop__i < pop__block.count; pop__i++) {                            \
-            pop_ledger pop__ledger = {0, 0};                                                      \
-            pop__draw_source pop__source = {                                                      \
-                pop__frame, pop_words_from(pop__block.key_base + pop__block.keys[pop__i]),        \
-                POP__DRAW_STAGED, pop__block.leads + pop__i, &pop__ledger};                       \
-            pop__changed |=                                                                       \
-                name##__turn(pop__in, &pop__columns, pop__i, pop__block.first + (uint32_t)pop__i, \
-                             pop__block.active[pop__i], &pop__p, &pop__g, pop__source);           \
-            pop__block.unsettled[pop__i] = (uint8_t)pop__ledger.fault;                            \
-            pop__faults |= pop__ledger.fault;                                                     \
-        }                                                                                         \
-        return (pop_outcome){pop__changed, pop__faults, 0};                                       \
+    POP_INLINE uint32_t name##__staged(                                                           \
+        const pop__scope *pop__in, const rows_of##__columns *pop__columns,                        \
+        const pop_params *pop__p, const pop_globals *pop__g, const pop_frame *pop__frame,         \
+        const pop_block *pop__block, size_t pop__i) {                                             \
+        pop__result pop__done = name##__take(                                                     \
+            *pop__in, pop__columns, pop__p, pop__g,                                               \
+            pop__turn_in(pop__frame, pop__block, pop__i, POP__DRAW_STAGED), pop__block->active);  \
+        pop__block->unsettled[pop__i] = pop__done.fault != 0;                                     \
+        return pop__done.changed;                                                                 \
     }                                                                                             \
-    static pop_outcome name##__rows(const pop_frame *pop__frame, const uint32_t *pop__rows,       \
-                                    uint32_t pop__count) {                                        \
-        POP__ENTER(rows_of, NULL, 0);                                                             \
-        pop_outcome pop__outcome = {0, 0, 0};                                                     \
-        for (uint32_t pop__i = 0; pop__i < pop__count && !pop__outcome.fault; pop__i++) {         \
-            pop_ledger pop__ledger = {0, 0};                                                      \
-            pop__outcome.row = pop__rows[pop__i];                                                 \
-            POP__TAKE(name, rows_of, pop__outcome.row, pop__ledger, pop__outcome.changed);        \
-            pop__outcome.fault = pop__ledger.fault;                                               \
+    static uint32_t name##__block(const pop_frame *pop__shared, const pop_block *pop__given) {    \
+        POP__ENTER_BLOCK(rows_of);                                                                \
+        const size_t pop__count = pop__block.count;                                               \
+        uint32_t pop__changed = 0;                                                                \
+        POP__VECTOR_LOOP                                                                          \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
+            pop__changed |= name##__staged(&pop__in, &pop__columns, &pop__p, &pop__g, pop__frame, \
+                                           &pop__block, pop__i);                                  \
+        return pop__changed;                                                                      \
+    }                                                                                             \
+    static pop_outcome name##__rows(const pop_frame *pop__shared, const pop_block *pop__given,    \
+                                    const uint32_t *pop__offsets, uint32_t pop__count) {          \
+        POP__ENTER_BLOCK(rows_of);                                                                \
+        pop_outcome pop__outcome = {0, 0, POP_NONE};                                              \
+        for (uint32_t pop__i = 0; pop__i < pop__count; pop__i++) {                                \
+            const uint32_t pop__offset = pop__offsets[pop__i];                                    \
+            const pop__result pop__done = name##__take(                                           \
+                pop__in, &pop__columns, &pop__p, &pop__g,                                         \
+                pop__turn_in(pop__frame, &pop__block, pop__offset, POP__DRAW_LED), NULL);         \
+            pop__outcome.changed |= pop__done.changed;                                            \
+            if (__builtin_expect(                                                                 \
+                    pop__done.fault && pop__block.first + pop__offset < pop__outcome.row, 0))     \
+                pop__outcome = (pop_outcome){pop__outcome.changed, pop__done.fault,               \
+                                             pop__block.first + pop__offset};                     \
         }                                                                                         \
         return pop__outcome;                                                                      \
     }                                                                                             \
@@ -164,23 +183,24 @@ POP_INLINE pop_draw pop__named_draw(pop__draw_source source, int32_t index) {
                          (has_where) ? name##__select : NULL, name##__block, name##__rows});
 #else
 /* `first_fault` ends as the lowest row whose turn failed. */
-#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, ...)                   \
-    __kernel void pop_kernel_##name(__global uint8_t *pop__heap,                     \
-                                    __global const pop_frame *pop__frame,            \
-                                    __global uint32_t *pop__first_fault) {           \
-        POP__ENTER(rows_of, pop__heap, 0);                                           \
-        uint32_t pop__row = (uint32_t)get_global_id(0), pop__changed = 0;            \
-        pop_address pop__alive = pop__in.views[rows_of##__part].alive;               \
-        if (pop__row >= pop__in.views[rows_of##__part].rows ||                       \
-            (pop__alive && !pop__heap[pop__alive + pop__row]))                       \
-            return;                                                                  \
-        const struct rows_of pop__values = rows_of##__load(&pop__columns, pop__row); \
-        if (!name##__where(&pop__values, &pop__p))                                   \
-            return;                                                                  \
-        pop_ledger pop__ledger = {0, 0};                                             \
-        POP__TAKE(name, rows_of, pop__row, pop__ledger, pop__changed);               \
-        if (pop__ledger.fault)                                                       \
-            atomic_min(pop__first_fault, pop__row);                                  \
+#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, ...)                               \
+    __kernel void pop_kernel_##name(__global uint8_t *pop__heap,                                 \
+                                    __global const pop_frame *pop__frame,                        \
+                                    __global uint32_t *pop__first_fault) {                       \
+        POP__ENTER(rows_of, pop__heap, 0);                                                       \
+        __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                    \
+        uint32_t pop__row = (uint32_t)get_global_id(0);                                          \
+        if (pop__row >= pop__own->rows ||                                                        \
+            (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                       \
+            !name##__where(&pop__columns, pop__row, &pop__p))                                    \
+            return;                                                                              \
+        __global const uint64_t *pop__keys =                                                     \
+            (__global const uint64_t *)(pop__heap + pop__own->keys);                             \
+        pop__turn pop__mine = {pop__frame,      pop__row,                                        \
+                               pop__row,        pop__own->keys ? pop__keys[pop__row] : pop__row, \
+                               POP__DRAW_NAMED, 0};                                              \
+        if (name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0).fault)          \
+            atomic_min(pop__first_fault, pop__row);                                              \
     }
 #endif
 

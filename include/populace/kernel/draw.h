@@ -28,7 +28,8 @@ enum {
     POP__DRAW_READY,   /* from a stream: `agent` is already random */
     POP__DRAW_INDEXED, /* from pop_nth */
     POP__DRAW_NAMED,
-    POP__DRAW_STAGED /* named, and `lead` is filled in */
+    POP__DRAW_LED,   /* named, and `lead` is filled in */
+    POP__DRAW_STAGED /* the same, in a vector loop, where a tie is left undecided */
 };
 
 /** Opaque. Everything that takes one is inlined, so `mode` costs nothing at run time. */
@@ -102,9 +103,11 @@ POP_INLINE bool pop_chance(pop_draw draw, float chance) {
         return margin >= 1.0f;
     }
     pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
-    if (draw.mode == POP__DRAW_NAMED) {
-        chance = chance * 65536.0f - (float)pop__lead(draw.agent, draw.lead_key);
-        if (chance <= 0.0f || chance >= 1.0f) {
+    if (draw.mode >= POP__DRAW_NAMED) {
+        int32_t lead =
+            draw.mode == POP__DRAW_LED ? draw.lead : pop__lead(draw.agent, draw.lead_key);
+        chance = chance * 65536.0f - (float)lead;
+        if (__builtin_expect((chance <= 0.0f) | (chance >= 1.0f), 1)) {
             pop__spend(draw);
             return chance >= 1.0f;
         }

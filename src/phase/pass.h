@@ -1,0 +1,20 @@
+/* One run of a kernel. pass.c decides which blocks to visit, and pass_block.c how to take each. */
+#ifndef POP_PHASE_PASS_H
+#define POP_PHASE_PASS_H
+
+#include "phase/memos.h"
+#include "store/table.h"
+
+typedef struct {
+    pop_sim *sim;
+    const pop_table *table;
+    const pop_kernel_def *kernel;
+    pop_pass_memo *memo;
+    pop_frame frame;
+    double vector_from; /**< the share of a block's rows from which the vector loop is quicker */
+} pop_pass;
+
+/** Also notes in the memo whether the block is busy. One worker, the `timer`, may time itself. */
+pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t block, bool timer);
+
+#endif
