@@ -5,7 +5,8 @@ set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-si
 set(model_flags -O3 ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration
     -Werror=incompatible-pointer-types -Werror=int-conversion -Werror=return-type)
 set(model_flags_GNU -ftrack-macro-expansion=0)
-set(model_flags_Clang)
+# Hoisting would undo what keeps tests of one lane apart (kernel/declare_kernel.h).
+set(model_flags_Clang -mllvm -simplifycfg-hoist-common=false)
 
 add_compile_options(${exact_flags} -Wall -Wextra)
 if(POPULACE_WERROR)

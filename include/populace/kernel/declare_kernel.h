@@ -16,7 +16,13 @@
 
 #include <populace/kernel/declare_tables.h>
 
+/* clang merges tests of one lane into a switch, which it then cannot vectorise. An assumption that
+ * costs nothing stands between the tests and keeps them apart. */
+#if defined(__clang__) && defined(POP_HOST)
+#define me (*((void)__builtin_assume_aligned(pop__in.views, 2), pop__me))
+#else
 #define me (*pop__me)
+#endif
 
 #define POP__OPTIONS(use, a, b, ...) use##a use##b
 #define POP__IF_DRAWS_
@@ -86,7 +92,8 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
         POP__EACH(POP__DRAW_FIELD, kernel, __VA_ARGS__)                                           \
     } kernel##__draws;                                                                            \
     POP__BODY(kernel, table);                                                                     \
-    POP_INLINE bool kernel##__where(const table##__columns *pop__columns, size_t pop__i,          \
+    POP_INLINE bool kernel##__where(POP_UNUSED pop__scope pop__in,                                \
+                                    const table##__columns *pop__columns, size_t pop__i,          \
                                     POP_UNUSED const pop_params *p) {                             \
         POP_UNUSED const struct table pop__row = table##__load(pop__columns, pop__i),             \
                                       *pop__me = &pop__row;                                       \
@@ -135,7 +142,7 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                                uint32_t pop__count, uint8_t *restrict pop__active) {              \
         POP__ENTER(rows_of, NULL, pop__first);                                                    \
         for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
-            pop__active[pop__i] = name##__where(&pop__columns, pop__i, &pop__p);                  \
+            pop__active[pop__i] = name##__where(pop__in, &pop__columns, pop__i, &pop__p);         \
     }                                                                                             \
     POP_INLINE uint32_t name##__staged(                                                           \
         const pop__scope *pop__in, const rows_of##__columns *pop__columns,                        \
@@ -192,7 +199,7 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
         uint32_t pop__row = (uint32_t)get_global_id(0);                                          \
         if (pop__row >= pop__own->rows ||                                                        \
             (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                       \
-            !name##__where(&pop__columns, pop__row, &pop__p))                                    \
+            !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                           \
             return;                                                                              \
         __global const uint64_t *pop__keys =                                                     \
             (__global const uint64_t *)(pop__heap + pop__own->keys);                             \

@@ -43,19 +43,17 @@
 
 /* Once a kernel is inlined the compiler knows which lanes it never assigns, and those cost
  * nothing. Where it cannot tell, the lane is stored back as it was. */
-#define POP__MAY_CHANGE(type, id)                                           \
-    !(__builtin_constant_p(pop__same_##type(pop__old->id, pop__new->id)) && \
-      pop__same_##type(pop__old->id, pop__new->id))
-#define POP__LANE_MISFIT(table, kind, type, id, ...) \
-    if (POP__MAY_CHANGE(type, id))                   \
-        pop__fault =                                 \
+#define POP__LANE_MISFIT(table, kind, type, id, ...)                                  \
+    const bool pop__same_##id##_value = pop__same_##type(pop__old->id, pop__new->id); \
+    const bool pop__keeps_##id =                                                      \
+        __builtin_constant_p(pop__same_##id##_value) && pop__same_##id##_value;       \
+    if (!pop__keeps_##id)                                                             \
+        pop__fault =                                                                  \
             pop__fits_##type(pop__new->id) ? pop__fault : POP_FAULT_LANE + table##_##id##__index;
-#define POP__LANE_STORE(table, kind, type, id, ...)                                       \
-    if (POP__MAY_CHANGE(type, id)) {                                                      \
-        pop__wide_##type pop__value = pop__fault ? pop__old->id : pop__new->id;           \
-        pop__columns->id[pop__i] = (pop__stored_##type)pop__value;                        \
-        pop__changed |=                                                                   \
-            pop__same_##type(pop__old->id, pop__value) ? 0 : 1u << table##_##id##__index; \
+#define POP__LANE_STORE(table, kind, type, id, ...)                                                \
+    if (!pop__keeps_##id) {                                                                        \
+        pop__columns->id[pop__i] = (pop__stored_##type)(pop__fault ? pop__old->id : pop__new->id); \
+        pop__changed |= (uint32_t)!pop__same_##id##_value << table##_##id##__index;                \
     }
 
 #define POP__TABLE_CODE(table, number, ...)                                                        \
@@ -74,7 +72,7 @@
     POP_INLINE struct table table##__load(const table##__columns *pop__columns, size_t pop__i) {   \
         return (struct table){POP__LANES(POP__LANE_LOAD, table, __VA_ARGS__)};                     \
     }                                                                                              \
-    /* A turn with a fault leaves its row as it was. Returns a bit for each changed lane. */       \
+    /* A turn with a fault leaves its row as it was. Returns a bit for each lane it set. */        \
     POP_INLINE uint32_t table##__store(const table##__columns *pop__columns, size_t pop__i,        \
                                        const struct table *pop__old, const struct table *pop__new, \
                                        pop_ledger *pop__ledger) {                                  \
