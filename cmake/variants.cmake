@@ -5,7 +5,23 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isas avx2 avx512)
   set(isa_flags_avx2 -march=x86-64-v3)
   set(isa_flags_avx512 -march=x86-64-v4 -mprefer-vector-width=512)
+  set(isa_flags_native -march=native -mprefer-vector-width=512)
+else()
+  set(isa_flags_native -mcpu=native)
 endif()
+
+# The loader builds a user's model with the same flags.
+function(hand_to_loader name)
+  list(JOIN ARGN " " flags)
+  set_property(SOURCE src/io/build.c APPEND PROPERTY COMPILE_DEFINITIONS
+               "POP_FLAGS_${name}=\"${flags}\"")
+endfunction()
+hand_to_loader(MODEL ${model_flags})
+hand_to_loader(GCC ${model_flags_GNU})
+hand_to_loader(CLANG ${model_flags_Clang})
+hand_to_loader(NATIVE ${isa_flags_native})
+hand_to_loader(AVX2 ${isa_flags_avx2})
+hand_to_loader(AVX512 ${isa_flags_avx512})
 
 function(add_isa_variants objects simd_sources model_sources)
   foreach(isa ${isas})

@@ -77,6 +77,8 @@ void pop_model_close(pop_model *model) {
     free((void *)model->column_names);
     free(model->default_params);
     free(model->source);
+    free(model->file);
+    free(model->folder);
     if (model->library)
         dlclose(model->library);
     free(model);

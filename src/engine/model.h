@@ -14,7 +14,7 @@ struct pop_model {
     void *default_params;
     uint64_t counting_up[POP_BLOCK_ROWS];
     /* Set by whatever loaded it, and released with it. */
-    char *source;
+    char *source, *file, *folder; /**< a shipped model has no folder */
     void *library;
 };
 
