@@ -124,6 +124,9 @@ POP_API pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error);
 /** Writes the slots of a population's pop_size living agents, in order of id. */
 POP_API void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots);
 
+/** Whether a given network named the first agents of this population. */
+POP_API bool pop_sim_agents_named(const pop_sim *sim, pop_population population);
+
 /** What the given network calls this agent, or NULL. */
 POP_API const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot);
 

@@ -22,12 +22,21 @@ bool pop_number_parse(const char *text, double *value) {
     return end != text && *end == '\0' && isfinite(*value);
 }
 
+pop_number_text pop_whole_format(int64_t value) {
+    pop_number_text number = {"-"};
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    int length = 1 + (value < 0);
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        length++;
+    for (; length > (value < 0); magnitude /= 10)
+        number.text[--length] = (char)('0' + magnitude % 10);
+    return number;
+}
+
 pop_number_text pop_number_format(double value, bool as_float) {
+    if (fabs(value) < 1e15 && value == trunc(value))
+        return pop_whole_format((int64_t)value);
     pop_number_text number;
-    if (fabs(value) < 1e15 && value == trunc(value)) {
-        snprintf(number.text, sizeof number.text, "%lld", (long long)value);
-        return number;
-    }
     locale_t previous = enter_c_locale();
     for (int digits = as_float ? 6 : 15; digits <= 17; digits++) {
         snprintf(number.text, sizeof number.text, "%.*g", digits, value);

@@ -48,11 +48,16 @@ void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t
         qsort_r(slots, count, sizeof *slots, compare_ids, pop_table_extra(table, POP_IDS));
 }
 
-const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot) {
+bool pop_sim_agents_named(const pop_sim *sim, pop_population population) {
     const pop_network *network = sim->options.network;
-    if (!network || !network->names ||
-        pop_sim_part(sim, sim->given_graph)->owner != population.part)
+    return network && network->names &&
+           pop_sim_part(sim, sim->given_graph)->owner == population.part;
+}
+
+const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot) {
+    if (!pop_sim_agents_named(sim, population))
         return NULL;
+    const pop_network *network = sim->options.network;
     uint64_t id = pop_id(sim, population, slot);
     return id < network->node_count ? network->names[id] : NULL;
 }

@@ -122,6 +122,21 @@ pop_status pop_output_open(const char *path, pop_output *output, pop_error *erro
     return status;
 }
 
+static bool stat_folder(const char *path, struct stat *folder) {
+    char *name = path_beside(path, ".");
+    bool found = name && stat(name, folder) == 0;
+    free(name);
+    return found;
+}
+
+bool pop_output_same_destination(const pop_output *a, const pop_output *b) {
+    struct stat first, second;
+    return a->destination && b->destination &&
+           strcmp(basename(a->destination), basename(b->destination)) == 0 &&
+           stat_folder(a->destination, &first) && stat_folder(b->destination, &second) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 pop_status pop_output_check(const pop_output *output, pop_error *error) {
     return ferror(output->file) ? cannot_write(error, POP_EIO, output->name, errno) : POP_OK;
 }

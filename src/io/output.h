@@ -4,18 +4,23 @@
 
 #include <populace/error.h>
 
+#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct {
-    FILE *file;                    /**< write here; NULL once committed or discarded */
-    char *name;                    /**< private: what messages call the file */
-    char *destination, *temporary; /**< private: NULL when writing in place */
+    FILE *file;        /**< write here; NULL once committed or discarded */
+    char *name;        /**< private: what messages call the file */
+    char *destination; /**< private */
+    char *temporary;   /**< for a signal handler to remove; NULL when writing in place */
 } pop_output;
 
 /** Starts writing `path`, in a temporary file beside it. "-" is standard output. Devices and pipes
  *  are written in place, and symbolic links are followed. An existing file keeps its permissions.
  *  A missing folder, a directory or a file that may not be written is POP_EINPUT. */
 pop_status pop_output_open(const char *path, pop_output *output, pop_error *error);
+
+/** Whether committing both would put them under one name, however their paths were spelt. */
+bool pop_output_same_destination(const pop_output *a, const pop_output *b);
 
 /** Fails with POP_EIO if a write has failed so far. It does not flush, so it is cheap. Call it
  *  straight after writing, while errno still holds the cause. */

@@ -1,0 +1,26 @@
+/* A simulation's results as CSV. Numbers read back exactly, in any locale, and a missing value is
+ * an empty field. A failed write is left for the caller to find with ferror. */
+#ifndef POPULACE_EXPORT_H
+#define POPULACE_EXPORT_H
+
+#include <populace/populace.h>
+
+#include <stdio.h>
+
+/** Writes `tick` and the name of each column of statistics. */
+POP_API void pop_stats_write_header(FILE *file, const pop_model *model);
+
+/** Writes what pop_sim_stats gave. */
+POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t tick,
+                                 const double *columns);
+
+/** Writes a header and one row for each living agent, in order of id: `id`, then every lane, with
+ *  states by name and VIEW lanes brought up to date.
+ *
+ *  An agent of a given network has the network's id, and one born into it later has "new-" and its
+ *  own. Several populations follow one another under a first column `population`, and share the
+ *  columns of lanes with one name. A lane called id or population is headed `lane.id` or
+ *  `lane.population`. A model with no population is POP_EINPUT. */
+POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);
+
+#endif

@@ -1,0 +1,137 @@
+#include <populace/export.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    FILE *file;
+    pop_sim *sim;
+    const pop_model *model;
+    uint32_t populations[POP_MAX_PARTS], population_count;
+    const char **columns; /**< each lane's id once, in order of first appearance */
+    uint32_t column_count;
+} writer;
+
+static const pop_part *part_of(const writer *out, uint32_t part) {
+    return pop_model_describe(out->model)->parts[part];
+}
+
+static uint32_t find_column(const writer *out, const char *id) {
+    uint32_t column = 0;
+    while (column < out->column_count && strcmp(out->columns[column], id) != 0)
+        column++;
+    return column;
+}
+
+static bool choose_columns(writer *out) {
+    size_t lanes = 0;
+    for (uint32_t i = 0; i < out->population_count; i++)
+        lanes += part_of(out, out->populations[i])->lane_count;
+    if (!(out->columns = (const char **)calloc(lanes + 1, sizeof(char *))))
+        return false;
+    for (uint32_t i = 0; i < out->population_count; i++) {
+        const pop_part *part = part_of(out, out->populations[i]);
+        for (uint32_t lane = 0; lane < part->lane_count; lane++)
+            if (find_column(out, part->lanes[lane].id) == out->column_count)
+                out->columns[out->column_count++] = part->lanes[lane].id;
+    }
+    return true;
+}
+
+static void write_header(const writer *out) {
+    fputs(out->population_count > 1 ? "population,id" : "id", out->file);
+    for (uint32_t column = 0; column < out->column_count; column++) {
+        const char *id = out->columns[column];
+        bool taken = strcmp(id, "id") == 0 || strcmp(id, "population") == 0;
+        fprintf(out->file, ",%s%s", taken ? "lane." : "", id);
+    }
+    fputc('\n', out->file);
+}
+
+/* A newborn's own number could be another node's id in the network, hence the prefix. */
+static void write_id(const writer *out, pop_population population, uint32_t slot) {
+    const char *name = pop_sim_agent_name(out->sim, population, slot);
+    if (name) {
+        pop_output_csv_text(out->file, name);
+        return;
+    }
+    if (pop_sim_agents_named(out->sim, population))
+        fputs("new-", out->file);
+    fputs(pop_whole_format((int64_t)pop_id(out->sim, population, slot)).text, out->file);
+}
+
+static void write_value(const writer *out, const pop_lane_def *def, pop_lane lane, uint32_t slot) {
+    if (def->type == POP_F32) {
+        float value = pop_get_real(out->sim, lane, slot);
+        if (!isnan(value))
+            fputs(pop_number_format(value, true).text, out->file);
+        return;
+    }
+    int64_t value = pop_get(out->sim, lane, slot);
+    if (value >= 0 && value < def->state_count)
+        pop_output_csv_text(out->file, def->states[value].name);
+    else
+        fputs(pop_whole_format(value).text, out->file);
+}
+
+/* `lanes` has, for each column, the population's lane or one whose part is another's. */
+static void write_agent(const writer *out, pop_population population, const pop_lane *lanes,
+                        uint32_t slot) {
+    const pop_part *part = part_of(out, population.part);
+    if (out->population_count > 1)
+        fprintf(out->file, "%s,", part->id);
+    write_id(out, population, slot);
+    for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
+        fputc(',', out->file);
+        if (lane->part == population.part)
+            write_value(out, &part->lanes[lane->index], *lane, slot);
+    }
+    fputc('\n', out->file);
+}
+
+static bool write_population(const writer *out, pop_population population) {
+    const pop_part *part = part_of(out, population.part);
+    uint32_t count = pop_size(out->sim, population);
+    uint32_t *slots = calloc((size_t)count + 1, sizeof *slots);
+    pop_lane *lanes = calloc((size_t)out->column_count + 1, sizeof *lanes);
+    bool allocated = slots && lanes;
+    if (allocated && count) {
+        for (uint32_t column = 0; column < out->column_count; column++)
+            lanes[column].part = POP_MAX_PARTS;
+        for (uint32_t lane = 0; lane < part->lane_count; lane++)
+            lanes[find_column(out, part->lanes[lane].id)] =
+                pop_model_lane(out->model, population.part, lane);
+        pop_sim_slots_by_id(out->sim, population, slots);
+        for (uint32_t i = 0; i < count && !ferror(out->file); i++)
+            write_agent(out, population, lanes, slots[i]);
+    }
+    free(lanes);
+    free(slots);
+    return allocated;
+}
+
+pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
+    writer out = {.file = file, .sim = sim, .model = pop_sim_model(sim)};
+    for (uint32_t part;
+         (part = pop_model_part(out.model, POP_POPULATION_PART, out.population_count)) != POP_NONE;)
+        out.populations[out.population_count++] = part;
+    if (!out.population_count)
+        return pop_error_set(error, POP_EINPUT,
+                             "%s has no population, so it has no agents to write",
+                             pop_model_describe(out.model)->id);
+    pop_status status = pop_sim_prepare_view(sim, error);
+    if (status)
+        return status;
+    bool allocated = choose_columns(&out);
+    if (allocated)
+        write_header(&out);
+    for (uint32_t i = 0; i < out.population_count && allocated; i++)
+        allocated = write_population(&out, (pop_population){out.populations[i]});
+    free((void *)out.columns);
+    return allocated ? pop_sim_status(sim, error) : pop_error_no_memory(error);
+}
