@@ -1,0 +1,176 @@
+#include "base/error.h"
+#include "base/parallel.h"
+#include "cli/format.h"
+#include "cli/json.h"
+#include "cli/scenario.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+enum { MOST_REPS = 1000 };
+
+typedef struct {
+    cli_scenario scenario;
+    uint64_t warmup, steps, reps, every;
+    bool json;
+    double build_seconds[MOST_REPS], step_seconds[MOST_REPS];
+    double mean_population;
+    pop_sim *sim; /**< of the latest repetition */
+} bench;
+
+typedef struct {
+    double median, least, most;
+} spread;
+
+typedef struct {
+    spread build, step;
+    double ticks_per_second, updates_per_second, peak_bytes;
+    uint64_t hash;
+} findings;
+
+static pop_status ignore_sample(void *context, uint64_t tick, const double *columns,
+                                pop_error *error) {
+    (void)context, (void)tick, (void)columns, (void)error;
+    return POP_OK;
+}
+
+/* Events of the tick that ends the warm-up are left to the timed part, so none happens twice. */
+static pop_status warm_up(bench *job, pop_plan plan, pop_error *error) {
+    if (!job->warmup)
+        return POP_OK;
+    plan.until = job->warmup - 1;
+    pop_status status = pop_sim_run(job->sim, &plan, NULL, error);
+    return status ? status : pop_sim_step(job->sim, 1, error);
+}
+
+static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
+    pop_sim_free(job->sim);
+    pop_status status =
+        cli_scenario_build(&job->scenario, &job->sim, &job->build_seconds[rep], error);
+    if (status)
+        return status;
+    pop_plan plan = {.until = job->warmup + job->steps,
+                     .events = job->scenario.events,
+                     .event_count = job->scenario.event_count,
+                     .sample = job->every ? ignore_sample : NULL,
+                     .every = job->every};
+    if (warm_up(job, plan, error))
+        return POP_EMODEL;
+    double first_population = (double)pop_sim_population(job->sim), start = pop_seconds();
+    status = pop_sim_run(job->sim, &plan, NULL, error);
+    job->step_seconds[rep] = pop_seconds() - start;
+    job->mean_population = (first_population + (double)pop_sim_population(job->sim)) / 2;
+    return status ? POP_EMODEL : POP_OK;
+}
+
+static int compare_seconds(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static spread spread_of(double *seconds, size_t count) {
+    qsort(seconds, count, sizeof *seconds, compare_seconds);
+    return (spread){cli_round_seconds((seconds[(count - 1) / 2] + seconds[count / 2]) / 2),
+                    cli_round_seconds(seconds[0]), cli_round_seconds(seconds[count - 1])};
+}
+
+static json_t *spread_as_json(spread seconds) {
+    return json_pack("{sf sf sf}", "median", seconds.median, "min", seconds.least, "max",
+                     seconds.most);
+}
+
+static json_t *findings_as_json(const bench *job, const findings *found) {
+    // clang-format off
+    return json_pack("{ss so sI sI sI sI sI sI so so so so so so sI sI}",
+        "model", pop_model_describe(job->scenario.model)->id,
+        "seed", cli_json_seed(job->scenario.seed),
+        "threads", (json_int_t)pop_sim_threads(job->sim),
+        "warmup", (json_int_t)job->warmup,
+        "steps", (json_int_t)job->steps,
+        "reps", (json_int_t)job->reps,
+        "every", (json_int_t)job->every,
+        "population", (json_int_t)pop_sim_population(job->sim),
+        "params", cli_json_params(job->sim),
+        "state_hash", cli_json_hash(found->hash),
+        "build_seconds", spread_as_json(found->build),
+        "step_seconds", spread_as_json(found->step),
+        "ticks_per_second", cli_json_number(found->ticks_per_second),
+        "agent_updates_per_second", cli_json_number(found->updates_per_second),
+        "heap_bytes", (json_int_t)pop_sim_heap_bytes(job->sim),
+        "peak_resident_bytes", (json_int_t)found->peak_bytes);
+    // clang-format on
+}
+
+static void print_spread(const char *name, spread seconds) {
+    printf("  %-8s %10s %10s %10s\n", name, cli_format_seconds(seconds.median).text,
+           cli_format_seconds(seconds.least).text, cli_format_seconds(seconds.most).text);
+}
+
+static void print_findings(const bench *job, const findings *found) {
+    printf("%s: %s, %s after %" PRIu64 " of warm-up, %s, %s\n  %-8s %10s %10s %10s\n",
+           pop_model_describe(job->scenario.model)->id,
+           cli_format_count(pop_sim_population(job->sim), "agent").text,
+           cli_format_count(job->steps, "tick").text, job->warmup,
+           cli_format_count(job->reps, "repetition").text,
+           cli_format_count(pop_sim_threads(job->sim), "thread").text, "", "median", "least",
+           "most");
+    print_spread("building", found->build);
+    print_spread("stepping", found->step);
+    printf("%s ticks and %s agent updates a second\n"
+           "Heap %s, peak resident %s; state hash %016" PRIx64 "\n",
+           cli_format_short(found->ticks_per_second).text,
+           cli_format_short(found->updates_per_second).text,
+           cli_format_bytes((double)pop_sim_heap_bytes(job->sim)).text,
+           cli_format_bytes(found->peak_bytes).text, found->hash);
+}
+
+static pop_status report(bench *job, pop_error *error) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    findings found = {.build = spread_of(job->build_seconds, job->reps),
+                      .step = spread_of(job->step_seconds, job->reps),
+                      .peak_bytes = 1024 * (double)usage.ru_maxrss};
+    found.ticks_per_second = (double)job->steps / found.step.median;
+    found.updates_per_second = found.ticks_per_second * job->mean_population;
+    pop_status status = pop_sim_hash(job->sim, &found.hash, error);
+    if (!status && job->json)
+        status = cli_json_print(findings_as_json(job, &found), error);
+    else if (!status)
+        print_findings(job, &found);
+    return status;
+}
+
+static pop_status bench_model(const cli_command *command, int argc, char **argv, pop_error *error) {
+    bench job = {.steps = 100, .reps = 5};
+    const cli_option options[] = {
+        CLI_COUNT("--warmup", "N", "ticks to run before timing (default 0)", &job.warmup, 0,
+                  INT64_MAX),
+        CLI_COUNT("--steps", "N", "ticks to time (default 100)", &job.steps, 1, INT64_MAX),
+        CLI_COUNT("--reps", "N", "repetitions, each on a fresh build (default 5)", &job.reps, 1,
+                  MOST_REPS),
+        CLI_COUNT("--every", "N", "also take statistics every Nth tick, and time them", &job.every,
+                  1, INT64_MAX),
+        CLI_FLAG("--json", "print a JSON object", &job.json),
+        {0}};
+    pop_status status = cli_scenario_parse(&job.scenario, command, argc, argv, options, error);
+    if (!status)
+        status = cli_scenario_open(&job.scenario, job.warmup + job.steps, error);
+    if (!status)
+        status = cli_scenario_read_network(&job.scenario, error);
+    for (uint64_t rep = 0; rep < job.reps && !status; rep++)
+        status = time_once(&job, rep, error);
+    if (!status)
+        status = report(&job, error);
+    pop_sim_free(job.sim);
+    cli_scenario_close(&job.scenario);
+    return status;
+}
+
+const cli_command cli_bench = {
+    .name = "bench",
+    .operand = "MODEL",
+    .summary = "Time the building and stepping of a model",
+    .examples = "  populace bench virus_network --set num_agents=1e6\n"
+                "  populace bench team_assembly --warmup 1000 --steps 1e5 --every 1 --json\n",
+    .run = bench_model,
+};

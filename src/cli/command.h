@@ -1,0 +1,19 @@
+/* The commands of the program. Each lives in a file of its own and is listed in main.c. */
+#ifndef POP_CLI_COMMAND_H
+#define POP_CLI_COMMAND_H
+
+#include <populace/error.h>
+
+typedef struct cli_command {
+    const char *name;
+    const char *operand;  /**< what its one operand is called, such as "MODEL", or NULL */
+    const char *summary;  /**< one line */
+    const char *examples; /**< lines, each indented by two spaces */
+    /** argv[0] is the command's name. main prints a failure's message, unless it is empty, and
+     *  exits with 2 for POP_EINPUT and POP_ENOMEM, and otherwise with 1. */
+    pop_status (*run)(const struct cli_command *command, int argc, char **argv, pop_error *error);
+} cli_command;
+
+extern const cli_command cli_list, cli_info, cli_run, cli_bench, cli_inspect, cli_new;
+
+#endif

@@ -1,0 +1,164 @@
+#include "cli/options.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 64, OPERAND_CODE = 1, FIRST_CODE = 256 };
+
+typedef struct {
+    const cli_option *items[MOST_OPTIONS];
+    size_t count;
+} option_list;
+
+static const cli_option help_option = {.name = "--help", .help = "show this page"};
+
+pop_status cli_take_flag(const cli_option *option, char *text, pop_error *error) {
+    (void)text, (void)error;
+    *(bool *)option->target = true;
+    return POP_OK;
+}
+
+pop_status cli_take_text(const cli_option *option, char *text, pop_error *error) {
+    if (*(const char **)option->target)
+        return pop_error_set(error, POP_EINPUT, "%s is given twice; it takes one %s", option->name,
+                             option->value);
+    *(const char **)option->target = text;
+    return POP_OK;
+}
+
+static bool parse_whole(const char *text, uint64_t *count) {
+    if (*text && !text[strspn(text, "0123456789")]) {
+        errno = 0;
+        *count = strtoull(text, NULL, 10);
+        return errno == 0;
+    }
+    double value;
+    if (!pop_number_parse(text, &value) || value < 0 || value >= 0x1p53 || value != trunc(value))
+        return false;
+    *count = (uint64_t)value;
+    return true;
+}
+
+pop_status cli_parse_count(const char *what, const char *text, uint64_t least, uint64_t most,
+                           uint64_t *count, pop_error *error) {
+    if (parse_whole(text, count) && *count >= least && *count <= most)
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT,
+                         "%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                         what, least, most, text);
+}
+
+pop_status cli_take_count(const cli_option *option, char *text, pop_error *error) {
+    return cli_parse_count(option->name, text, option->least, option->most, option->target, error);
+}
+
+pop_status cli_take_choice(const cli_option *option, char *text, pop_error *error) {
+    unsigned count = 0;
+    for (; option->choices[count]; count++)
+        if (strcmp(text, option->choices[count]) == 0) {
+            *(unsigned *)option->target = count;
+            return POP_OK;
+        }
+    pop_error_set(error, POP_EINPUT, "%s cannot be \"%s\"", option->name, text);
+    pop_error_suggest(error, text, option->choices, count);
+    return POP_EINPUT;
+}
+
+static void add_options(option_list *list, const cli_option *table) {
+    for (; table && table->name && list->count < MOST_OPTIONS - 1; table++)
+        list->items[list->count++] = table;
+}
+
+static _Noreturn void show_help(const cli_command *command, const option_list *list) {
+    enum { HELP_COLUMN = 25 };
+    printf("Usage: populace %s%s%s [OPTION]...\n\n%s.\n\nOptions:\n", command->name,
+           command->operand ? " " : "", command->operand ? command->operand : "", command->summary);
+    for (size_t i = 0; i < list->count; i++) {
+        const cli_option *option = list->items[i];
+        int used = printf("  %s %s", option->name, option->value ? option->value : "");
+        printf("%*s %s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 0, "", option->help);
+    }
+    printf("\nExamples:\n%s", command->examples);
+    exit(fflush(stdout) != 0);
+}
+
+static pop_status refuse_unknown(const cli_command *command, const option_list *list, char *word,
+                                 pop_error *error) {
+    const char *names[MOST_OPTIONS];
+    for (size_t i = 0; i < list->count; i++)
+        names[i] = list->items[i]->name;
+    word[strcspn(word, "=")] = '\0';
+    pop_error_set(error, POP_EINPUT, "%s has no option \"%s\"", command->name, word);
+    pop_error_suggest(error, word, names, list->count);
+    return POP_EINPUT;
+}
+
+static pop_status refuse_value(const cli_option *option, pop_error *error) {
+    return option->value ? pop_error_set(error, POP_EINPUT, "%s needs a value: %s %s", option->name,
+                                         option->name, option->value)
+                         : pop_error_set(error, POP_EINPUT, "%s takes no value", option->name);
+}
+
+static pop_status take_operand(const cli_command *command, const char *word, const char **operand,
+                               pop_error *error) {
+    if (command->operand && !*operand) {
+        *operand = word;
+        return POP_OK;
+    }
+    return pop_error_set(error, POP_EINPUT, "%s did not expect \"%s\"; see \"populace %s --help\"",
+                         command->name, word, command->name);
+}
+
+static pop_status take_options(const cli_command *command, int argc, char **argv,
+                               const option_list *list, const char **operand, pop_error *error) {
+    struct option longs[MOST_OPTIONS + 1] = {0};
+    for (size_t i = 0; i < list->count; i++)
+        longs[i] = (struct option){list->items[i]->name + strlen("--"),
+                                   list->items[i]->value ? required_argument : no_argument, NULL,
+                                   FIRST_CODE + (int)i};
+    pop_status status = POP_OK;
+    /* The leading "-" keeps the words in order, so that argv[at] is the one being read. */
+    for (int at = optind, code;
+         !status && (code = getopt_long(argc, argv, "-:h", longs, NULL)) >= 0; at = optind) {
+        const cli_option *option = code >= FIRST_CODE ? list->items[code - FIRST_CODE] : NULL;
+        if (code == 'h' || option == &help_option)
+            show_help(command, list);
+        if (code == OPERAND_CODE)
+            status = take_operand(command, optarg, operand, error);
+        else if (!option)
+            status = optopt >= FIRST_CODE ? refuse_value(list->items[optopt - FIRST_CODE], error)
+                                          : refuse_unknown(command, list, argv[at], error);
+        else if (option->value && optarg == argv[at + 1] && strncmp(optarg, "--", 2) == 0)
+            status = refuse_value(option, error); /* "--stats --json" names no file */
+        else
+            status = option->take(option, optarg, error);
+    }
+    return status;
+}
+
+pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
+                     const cli_option *shared, const char **operand, pop_error *error) {
+    option_list list = {0};
+    add_options(&list, shared);
+    add_options(&list, own);
+    list.items[list.count++] = &help_option;
+    const char *found = NULL;
+    pop_status status = take_options(command, argc, argv, &list, &found, error);
+    for (int i = optind; i < argc && !status; i++)
+        status = take_operand(command, argv[i], &found, error);
+    if (!status && command->operand && !found)
+        return pop_error_set(error, POP_EINPUT, "%s needs a %s, as in:\n%.*s", command->name,
+                             command->operand, (int)strcspn(command->examples, "\n"),
+                             command->examples);
+    if (operand)
+        *operand = found;
+    return status;
+}

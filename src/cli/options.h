@@ -1,0 +1,48 @@
+/* Options as tables, which yield both the parser and the help. */
+#ifndef POP_CLI_OPTIONS_H
+#define POP_CLI_OPTIONS_H
+
+#include "cli/command.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct cli_option {
+    const char *name;  /**< with its dashes; NULL ends a table */
+    const char *value; /**< what the help calls its value, or NULL if it takes none */
+    const char *help;
+    /** `text` lasts as long as the program, and may be cut up. */
+    pop_status (*take)(const struct cli_option *option, char *text, pop_error *error);
+    void *target;
+    uint64_t least, most;       /**< for cli_take_count */
+    const char *const *choices; /**< for cli_take_choice; ends with NULL */
+} cli_option;
+
+/* Their targets are a bool, a const char *, a uint64_t and an unsigned index. */
+pop_status cli_take_flag(const cli_option *option, char *text, pop_error *error);
+pop_status cli_take_text(const cli_option *option, char *text, pop_error *error);
+pop_status cli_take_count(const cli_option *option, char *text, pop_error *error);
+pop_status cli_take_choice(const cli_option *option, char *text, pop_error *error);
+
+#define CLI_FLAG(name, help, target) \
+    { name, NULL, help, cli_take_flag, target, 0, 0, NULL }
+#define CLI_TEXT(name, value, help, target) \
+    { name, value, help, cli_take_text, target, 0, 0, NULL }
+#define CLI_COUNT(name, value, help, target, least, most) \
+    { name, value, help, cli_take_count, target, least, most, NULL }
+#define CLI_CHOICE(name, value, help, target, choices) \
+    { name, value, help, cli_take_choice, target, 0, 0, choices }
+#define CLI_CUSTOM(name, value, help, take, target) \
+    { name, value, help, take, target, 0, 0, NULL }
+
+/** Reads a whole number, in digits or like 1e6. `what` names it in the message. */
+pop_status cli_parse_count(const char *what, const char *text, uint64_t least, uint64_t most,
+                           uint64_t *count, pop_error *error);
+
+/** Takes the options of two tables, of which `shared` may be NULL, and the command's operand if it
+ *  has one. On --help it prints the help and exits. */
+pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
+                     const cli_option *shared, const char **operand, pop_error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* The files that a run writes. */
+#ifndef POP_CLI_OUTPUTS_H
+#define POP_CLI_OUTPUTS_H
+
+#include "cli/scenario.h"
+#include "io/output.h"
+
+typedef struct {
+    const char *option; /**< such as "--stats" */
+    const char *path;   /**< NULL if it was not asked for */
+    pop_output output;
+} cli_output;
+
+/** Opens those that have a path. Refuses two that lead to one place, and one that would replace a
+ *  file that the scenario reads. */
+pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenario *scenario,
+                            pop_error *error);
+
+#endif

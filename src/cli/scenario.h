@@ -1,0 +1,43 @@
+/* What every command that builds a model shares: the model, its settings, events and network. */
+#ifndef POP_CLI_SCENARIO_H
+#define POP_CLI_SCENARIO_H
+
+#include "cli/options.h"
+
+#include <populace/populace.h>
+
+typedef struct {
+    const char *id, *path;
+    char *cells; /**< as a setting's text, once the file is read */
+} cli_table_file;
+
+/** Starts zeroed. Call parse, open, read_network and then build, and close after any of them. */
+typedef struct {
+    const char *model_name, *network_path, *network_columns, *network_graph;
+    uint64_t seed, threads;
+    unsigned isa, device;
+    pop_setting *settings;
+    pop_event *events;
+    cli_table_file *tables;
+    size_t setting_count, event_count, table_count;
+    pop_model *model;
+    pop_network *network;
+} cli_scenario;
+
+/** Parses the shared options along with the command's `own`. */
+pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
+                              char **argv, const cli_option *own, pop_error *error);
+
+/** Opens the model, reads the tables, and refuses any setting or event that would fail later. */
+pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_error *error);
+
+/** Reads the network, if there is one, and says on standard error what it held. */
+pop_status cli_scenario_read_network(cli_scenario *scenario, pop_error *error);
+
+pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, double *seconds,
+                              pop_error *error);
+
+/** Free its simulations first. */
+void cli_scenario_close(cli_scenario *scenario);
+
+#endif

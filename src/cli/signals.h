@@ -1,0 +1,20 @@
+/* How the program ends when it is told to. */
+#ifndef POP_CLI_SIGNALS_H
+#define POP_CLI_SIGNALS_H
+
+#include <signal.h>
+
+/** The signal that asked for a stop after cli_signals_defer, or 0. */
+extern volatile sig_atomic_t cli_stop_signal;
+
+/** From now on Ctrl-C, SIGTERM and a closed pipe end the program at once, and a file that passes
+ *  its size limit is a failed write. */
+void cli_signals_install(void);
+
+/** From now on the first request to stop only sets cli_stop_signal. */
+void cli_signals_defer(void);
+
+/** Has a temporary file removed if a signal or a crash ends the program. Takes NULL. */
+void cli_signals_remove_on_end(const char *path);
+
+#endif
