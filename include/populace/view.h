@@ -54,6 +54,7 @@ typedef struct {
     const float *x, *y;
     const uint8_t *colors; /**< indices into the palette */
     pop_palette palette;
+    bool spatial; /**< whether the positions are part of the state, and not only for drawing */
 } pop_agent_layer;
 
 /** A graph. Each array has an entry for each edge. */

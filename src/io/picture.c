@@ -1,0 +1,92 @@
+/* From a simulation or a snapshot to a PNG file. */
+#include "io/picture_scene.h"
+
+#include "base/error.h"
+#include "io/output.h"
+
+#include <png.h>
+#include <sys/stat.h>
+
+pop_picture_options pop_picture_options_default(void) {
+    return (pop_picture_options){1600, 1600};
+}
+
+static bool side_fits(uint32_t side) {
+    return side >= POP_MIN_PICTURE_SIDE && side <= POP_MAX_PICTURE_SIDE;
+}
+
+static pop_status check_size(const pop_picture_options *options, pop_error *error) {
+    if (!options || (side_fits(options->width) && side_fits(options->height)))
+        return POP_OK;
+    return pop_error_set(
+        error, POP_EINPUT, "a picture cannot be %u by %u pixels; each side must be from %d to %d",
+        options->width, options->height, POP_MIN_PICTURE_SIDE, POP_MAX_PICTURE_SIDE);
+}
+
+pop_status pop_picture_check(const char *path, const pop_picture_options *options,
+                             pop_error *error) {
+    pop_output output = {0};
+    struct stat file;
+    /* Opening and closing a pipe would tell its reader that the picture has ended. */
+    bool is_pipe = stat(path, &file) == 0 && S_ISFIFO(file.st_mode);
+    pop_status status = check_size(options, error);
+    if (!status && !is_pipe)
+        status = pop_output_open(path, &output, error);
+    pop_output_discard(&output);
+    return status;
+}
+
+static pop_status write_png(const pop_canvas *canvas, const char *path, pop_error *error) {
+    pop_output output;
+    pop_status status = pop_output_open(path, &output, error);
+    if (status)
+        return status;
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = canvas->width,
+                       .height = canvas->height,
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST};
+    bool written = png_image_write_to_stdio(&image, output.file, 0, canvas->pixels.data, 0, NULL);
+    status = pop_output_check(&output, error);
+    if (!status && !written)
+        status = pop_error_set(error, POP_EIO, "cannot write %s: %s", path, image.message);
+    if (!status)
+        status = pop_output_commit(&output, error);
+    pop_output_discard(&output);
+    return status;
+}
+
+pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
+                                      const pop_picture_options *options, pop_error *error) {
+    pop_picture_options size = options ? *options : pop_picture_options_default();
+    pop_canvas canvas = {0};
+    pop_status status = check_size(options, error);
+    if (!status)
+        status = pop_canvas_init(&canvas, size.width, size.height, POP_PICTURE_BACKGROUND, error);
+    if (!status) {
+        pop_scene_draw(snapshot, &canvas);
+        status = write_png(&canvas, path, error);
+    }
+    pop_canvas_free(&canvas);
+    return status;
+}
+
+pop_status pop_sim_write_picture(pop_sim *sim, const char *path, const pop_picture_options *options,
+                                 pop_error *error) {
+    pop_layout *layout = NULL;
+    pop_snapshot *snapshot = NULL;
+    pop_status status = pop_picture_check(path, options, error);
+    if (!status)
+        status = pop_layout_create(sim, &layout, error);
+    if (!status)
+        status = pop_layout_settle(layout, error);
+    if (!status)
+        status = pop_snapshot_create(sim, &snapshot, error);
+    if (!status)
+        status = pop_snapshot_refresh(snapshot, layout, error);
+    pop_layout_free(layout);
+    if (!status)
+        status = pop_snapshot_write_picture(snapshot, path, options, error);
+    pop_snapshot_free(snapshot);
+    return status;
+}

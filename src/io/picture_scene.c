@@ -1,0 +1,127 @@
+#include "io/picture_scene.h"
+
+#include <math.h>
+
+/* Past this many pixels of line for each of the canvas, more edges would not show. */
+#define MOST_OVERDRAW 24.0
+#define SMALLEST_ARROWED_RADIUS 2.0f
+
+typedef struct {
+    float left, right, bottom, top;
+} bounds;
+
+static void include_agents(bounds *box, const pop_agent_layer *agents) {
+    for (uint32_t slot = 0; slot < agents->slots; slot++) {
+        float x = agents->x[slot], y = agents->y[slot];
+        if (isfinite(x) && isfinite(y))
+            *box = (bounds){fminf(box->left, x), fmaxf(box->right, x), fminf(box->bottom, y),
+                            fmaxf(box->top, y)};
+    }
+}
+
+pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height) {
+    bounds box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
+    float living = 0;
+    bool spatial = false;
+    for (uint32_t i = 0; i < snapshot->agent_layer_count; i++) {
+        include_agents(&box, &snapshot->agent_layers[i]);
+        living += (float)snapshot->agent_layers[i].living;
+        spatial |= snapshot->agent_layers[i].spatial;
+    }
+    if (spatial || !(box.right > box.left || box.top > box.bottom))
+        box = (bounds){fminf(box.left, 0), fmaxf(box.right, snapshot->width), fminf(box.bottom, 0),
+                       fmaxf(box.top, snapshot->height)};
+    float across = box.right - box.left, up = box.top - box.bottom;
+    float margins = 0.07f * (float)(width < height ? width : height);
+    float scale = fminf(((float)width - margins) / across, ((float)height - margins) / up);
+    /* Agents in a row have no area, but do have a spacing. */
+    float spacing = fmaxf(sqrtf(across * up / (living + 1)), fmaxf(across, up) / (living + 1));
+    return (pop_camera){{box.left + across / 2, box.bottom + up / 2},
+                        {(float)width / 2, (float)height / 2},
+                        scale,
+                        spacing * scale};
+}
+
+typedef struct {
+    const pop_snapshot *snapshot;
+    pop_canvas *canvas;
+    pop_camera camera;
+    float radius, line_width; /**< in pixels */
+} scene;
+
+typedef struct {
+    pop_point from, to;
+    float length;
+    uint32_t rgba;
+} segment;
+
+static segment segment_of(const scene *view, const pop_edge_layer *edges, uint32_t edge) {
+    const pop_agent_layer *agents = &view->snapshot->agent_layers[edges->agent_layer];
+    pop_point from = pop_camera_project(&view->camera, agents, edges->sources[edge]);
+    pop_point to = pop_camera_project(&view->camera, agents, edges->targets[edge]);
+    float dx = to.x - from.x, dy = to.y - from.y;
+    return (segment){from, to, sqrtf(dx * dx + dy * dy),
+                     edges->palette.swatches[edges->colors[edge]].rgba};
+}
+
+/* Draws every edge if there is room, or else an even sample of them. */
+static void ink_edges(const scene *view, const pop_edge_layer *edges) {
+    double needed = 0, room = MOST_OVERDRAW * view->canvas->width * view->canvas->height;
+    for (uint32_t edge = 0; edge < edges->count; edge++) {
+        float length = segment_of(view, edges, edge).length;
+        needed += isfinite(length) ? (double)length : 0;
+    }
+    double share = needed > room ? room / needed : 1;
+    for (uint32_t edge = 0; edge < edges->count; edge++) {
+        /* Multiples of the golden ratio, which no period in the edge list falls in with. */
+        if ((edge * 0x9E3779B9u) * 0x1p-32 >= share)
+            continue;
+        segment line = segment_of(view, edges, edge);
+        pop_canvas_ink_line(view->canvas, line.from, line.to, view->line_width, line.rgba);
+    }
+}
+
+static void draw_arrowheads(const scene *view, const pop_edge_layer *edges) {
+    float size = 1.5f * view->radius + 2, clearance = 1.15f * view->radius;
+    for (uint32_t edge = 0; edge < edges->count; edge++) {
+        segment line = segment_of(view, edges, edge);
+        if (!(line.length > size + 2 * clearance))
+            continue;
+        pop_point direction = {(line.to.x - line.from.x) / line.length,
+                               (line.to.y - line.from.y) / line.length};
+        pop_point tip = {line.to.x - clearance * direction.x, line.to.y - clearance * direction.y};
+        pop_canvas_arrowhead(view->canvas, tip, direction, size, line.rgba);
+    }
+}
+
+static void draw_agents(const scene *view, const pop_agent_layer *agents) {
+    for (uint32_t slot = 0; slot < agents->slots; slot++) {
+        if (isnan(agents->x[slot]))
+            continue;
+        pop_point center = pop_camera_project(&view->camera, agents, slot);
+        /* A dark rim sets a node off from the edges and from nodes that it overlaps. */
+        if (view->radius >= 1.5f)
+            pop_canvas_disc(view->canvas, center, 1.15f * view->radius + 0.3f,
+                            POP_PICTURE_BACKGROUND);
+        pop_canvas_disc(view->canvas, center, view->radius,
+                        agents->palette.swatches[agents->colors[slot]].rgba);
+    }
+}
+
+void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas) {
+    scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, canvas->height), 0,
+                  0};
+    float side = fminf((float)canvas->width, (float)canvas->height);
+    /* Radii shrink more slowly than the spacing, so that a crowd's nodes stay visible. */
+    view.radius = fminf(0.04f * sqrtf(view.camera.spacing * side / 2), side / 110);
+    view.radius = fmaxf(fminf(view.radius * 0.65f, 0.3f * view.camera.spacing), 0.5f);
+    view.line_width = fmaxf(0.2f * view.radius, 0.7f);
+    for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
+        ink_edges(&view, &snapshot->edge_layers[i]);
+    pop_canvas_develop(canvas);
+    for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
+        if (snapshot->edge_layers[i].directed && view.radius >= SMALLEST_ARROWED_RADIUS)
+            draw_arrowheads(&view, &snapshot->edge_layers[i]);
+    for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
+        draw_agents(&view, &snapshot->agent_layers[i]);
+}

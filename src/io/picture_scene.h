@@ -1,0 +1,29 @@
+/* How a snapshot looks: what is in the frame, how large things are and in what order they go. */
+#ifndef POP_IO_PICTURE_SCENE_H
+#define POP_IO_PICTURE_SCENE_H
+
+#include "io/picture_canvas.h"
+
+#include <populace/view.h>
+
+#define POP_PICTURE_BACKGROUND 0x11141AFFu
+
+typedef struct {
+    pop_point world_center, canvas_center;
+    float scale;   /**< pixels for a world unit */
+    float spacing; /**< the mean distance between agents, in pixels */
+} pop_camera;
+
+/** Takes in the whole world if any positions are state, and otherwise just the agents. */
+pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height);
+
+static inline pop_point pop_camera_project(const pop_camera *camera, const pop_agent_layer *agents,
+                                           uint32_t slot) {
+    return (pop_point){
+        camera->canvas_center.x + (agents->x[slot] - camera->world_center.x) * camera->scale,
+        camera->canvas_center.y - (agents->y[slot] - camera->world_center.y) * camera->scale};
+}
+
+void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas);
+
+#endif

@@ -1,0 +1,49 @@
+/* Where a population's agents stand, for the layout and for snapshots alike. */
+#ifndef POP_VIEW_PLACES_H
+#define POP_VIEW_PLACES_H
+
+#include "space/layout.h"
+
+#include <populace/view.h>
+
+typedef enum {
+    POP_NO_PLACES,      /**< the population lacks an f32 lane x or y */
+    POP_MOVABLE_PLACES, /**< both are VIEW lanes */
+    POP_FIXED_PLACES    /**< they are part of the state */
+} pop_places_kind;
+
+typedef struct {
+    const pop_sim *sim;
+    const pop_table *table;
+    uint32_t part;
+    pop_places_kind kind;
+    pop_lane x, y;
+    float width, height;
+    bool scattered; /**< whether the lanes say nothing, as of pop_places_of */
+} pop_places;
+
+void pop_world_size(const pop_sim *sim, float *width, float *height);
+
+/** Good until the simulation next changes. */
+pop_places pop_places_of(const pop_sim *sim, uint32_t part);
+
+/** A point of the world that the seed, the population and the agent's id decide. */
+void pop_places_scatter(const pop_places *places, uint32_t slot, float *x, float *y);
+
+/** The lanes' values, a scattered point if they say nothing, or NaN for a retired slot. */
+static inline void pop_places_read(const pop_places *places, uint32_t slot, float *x, float *y) {
+    const pop__view *view = places->table->view;
+    if (!pop__holds(view, slot)) {
+        *x = *y = __builtin_nanf("");
+    } else if (places->scattered) {
+        pop_places_scatter(places, slot, x, y);
+    } else {
+        *x = ((const float *)view->lanes[places->x.index])[slot];
+        *y = ((const float *)view->lanes[places->y.index])[slot];
+    }
+}
+
+/** The node that `layout` keeps for the present agent in this slot, or NULL. */
+const pop_node *pop_layout_node(const pop_layout *layout, const pop_places *places, uint32_t slot);
+
+#endif

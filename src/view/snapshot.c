@@ -1,0 +1,196 @@
+#include "view/places.h"
+
+#include "base/error.h"
+#include "engine/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_AGENT_COLOR 0x4C9BF5FFu
+#define DEFAULT_EDGE_COLOR 0xC8C8C8B0u
+
+/** What one layer points into. */
+typedef struct {
+    pop_buffer swatches, colors;
+    pop_buffer columns[2]; /**< x and y, or sources and targets */
+    uint32_t color_lane;   /**< or POP_NONE */
+    bool copied;
+} storage;
+
+typedef struct {
+    pop_snapshot shown; /* first, so that the public pointer is also this one */
+    pop_sim *sim;
+    pop_heap heap;
+    pop_agent_layer agent_layers[POP_MAX_PARTS];
+    pop_edge_layer edge_layers[POP_MAX_PARTS];
+    storage stored[POP_MAX_PARTS]; /**< by part */
+} owner;
+
+static uint32_t choose_color_lane(const pop_part *part) {
+    uint32_t first = POP_NONE;
+    for (uint32_t i = 0; i < part->lane_count; i++) {
+        if (part->lanes[i].state_count && part->lanes[i].kind == POP_VIEW)
+            return i;
+        if (part->lanes[i].state_count && first == POP_NONE)
+            first = i;
+    }
+    return first;
+}
+
+static pop_status make_palette(owner *self, uint32_t index, uint32_t fallback, pop_palette *palette,
+                               pop_error *error) {
+    const pop_part *part = pop_sim_part(self->sim, index);
+    storage *stored = &self->stored[index];
+    stored->color_lane = choose_color_lane(part);
+    const pop_lane_def *lane =
+        stored->color_lane == POP_NONE ? NULL : &part->lanes[stored->color_lane];
+    uint32_t count = lane ? lane->state_count : 1;
+    pop_status status =
+        pop_buffer_reserve(&self->heap, &stored->swatches, count * sizeof(pop_swatch), error);
+    if (status)
+        return status;
+    pop_swatch *swatches = stored->swatches.data;
+    swatches[0] = (pop_swatch){part->id, fallback};
+    for (uint32_t i = 0; lane && i < count; i++) {
+        swatches[i].name = lane->states[i].name;
+        pop_color_parse(lane->states[i].color, &swatches[i].rgba);
+    }
+    *palette = (pop_palette){lane ? lane->id : NULL, swatches, count};
+    return POP_OK;
+}
+
+static pop_status add_layers(owner *self, pop_error *error) {
+    const pop_sim *sim = self->sim;
+    pop_status status = POP_OK;
+    uint32_t layer_of[POP_MAX_PARTS] = {0};
+    for (uint32_t part = 0; part < sim->part_count && !status; part++) {
+        if (pop_sim_part(sim, part)->kind != POP_POPULATION_PART)
+            continue;
+        layer_of[part] = self->shown.agent_layer_count++;
+        pop_agent_layer *layer = &self->agent_layers[layer_of[part]];
+        *layer = (pop_agent_layer){.id = pop_sim_part(sim, part)->id,
+                                   .part = part,
+                                   .spatial = pop_places_of(sim, part).kind == POP_FIXED_PLACES};
+        status = make_palette(self, part, DEFAULT_AGENT_COLOR, &layer->palette, error);
+    }
+    for (uint32_t part = 0; part < sim->part_count && !status; part++) {
+        const pop_part *graph = pop_sim_part(sim, part);
+        if (graph->kind != POP_GRAPH_PART)
+            continue;
+        pop_edge_layer *layer = &self->edge_layers[self->shown.edge_layer_count++];
+        *layer =
+            (pop_edge_layer){.id = graph->id, .part = part, .agent_layer = layer_of[graph->owner]};
+        status = make_palette(self, part, DEFAULT_EDGE_COLOR, &layer->palette, error);
+    }
+    return status;
+}
+
+pop_status pop_snapshot_create(pop_sim *sim, pop_snapshot **snapshot, pop_error *error) {
+    *snapshot = NULL;
+    owner *self = calloc(1, sizeof *self);
+    if (!self)
+        return pop_error_no_memory(error);
+    self->sim = sim;
+    self->shown.agent_layers = self->agent_layers;
+    self->shown.edge_layers = self->edge_layers;
+    pop_world_size(sim, &self->shown.width, &self->shown.height);
+    pop_status status = add_layers(self, error);
+    if (status)
+        pop_snapshot_free(&self->shown);
+    else
+        *snapshot = &self->shown;
+    return status;
+}
+
+void pop_snapshot_free(pop_snapshot *snapshot) {
+    owner *self = (owner *)snapshot;
+    for (uint32_t part = 0; self && part < POP_MAX_PARTS; part++) {
+        pop_buffer_free(&self->heap, &self->stored[part].swatches);
+        pop_buffer_free(&self->heap, &self->stored[part].colors);
+        pop_buffer_free(&self->heap, &self->stored[part].columns[0]);
+        pop_buffer_free(&self->heap, &self->stored[part].columns[1]);
+    }
+    free(self);
+}
+
+/* Makes room for a table's rows, and copies their colours. Without a lane they stay 0. */
+static pop_status start_copy(owner *self, uint32_t part, pop_error *error) {
+    const pop__view *view = pop__view_of(self->sim, part);
+    storage *stored = &self->stored[part];
+    pop_status status = pop_buffer_reserve(&self->heap, &stored->colors, view->rows, error);
+    for (int i = 0; i < 2 && !status; i++)
+        status =
+            pop_buffer_reserve(&self->heap, &stored->columns[i], (size_t)4 * view->rows, error);
+    if (!status && view->rows && stored->color_lane != POP_NONE)
+        memcpy(stored->colors.data, view->lanes[stored->color_lane], view->rows);
+    return status;
+}
+
+static pop_status copy_agents(owner *self, pop_agent_layer *layer, const pop_layout *layout,
+                              pop_error *error) {
+    layer->slots = layer->living = 0;
+    pop_status status = start_copy(self, layer->part, error);
+    if (status)
+        return status;
+    const storage *stored = &self->stored[layer->part];
+    pop_places places = pop_places_of(self->sim, layer->part);
+    float *x = stored->columns[0].data, *y = stored->columns[1].data;
+    layer->slots = places.table->view->rows;
+    layer->living = places.table->view->live;
+    for (uint32_t slot = 0; slot < layer->slots; slot++) {
+        const pop_node *kept =
+            places.kind == POP_NO_PLACES ? pop_layout_node(layout, &places, slot) : NULL;
+        if (kept) {
+            x[slot] = kept->x;
+            y[slot] = kept->y;
+        } else {
+            pop_places_read(&places, slot, &x[slot], &y[slot]);
+        }
+    }
+    layer->x = x;
+    layer->y = y;
+    layer->colors = stored->colors.data;
+    return POP_OK;
+}
+
+static pop_status copy_edges(owner *self, pop_edge_layer *layer, pop_error *error) {
+    storage *stored = &self->stored[layer->part];
+    pop_graph graph = {layer->part};
+    uint64_t version = pop_sim_graph_version(self->sim, graph);
+    if (stored->copied && version == layer->version)
+        return POP_OK;
+    pop_status status = start_copy(self, layer->part, error);
+    if (status)
+        return status;
+    const pop_edges *edges = pop_sim_edges(self->sim, graph);
+    layer->count = pop_edges_count(edges);
+    for (uint32_t side = 0; side < 2 && layer->count; side++)
+        memcpy(stored->columns[side].data, pop_edges_ends(edges, side), (size_t)4 * layer->count);
+    layer->sources = stored->columns[POP__SOURCE].data;
+    layer->targets = stored->columns[POP__TARGET].data;
+    layer->colors = stored->colors.data;
+    layer->directed = edges->directed;
+    layer->version = version;
+    stored->copied = true;
+    return POP_OK;
+}
+
+pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout,
+                                pop_error *error) {
+    owner *self = (owner *)snapshot;
+    pop_status status = pop_sim_prepare_view(self->sim, error);
+    if (status)
+        return status;
+    snapshot->tick = pop_tick(self->sim);
+    pop_world_size(self->sim, &snapshot->width, &snapshot->height);
+    for (uint32_t i = 0; i < snapshot->agent_layer_count && !status; i++)
+        status = copy_agents(self, &self->agent_layers[i], layout, error);
+    for (uint32_t i = 0; i < snapshot->edge_layer_count && !status; i++)
+        status = copy_edges(self, &self->edge_layers[i], error);
+    /* Old edges may name slots that a half-made copy lacks. */
+    for (uint32_t i = 0; i < snapshot->edge_layer_count && status; i++) {
+        self->edge_layers[i].count = 0;
+        self->stored[self->edge_layers[i].part].copied = false;
+    }
+    return status;
+}
