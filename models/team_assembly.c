@@ -1,41 +1,53 @@
 #include <populace/model.h>
 
+enum { MOST_MEMBERS = 8 };
+
 // clang-format off
 POP_MODEL(team_assembly, "Team Assembly",
     "Teams of newcomers and incumbents form, and leave a network of collaborators behind. "
     "After Guimera, Uzzi, Spiro and Amaral (2005).",
     AGENTS(person, 4),
     WORLD(100, 100),
-    INT(team_size, "Team size", 4, 3, 8),
+    INT(team_size, "Team size", 4, 3, MOST_MEMBERS),
     INT(max_downtime, "Max downtime", 40, 7, 1000000),
     CHANCE(p, "Incumbent chance", 0.4, .step = 0.01),
     CHANCE(q, "Collaborator chance", 0.65, .step = 0.01),
-    GLOBAL(u32, next_due));
+    GLOBAL(u32, next_due),
+    GLOBAL(u32, corners), GLOBALS(f32, corner_x, MOST_MEMBERS), GLOBALS(f32, corner_y, MOST_MEMBERS));
 
 POP_STATES(part, (NEWCOMER, "#007AF5"), (INCUMBENT, "#F5D02E"), (IDLE, "#8C8C8C"));
 POP_STATES(history, (INCUMBENTS, "#EDD531C0"), (MIXED, "#2DC79AC0"), (NEWCOMERS, "#3B82F6C0"),
                     (REPEAT, "#E43748C0"));
 // clang-format on
-POP_POPULATION(person, PLAIN(i64, born), PLAIN(i64, last), VIEW(part, role), VIEW(f32, x),
+POP_POPULATION(person, PLAIN(u32, born), PLAIN(u32, last), VIEW(part, role), VIEW(f32, x),
                VIEW(f32, y));
 POP_GRAPH(ties, person, PLAIN(history, kind));
 /* Everyone who joined a team, oldest first, so that finding who is due takes no scan. */
-POP_LIST(service, PLAIN(u32, who), PLAIN(i64, when));
+POP_LIST(service, PLAIN(u32, who), PLAIN(u32, when));
 
 POP_KERNEL(show_roles, person) {
-    me.role = me.last != (int64_t)tick ? IDLE : me.born == me.last ? NEWCOMER : INCUMBENT;
+    me.role = me.last != tick ? IDLE : me.born == me.last ? NEWCOMER : INCUMBENT;
 }
 
 #ifdef POP_HOST
 POP_LAYOUT(ties, .spring = 0.18f, .length = 0, .saturation = 5);
 
-static void place(pop_sim *sim, const pop_params *p, uint32_t who, float x, float y, float turn) {
-    float spacing = pop_sqrt(p->world_width * p->world_height / (float)pop_size(sim, person));
-    float radius = pop_min(1.75f / 101 * pop_min(p->world_width, p->world_height), spacing / 2);
-    x += radius * pop_sin(2 * POP_PI * turn);
-    y -= radius * pop_cos(2 * POP_PI * turn);
-    pop_set_real(sim, person_x, who, pop_clamp(x, 0, p->world_width));
-    pop_set_real(sim, person_y, who, pop_clamp(y, 0, p->world_height));
+/* Puts a team's newcomers, a bit for each, on the corners of a polygon. It is only for show. */
+static void place(pop_sim *sim, const pop_params *p, pop_globals *g, const uint32_t *team,
+                  uint32_t newcomers, uint32_t size, float x, float y) {
+    for (uint32_t i = 0; g->corners != size && i < size; i++) {
+        g->corner_x[i] = pop_sin(2 * POP_PI * (float)i / (float)size);
+        g->corner_y[i] = -pop_cos(2 * POP_PI * (float)i / (float)size);
+    }
+    g->corners = size;
+    float width = p->world_width, height = p->world_height;
+    float radius = pop_min(1.75f / 101 * pop_min(width, height),
+                           pop_sqrt(width * height / (float)pop_size(sim, person)) / 2);
+    for (; newcomers; newcomers &= newcomers - 1) {
+        int i = __builtin_ctz(newcomers);
+        pop_set_real(sim, person_x, team[i], pop_clamp(x + radius * g->corner_x[i], 0, width));
+        pop_set_real(sim, person_y, team[i], pop_clamp(y + radius * g->corner_y[i], 0, height));
+    }
 }
 
 static void enlist(pop_sim *sim, uint32_t who, int64_t when) {
@@ -50,14 +62,16 @@ POP_INIT {
     while (columns * columns < groups)
         columns++;
     uint32_t rows = (groups + columns - 1) / columns;
-    for (uint32_t who = 0; who < count && !pop_failed(sim); who++) {
-        uint32_t group = who / size, first = group * size, row = group / columns;
-        uint32_t members = count - first < size ? count - first : size;
-        place(sim, p, who, ((float)(group % columns) + 0.5f) * p->world_width / (float)columns,
-              ((float)row + 0.5f) * p->world_height / (float)rows,
-              (float)(who - first) / (float)members);
-        for (uint32_t other = first; other < who && !pop_graph_given(sim, ties); other++)
-            pop_graph_add_edge(sim, ties, other, who);
+    for (uint32_t group = 0; group < groups && !pop_failed(sim); group++) {
+        uint32_t team[MOST_MEMBERS], members = 0, row = group / columns, column = group % columns;
+        for (; members < size && group * size + members < count; members++) {
+            team[members] = group * size + members;
+            for (uint32_t j = 0; j < members && !pop_graph_given(sim, ties); j++)
+                pop_graph_add_edge(sim, ties, team[j], team[members]);
+        }
+        place(sim, p, g, team, (1u << members) - 1, members,
+              ((float)column + 0.5f) * p->world_width / (float)columns,
+              ((float)row + 0.5f) * p->world_height / (float)rows);
     }
 }
 
@@ -67,6 +81,9 @@ static void retire_idle(pop_sim *sim, const pop_params *p, pop_globals *g, int64
         uint32_t who = (uint32_t)pop_get(sim, service_who, g->next_due);
         if (now - (when > 1 ? when : 1) <= p->max_downtime)
             break;
+        if (g->next_due + POP_PREFETCH_LEAD < pop_list_length(sim, service))
+            pop_prefetch(sim, person,
+                         (uint32_t)pop_get(sim, service_who, g->next_due + POP_PREFETCH_LEAD));
         if (pop_get(sim, person_last, who) == when)
             pop_retire(sim, person, who);
     }
@@ -83,8 +100,8 @@ POP_STEP {
             enlist(sim, who, 0);
 
     pop_stream *stream = pop_stream_named(sim, "team");
-    uint32_t team[8], size = (uint32_t)p->team_size, host = POP_NONE;
-    bool is_new[8];
+    uint32_t team[MOST_MEMBERS], size = (uint32_t)p->team_size, host = POP_NONE;
+    uint32_t newcomers = 0;
     for (uint32_t i = 0; i < size; i++) {
         uint32_t who = POP_NONE;
         if (pop_chance(pop_next(stream), p->p)) {
@@ -94,8 +111,8 @@ POP_STEP {
                 who = pop_pick_other(sim, person, team, i, stream);
         }
         host = host == POP_NONE ? who : host;
-        is_new[i] = who == POP_NONE;
-        if (is_new[i]) {
+        if (who == POP_NONE) {
+            newcomers |= 1u << i;
             who = pop_spawn(sim, person);
             pop_set(sim, person_born, who, now);
         }
@@ -106,11 +123,10 @@ POP_STEP {
 
     float x = host == POP_NONE ? p->world_width / 2 : pop_get_real(sim, person_x, host);
     float y = host == POP_NONE ? p->world_height / 2 : pop_get_real(sim, person_y, host);
-    for (uint32_t i = 0; i < size; i++) {
-        if (is_new[i])
-            place(sim, p, team[i], x, y, (float)i / (float)size);
+    place(sim, p, g, team, newcomers, size, x, y);
+    for (uint32_t i = 1; i < size; i++) {
         for (uint32_t j = 0; j < i; j++) {
-            int kind = INCUMBENTS + is_new[i] + is_new[j];
+            uint32_t kind = INCUMBENTS + (newcomers >> i & 1) + (newcomers >> j & 1);
             uint32_t tie =
                 kind == INCUMBENTS ? pop_graph_edge_between(sim, ties, team[j], team[i]) : POP_NONE;
             if (tie == POP_NONE)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { KEPT_ROW = 16 };
+
 void pop_edges_touch(pop_sim *sim, pop_edges *edges, uint32_t node) {
     for (pop_watch *watch = edges->watches; watch; watch = watch->next) {
         watch->lost |= watch->count > edges->nodes->view->rows / 4;
@@ -21,7 +23,7 @@ static inline void note_edit(pop_sim *sim, pop_edges *edges, uint32_t source, ui
     }
 }
 
-static bool move_row(pop_sim *sim, pop_edges *edges, pop__span *span) {
+__attribute__((noinline)) static bool move_row(pop_sim *sim, pop_edges *edges, pop__span *span) {
     uint64_t capacity = span->capacity < 2 ? 4 : 2 * (uint64_t)span->capacity;
     uint64_t needed = edges->used + capacity, roomy = needed + needed / 2;
     if (needed > edges->room &&
@@ -66,7 +68,7 @@ static bool expect_new_edge(pop_sim *sim, pop_edges *edges, uint32_t source, uin
     return true;
 }
 
-uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
+POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
     pop_table *table = edges->table;
     uint32_t edge = table->view->rows;
     if (!pop_edges_index(sim, edges) ||
@@ -87,55 +89,101 @@ uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint3
     return edge;
 }
 
+uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
+    return append(sim, edges, source, target);
+}
+
 uint32_t pop_graph_add_edge(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
     pop_edges *edges = pop_sim_edges(sim, graph);
-    return expect_new_edge(sim, edges, source, target)
-               ? pop_edges_append(sim, edges, source, target)
-               : POP_NONE;
+    return expect_new_edge(sim, edges, source, target) ? append(sim, edges, source, target)
+                                                       : POP_NONE;
 }
 
-static inline void remove_edge(pop_sim *sim, pop_edges *edges, uint32_t edge) {
+/* Every address that a removal needs, read once: the compiler must assume that a store to a lane
+ * could change any of them. */
+typedef struct {
+    const pop_table *table;
+    uint32_t *neighbors, *halves, *places, *ends[2];
+    pop__span *spans[2];
+    uint64_t *row_stamps, clock;
+    uint32_t lane_count;
+} arrays;
+
+static inline arrays arrays_of(const pop_sim *sim, const pop_edges *edges) {
     const pop_table *table = edges->table;
-    uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
-    uint32_t *places = pop_table_extra(table, POP_PLACES), last = table->view->rows - 1;
-    uint32_t *ends[2] = {pop_edges_ends(edges, 0), pop_edges_ends(edges, 1)};
-    note_edit(sim, edges, ends[POP__SOURCE][edge], ends[POP__TARGET][edge]);
-    for (uint32_t side = 0; side < 2; side++) {
-        pop__span *span = &pop_edges_spans(edges, side)[ends[side][edge]];
-        uint32_t hole = places[2 * edge + side], tail = span->start + --span->count;
-        uint32_t moved = halves[tail];
-        neighbors[hole] = neighbors[tail];
-        halves[hole] = moved;
-        places[moved] = hole;
-    }
+    return (arrays){table,
+                    edges->neighbors.data,
+                    edges->halves.data,
+                    pop_table_extra(table, POP_PLACES),
+                    {pop_edges_ends(edges, 0), pop_edges_ends(edges, 1)},
+                    {pop_edges_spans(edges, 0), pop_edges_spans(edges, 1)},
+                    pop_table_stamps(table, 0) + table->lane_count,
+                    sim->head.clock,
+                    table->lane_count};
+}
+
+static inline void unlink_half(const arrays *graph, pop__span *span, uint32_t half) {
+    uint32_t hole = graph->places[half], tail = span->start + --span->count;
+    uint32_t moved = graph->halves[tail];
+    graph->neighbors[hole] = graph->neighbors[tail];
+    graph->halves[hole] = moved;
+    graph->places[moved] = hole;
+}
+
+/* Fills the place of an unlinked edge with the last one. */
+static inline void close_gap(const arrays *graph, uint32_t edge, uint32_t last) {
     if (edge != last) {
         for (uint32_t side = 0; side < 2; side++) {
-            uint32_t at = places[2 * edge + side] = places[2 * last + side];
-            halves[at] = 2 * edge + side;
-            ends[side][edge] = ends[side][last];
+            uint32_t at = graph->places[2 * edge + side] = graph->places[2 * last + side];
+            graph->halves[at] = 2 * edge + side;
+            graph->ends[side][edge] = graph->ends[side][last];
         }
-        for (uint32_t lane = 2; lane < table->lane_count; lane++)
-            pop_table_move_value(table, lane, last, edge);
+        for (uint32_t lane = 2; lane < graph->lane_count; lane++)
+            pop_table_move_value(graph->table, lane, last, edge);
     }
-    pop_table_stamp_row(sim, table, edge);
-    pop_table_stamp_row(sim, table, last);
-    table->view->rows = table->view->live = last;
+    graph->row_stamps[(size_t)(edge / POP_BLOCK_ROWS) * (graph->lane_count + 1)] = graph->clock;
+    graph->row_stamps[(size_t)(last / POP_BLOCK_ROWS) * (graph->lane_count + 1)] = graph->clock;
 }
 
-void pop_graph_remove_edge(pop_sim *sim, pop_graph graph, uint32_t edge) {
-    pop_edges *edges = pop_sim_edges(sim, graph);
-    if (pop_table_may_edit(sim, edges->table) && pop_table_expect_row(sim, edges->table, edge) &&
-        pop_edges_index(sim, edges))
-        remove_edge(sim, edges, edge);
+void pop_graph_remove_edge(pop_sim *sim, pop_graph handle, uint32_t edge) {
+    pop_edges *edges = pop_sim_edges(sim, handle);
+    pop__view *view = edges->table->view;
+    if (!pop_table_may_edit(sim, edges->table) || !pop_table_expect_row(sim, edges->table, edge) ||
+        !pop_edges_index(sim, edges))
+        return;
+    const arrays graph = arrays_of(sim, edges);
+    note_edit(sim, edges, graph.ends[POP__SOURCE][edge], graph.ends[POP__TARGET][edge]);
+    for (uint32_t side = 0; side < 2; side++)
+        unlink_half(&graph, &graph.spans[side][graph.ends[side][edge]], 2 * edge + side);
+    view->live = --view->rows;
+    close_gap(&graph, edge, view->rows);
+}
+
+static void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_t node) {
+    const arrays graph = arrays_of(sim, edges);
+    pop__span *own = &pop_edges_spans(edges, side)[node], *others = pop_edges_spans(edges, !side);
+    const pop__span row = *own;
+    uint32_t count = pop_edges_count(edges);
+    for (uint32_t i = 0; edges->watches && i < row.count; i++)
+        note_edit(sim, edges, node, graph.neighbors[row.start + i]);
+    for (uint32_t at = row.start + row.count; at-- > row.start;) {
+        uint32_t half = graph.halves[at];
+        unlink_half(&graph, &others[graph.neighbors[at]], half ^ 1);
+        close_gap(&graph, half / 2, --count);
+    }
+    edges->table->view->rows = edges->table->view->live = count;
+    edges->version += row.count;
+    own->count = 0;
+    /* The slot's next holder inherits a small row, and not a hub's. */
+    if (row.capacity > KEPT_ROW) {
+        edges->stale += row.capacity;
+        own->capacity = 0;
+    }
 }
 
 void pop_edges_detach(pop_sim *sim, pop_edges *edges, uint32_t node) {
     if (!pop_table_may_edit(sim, edges->table) || !pop_edges_index(sim, edges))
         return;
-    const uint32_t *halves = edges->halves.data;
-    for (uint32_t side = 0; side <= edges->directed; side++) {
-        const pop__span *span = &pop_edges_spans(edges, side)[node];
-        while (span->count)
-            remove_edge(sim, edges, halves[span->start + span->count - 1] / 2);
-    }
+    for (uint32_t side = 0; side <= edges->directed; side++)
+        empty_row(sim, edges, side, node);
 }

@@ -7,6 +7,8 @@ typedef struct pop_named_stream {
     pop_stream stream;
     const pop_row_loops *loops;
     uint64_t key[2], tick, batch;
+    /* The first batch of the tick after, made early so that its first draw need not wait. */
+    uint64_t ahead[POP__STREAM_BATCH], ahead_tick;
     pop_buffer memory; /**< that it lies in */
     struct pop_named_stream *next;
     char name[];
@@ -33,6 +35,17 @@ static void rewind_stream(named_stream *stream, uint64_t tick) {
     stream->tick = tick;
     stream->batch = 0;
     stream->stream.next = POP__STREAM_BATCH;
+}
+
+static void start_tick(named_stream *stream, uint64_t tick) {
+    rewind_stream(stream, tick);
+    if (stream->ahead_tick == tick) {
+        memcpy(stream->stream.values, stream->ahead, sizeof stream->ahead);
+        stream->stream.next = 0;
+        stream->batch = 1;
+    }
+    stream->ahead_tick = tick + 1;
+    stream->loops->stream_batch(stream->key, tick + 1, 0, stream->ahead);
 }
 
 static named_stream *add_stream(pop_sim *sim, uint32_t hook, const char *name) {
@@ -62,7 +75,7 @@ pop_stream *pop_stream_named(pop_sim *sim, const char *name) {
         rewind_stream(stream, sim->head.tick);
     }
     if (stream->tick != sim->head.tick)
-        rewind_stream(stream, sim->head.tick);
+        start_tick(stream, sim->head.tick);
     return &stream->stream;
 }
 

@@ -39,6 +39,7 @@ typedef struct pop_table {
     pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];
     int64_t initial_bits[POP_MAX_LANES];
     pop_buffer stamps;
+    uint32_t hinted[POP_PREFETCH_LEAD], hints; /**< a ring of the slots given to pop_prefetch */
 } pop_table;
 
 static inline pop_table *pop_sim_table(const pop_sim *sim, uint32_t part) {

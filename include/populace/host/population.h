@@ -49,6 +49,16 @@ POP_API uint32_t pop_pick(pop_sim *sim, pop_population population, pop_stream *s
 POP_API uint32_t pop_pick_other(pop_sim *sim, pop_population population, const uint32_t *except,
                                 uint32_t except_count, pop_stream *stream);
 
+POP_API void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot);
+
+/** A hint for serial code that works through a list: this agent and its edges will be wanted about
+ *  POP_PREFETCH_LEAD calls from now. It changes no result, and any slot is allowed. */
+enum { POP_PREFETCH_LEAD = 16 };
+POP_INLINE void pop_prefetch(pop_sim *sim, pop_population population, uint32_t slot) {
+    if (pop__view_of(sim, population.part)->rows > 8 * POP_BLOCK_ROWS)
+        pop__prefetch(sim, population, slot);
+}
+
 POP_INLINE uint32_t pop_list_length(const pop_sim *sim, pop_list list) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, list.part)->rows;
 }

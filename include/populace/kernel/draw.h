@@ -103,6 +103,12 @@ POP_INLINE bool pop_chance(pop_draw draw, float chance) {
         return margin >= 1.0f;
     }
     pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
+    if (draw.mode == POP__DRAW_READY) {
+        /* Comparing whole numbers lets the branch that follows be settled sooner. */
+        uint64_t bits = (uint64_t)draw.agent.high << 32 | draw.agent.low;
+        return chance >= 1.0f ||
+               (chance > 0.0f && (int64_t)(bits >> 1) < (int64_t)(chance * 0x1p63f));
+    }
     if (draw.mode >= POP__DRAW_NAMED) {
         int32_t lead =
             draw.mode == POP__DRAW_LED ? draw.lead : pop__lead(draw.agent, draw.lead_key);

@@ -1,0 +1,51 @@
+/* Reaching an agent's edges takes a chain of cache misses, each of which needs the one before. So
+ * every hint also takes three earlier hints one link further along. */
+#include "space/graph.h"
+
+enum { GAP = POP_PREFETCH_LEAD / 4, MOST_EDGES = 16 };
+
+/* Inlined by force: gcc drops a call that only prefetches. */
+POP_INLINE void fetch_row(const pop_edges *edges, pop__span span) {
+    __builtin_prefetch((const uint32_t *)edges->neighbors.data + span.start);
+    __builtin_prefetch((const uint32_t *)edges->halves.data + span.start);
+}
+
+POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_t *slots) {
+    const pop__span *spans = pop_edges_spans(edges, side), *others = pop_edges_spans(edges, !side);
+    const uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
+    const uint32_t *places = pop_table_extra(edges->table, POP_PLACES);
+    __builtin_prefetch(&spans[slots[0]]);
+    fetch_row(edges, spans[slots[1]]);
+    pop__span span = spans[slots[2]];
+    for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++) {
+        __builtin_prefetch(&others[neighbors[span.start + i]]);
+        __builtin_prefetch(&places[halves[span.start + i]]);
+    }
+    span = spans[slots[3]];
+    for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++)
+        fetch_row(edges, others[neighbors[span.start + i]]);
+}
+
+void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot) {
+    pop_table *table = pop_sim_table(sim, population.part);
+    if (pop_failed(sim))
+        return;
+    table->hinted[++table->hints % POP_PREFETCH_LEAD] = slot;
+    uint32_t slots[4];
+    for (uint32_t stage = 0; stage < 4; stage++) {
+        slots[stage] = table->hinted[(table->hints - stage * GAP) % POP_PREFETCH_LEAD];
+        slots[stage] = slots[stage] < table->view->rows ? slots[stage] : 0;
+    }
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        __builtin_prefetch(pop_table_at(table, lane, slots[0]));
+    if (table->view->alive) {
+        const uint32_t *ranks = pop_table_extra(table, POP_RANKS);
+        __builtin_prefetch(&ranks[slots[0]]);
+        __builtin_prefetch((const uint32_t *)pop_table_extra(table, POP_ORDER) + ranks[slots[1]]);
+    }
+    for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1) {
+        const pop_edges *edges = &sim->graphs[__builtin_ctzll(graphs)];
+        for (uint32_t side = 0; edges->indexed && side <= edges->directed; side++)
+            fetch_edges(edges, side, slots);
+    }
+}
