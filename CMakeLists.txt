@@ -4,6 +4,16 @@ project(populace VERSION 0.1.0 DESCRIPTION "An agent-based modelling engine" LAN
 option(POPULACE_TESTS "Build the tests" OFF)
 option(POPULACE_WERROR "Treat warnings as errors" OFF)
 option(POPULACE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(POPULACE_FUZZ "With the tests, build the libFuzzer programs (clang only)" OFF)
+
+set(oldest_GNU 12)
+set(oldest_Clang 14)
+if(NOT CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL "${oldest_${CMAKE_C_COMPILER_ID}}"
+   OR NOT DEFINED oldest_${CMAKE_C_COMPILER_ID})
+  message(FATAL_ERROR "Populace needs gcc ${oldest_GNU} or clang ${oldest_Clang} or newer, and "
+          "${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}. "
+          "Name another: make clean && make CC=clang")
+endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -44,7 +54,13 @@ target_link_libraries(populace_objects PRIVATE populace_internal ${library_depen
 set(library_objects $<TARGET_OBJECTS:populace_objects>)
 add_isa_variants(library_objects "${simd_sources}" "${model_sources}")
 
-add_library(populace_static STATIC ${library_objects})
+# The archive holds one object, so a program gets all that a loaded model may call.
+add_custom_command(OUTPUT populace.o
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib ${library_objects} -o populace.o
+  DEPENDS ${library_objects} COMMAND_EXPAND_LISTS VERBATIM)
+add_library(populace_static STATIC populace.o)
+set_target_properties(populace_static PROPERTIES LINKER_LANGUAGE C)
+add_dependencies(populace_static populace_shared) # so that Makefiles build the objects first
 add_library(populace_shared SHARED ${library_objects})
 target_link_libraries(populace_static PUBLIC ${library_dependencies})
 target_link_libraries(populace_shared PRIVATE ${library_dependencies})
@@ -58,11 +74,11 @@ function(link_engine target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
-if(cli_sources)
-  add_executable(populace ${cli_sources})
-  link_engine(populace)
-  target_link_libraries(populace PRIVATE PkgConfig::jansson)
-endif()
+add_executable(populace ${cli_sources})
+link_engine(populace)
+target_link_libraries(populace PRIVATE PkgConfig::jansson)
+
+include(cmake/install.cmake)
 
 if(POPULACE_TESTS)
   enable_testing()

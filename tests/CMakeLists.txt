@@ -2,6 +2,18 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_package(OpenCL REQUIRED)
 
+if(POPULACE_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
+# A sanitized library links only into a sanitized program, which the example is not.
+if(NOT POPULACE_SANITIZE)
+  add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR}
+           ${CMAKE_INSTALL_LIBDIR})
+  set_tests_properties(install PROPERTIES TIMEOUT 300
+                       ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC populace_internal PkgConfig::cmocka OpenCL::OpenCL)

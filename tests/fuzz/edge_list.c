@@ -1,5 +1,4 @@
-/* A libFuzzer target for the edge list and matrix readers. docs/network-files.md has the command.
- */
+/* A libFuzzer target for the edge list and matrix readers, which `make fuzz` runs. */
 #include <populace/network.h>
 
 #include "io/matrix.h"

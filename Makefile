@@ -1,0 +1,110 @@
+# A front for CMake. docs/development.md describes the targets and their variables.
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+ROUNDS ?= 5
+FUZZ_SECONDS ?= 20
+# The system's Python is the one that apt's packages are for, whichever comes first on PATH.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+# Ubuntu 22.04's default gcc is too old, and scripts/setup.sh puts gcc-12 beside it.
+GCC ?= $(shell [ "$$(gcc -dumpversion | cut -d. -f1)" -ge 12 ] && echo gcc || echo gcc-12)
+ifeq ($(origin CC),default)
+CC = $(GCC)
+endif
+
+# $(call configure,FOLDER,COMPILER,OPTIONS), $(call compile,FOLDER,TARGETS), $(call run_tests,FOLDER)
+configure = CC="$(2)" cmake -S . -B $(1) -G Ninja --log-level=WARNING $(3)
+compile = cmake --build $(1) -j $(JOBS) --target $(2)
+run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
+# $(call sources,PATTERNS): the files that git tracks or would offer to.
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+
+.NOTPARALLEL:
+.PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
+        configure-clang lint format format-check tidy ruff mypy shellcheck bench
+
+all: build/build.ninja
+	$(call compile,build,populace populace_static populace_shared)
+
+build/build.ninja:
+	$(call configure,build,$(CC))
+
+setup-%:
+	@scripts/setup.sh $*
+
+demo: setup-build all
+	build/populace run virus_network --set num_agents=1000000 --set initial_outbreak_size=10000 \
+	    --steps 300 --chart
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build
+
+test: setup-test
+	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON)
+	$(call compile,build,all)
+	$(call run_tests,build)
+
+werror: werror-gcc werror-clang
+
+werror-gcc: setup-test
+	$(call configure,build/gcc,$(GCC),-DPOPULACE_TESTS=ON -DPOPULACE_WERROR=ON)
+	$(call compile,build/gcc,all)
+
+configure-clang: setup-test
+	$(call configure,build/clang,clang,-DPOPULACE_TESTS=ON -DPOPULACE_WERROR=ON)
+
+werror-clang: configure-clang
+	$(call compile,build/clang,all)
+
+test-clang: werror-clang
+	$(call run_tests,build/clang)
+
+test-sanitize: setup-test
+	$(call configure,build/sanitize,$(GCC),-DPOPULACE_TESTS=ON -DPOPULACE_SANITIZE=ON)
+	$(call compile,build/sanitize,all)
+	$(call run_tests,build/sanitize)
+
+fuzz: setup-test
+	$(call configure,build/fuzz,clang,-DPOPULACE_TESTS=ON -DPOPULACE_SANITIZE=ON -DPOPULACE_FUZZ=ON)
+	$(call compile,build/fuzz,fuzzers)
+	set -e; cd build/fuzz; for name in $(basename $(notdir $(wildcard tests/fuzz/*.c))); do \
+	    mkdir -p corpus/$$name; \
+	    ./fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_final_stats=1 corpus/$$name; \
+	done
+
+lint: format-check tidy ruff mypy shellcheck
+
+format: setup-lint .venv/installed
+	@clang-format -i $(call sources,'*.c' '*.h')
+	.venv/bin/ruff format
+
+format-check: setup-lint
+	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
+
+tidy: setup-lint configure-clang
+	@scripts/tidy.sh build/clang $(JOBS) $(or $(FILES),$(call sources,'*.c'))
+
+ruff: .venv/installed
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+
+mypy: .venv/installed
+	.venv/bin/mypy
+
+shellcheck: setup-lint
+	shellcheck .ci/run $(call sources,'*.sh')
+
+.venv/installed: scripts/lint-requirements.txt | setup-lint
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+bench: setup-bench
+	$(call configure,build/bench-gcc,$(GCC))
+	$(call compile,build/bench-gcc,populace)
+	$(call configure,build/bench-clang,clang)
+	$(call compile,build/bench-clang,populace)
+	CC="$(GCC)" $(PYTHON) -m bench --rounds $(ROUNDS) --only "$(ONLY)" $(BENCH_FLAGS) \
+	    gcc=build/bench-gcc/populace clang=build/bench-clang/populace
