@@ -1,0 +1,86 @@
+"""What is measured. A new row of the report is a line in one of these tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from . import henad
+from .engine import Peer, Settings, Timed, Work
+
+
+@dataclass(frozen=True)
+class Case:
+    label: str
+    work: Work
+    peer: str
+    target: float  # the peer's time over ours
+    parallel: bool = True  # whether a second thread should help
+    large: bool = True  # whether our peak memory should be no higher than the peer's
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """One piece of work at two sizes, ten times apart, that both exceed the cache."""
+
+    label: str
+    work: Work
+    larger: Settings
+
+
+@dataclass(frozen=True)
+class Law:
+    label: str
+    work: Work
+    peer: str = "henad"
+
+
+SECOND_THREAD_TARGET = 1.7
+SCALING_TIME_TARGET = 13
+SCALING_MEMORY_TARGET = 10
+
+PEERS: dict[str, Callable[[], Peer]] = {"henad": henad.peer}
+
+
+def virus(ticks: int, timed: Timed = Timed.STEPS, **settings: int | float | str) -> Work:
+    return Work("virus_network", settings, ticks, timed)
+
+
+def teams(ticks: int, **settings: int | float | str) -> Work:
+    return Work("team_assembly", settings, ticks)
+
+
+M = 1_000_000
+BUILD, SAMPLED = Timed.BUILD, Timed.SAMPLED_STEPS
+
+# fmt: off
+CASES = [
+    Case("1M nodes, 10,000 first cases, 300 ticks", virus(300, num_agents=M, initial_outbreak_size=10_000), "henad", 4),
+    Case("1M nodes, 10,000 first cases, 300 ticks, statistics", virus(300, SAMPLED, num_agents=M, initial_outbreak_size=10_000), "henad", 4),
+    Case("1M nodes, 3 first cases, 50 ticks", virus(50, num_agents=M), "henad", 20, parallel=False),
+    Case("1M nodes, 3 first cases, 50 ticks, statistics", virus(50, SAMPLED, num_agents=M), "henad", 20, parallel=False),
+    Case("building 1M nodes, Random", virus(1, BUILD, num_agents=M), "henad", 2),
+    Case("building 1M nodes, Geometric", virus(1, BUILD, num_agents=M, network="Geometric"), "henad", 2),
+    Case("1M ticks, max_downtime 40", teams(M, max_downtime=40), "henad", 2, parallel=False, large=False),
+    Case("1M ticks, max_downtime 100,000", teams(M, max_downtime=100_000), "henad", 2, parallel=False),
+]
+
+SCALINGS = [
+    Scaling("1M to 10M nodes, 1% first cases, 100 ticks", virus(100, num_agents=M, initial_outbreak_size=10_000), {"num_agents": 10 * M, "initial_outbreak_size": 100_000}),
+]
+
+LAWS = [
+    Law("defaults", virus(200, num_agents=1000, initial_outbreak_size=20)),
+    Law("fast spread", virus(20, num_agents=500, virus_spread_chance=0.4, recovery_chance=0.3, gain_resistance_chance=0.4)),
+    Law("directed", virus(60, num_agents=500, initial_outbreak_size=20, virus_spread_chance=0.1, directed="true")),
+    Law("rewiring", virus(200, num_agents=100, average_node_degree=1, initial_outbreak_size=10, virus_spread_chance=0.5, recovery_chance=0.01, keep_rewiring="true")),
+    Law("check frequency 7", virus(40, num_agents=500, initial_outbreak_size=100, recovery_chance=0.7, gain_resistance_chance=0.5, virus_check_frequency=7)),
+    Law("Geometric", virus(60, num_agents=500, initial_outbreak_size=10, virus_spread_chance=0.1, network="Geometric")),
+    Law("Geometric, narrow world", virus(20, num_agents=200, world_height=50, average_node_degree=12, virus_spread_chance=0.3, network="Geometric")),
+    Law("Geometric, directed, rewiring", virus(100, num_agents=100, initial_outbreak_size=10, virus_spread_chance=0.1, virus_check_frequency=3, network="Geometric", directed="true", keep_rewiring="true")),
+    Law("complete graph", virus(8, num_agents=12, average_node_degree=20, initial_outbreak_size=1, virus_spread_chance=0.1, keep_rewiring="true")),
+    Law("defaults", teams(200)),
+    Law("large teams of old hands", teams(100, team_size=8, p=0.85, q=0.9)),
+    Law("short downtime", teams(16, num_agents=50, team_size=3, max_downtime=7, p=0.6, q=0.2)),
+    Law("too few founders for a team", teams(12, num_agents=2, team_size=5, p=0.9, q=0.5)),
+    Law("long downtime", teams(1000, max_downtime=400, p=0.55)),
+]
+# fmt: on
