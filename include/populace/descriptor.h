@@ -66,6 +66,7 @@ typedef struct {
     double initial;
     const pop_state_def *states; /**< with state_count, the only values that it may hold */
     uint32_t state_count;
+    uint32_t place; /**< if it holds a row of a grid or a population: that part, plus 1 */
 } pop_lane_def;
 
 typedef enum {
@@ -136,6 +137,7 @@ typedef enum {
     POP_POPULATION_PART,
     POP_GRAPH_PART,
     POP_LIST_PART,
+    POP_GRID_PART,
     POP_KERNEL_PART,
     POP_LAYOUT_PART,
     POP_INIT_PART,
@@ -153,6 +155,7 @@ typedef struct {
     const pop_lane_def *lanes; /**< a graph's start with `source` and `target` */
     uint32_t lane_count;
     uint32_t owner; /**< a graph's population, or a layout's graph */
+    uint32_t form;  /**< of a grid: POP_TORUS and the like */
     pop_kernel_def kernel;
     pop_springs springs;
     pop_hook *hook;
@@ -183,6 +186,10 @@ typedef struct {
 typedef struct {
     uint32_t part;
 } pop_list;
+
+typedef struct {
+    uint32_t part;
+} pop_grid;
 
 typedef struct {
     uint32_t part;

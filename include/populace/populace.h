@@ -89,7 +89,7 @@ POP_API pop_status pop_sim_create(const pop_model *model, const pop_options *opt
                                   pop_error *error);
 
 /** A second simulation that continues exactly as the first would. */
-POP_API pop_status pop_sim_copy(const pop_sim *sim, pop_sim **copy, pop_error *error);
+POP_API pop_status pop_sim_copy(pop_sim *sim, pop_sim **copy, pop_error *error);
 
 /** Builds tick 0 again with the first settings and another seed, in the same memory. Also clears a
  *  failure. */

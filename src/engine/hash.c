@@ -80,6 +80,7 @@ static void add_table(pop_sim *sim, hasher *sum, uint32_t part) {
 }
 
 pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error) {
+    pop_sim_bring_home(sim);
     hasher sum = {0};
     XXH3_64bits_reset(&sum.state);
     add_number(&sum, sim->head.tick);

@@ -4,9 +4,11 @@
 #include "base/text.h"
 #include "engine/hooks.h"
 #include "engine/model.h"
+#include "engine/world.h"
 #include "phase/memos.h"
 #include "space/graph.h"
 #include "store/lanes.h"
+#include "store/memo.h"
 #include "store/random.h"
 
 #include <stdlib.h>
@@ -83,8 +85,11 @@ static pop_sim *make_empty(const pop_model *model, const pop_options *options) {
 
 static void forget_memos(pop_sim *sim) {
     pop_passes_forget(sim);
-    pop_tallies_forget(sim);
-    pop_counters_forget(sim);
+    pop_sim_forget_memos(sim);
+    for (uint32_t part = 0; part < sim->part_count; part++) {
+        sim->graphs[part].watches = NULL;
+        sim->head.views[part].away = 0;
+    }
     pop_random_free(sim);
 }
 
@@ -106,6 +111,8 @@ void pop_sim_free(pop_sim *sim) {
 }
 
 static uint32_t starting_size(const pop_sim *sim, uint32_t part) {
+    if (pop_sim_part(sim, part)->kind == POP_GRID_PART)
+        return sim->head.extent.width * sim->head.extent.height;
     if (sim->options.network && pop_sim_part(sim, sim->given_graph)->owner == part)
         return sim->options.network->node_count;
     const pop_param_def *size = pop_params_size_of(sim->def, pop_sim_part(sim, part));
@@ -119,8 +126,7 @@ static void restart_tables(pop_sim *sim) {
             continue;
         pop_table_update_access(sim, table);
         if (table->part->kind != POP_GRAPH_PART)
-            pop_table_restart(sim, table,
-                              table->part->kind == POP_LIST_PART ? 0 : starting_size(sim, part));
+            pop_table_restart(sim, table, starting_size(sim, part));
     }
     for (uint32_t part = 0; part < sim->part_count && !pop_failed(sim); part++) {
         pop_edges *edges = &sim->graphs[part];
@@ -144,6 +150,7 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     forget_memos(sim);
     memcpy(sim->params.data, sim->first_params.data, sim->model->params_bytes);
     memset(sim->globals.data, 0, sim->globals.bytes);
+    pop_sim_measure_world(sim);
     restart_tables(sim);
     if (sim->model->init != POP_NONE) {
         const pop_part *init = pop_sim_part(sim, sim->model->init);
@@ -219,6 +226,9 @@ pop_status pop_sim_create(const pop_model *model, const pop_options *options, po
 
 static void copy_state(pop_sim *copy, const pop_sim *sim) {
     copy->head.tick = sim->head.tick;
+    copy->head.extent = sim->head.extent;
+    copy->world_width = sim->world_width;
+    copy->world_height = sim->world_height;
     copy->given_graph = sim->given_graph;
     copy->building = false;
     if (pop_failed(copy) || !pop_random_copy(copy, sim))
@@ -233,8 +243,9 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
             pop_edges_copy(copy, &copy->graphs[part], &sim->graphs[part]);
 }
 
-pop_status pop_sim_copy(const pop_sim *sim, pop_sim **result, pop_error *error) {
+pop_status pop_sim_copy(pop_sim *sim, pop_sim **result, pop_error *error) {
     *result = NULL;
+    pop_sim_bring_home(sim);
     if (pop_failed(sim))
         return pop_sim_status(sim, error);
     pop_sim *copy = make_empty(sim->model, &sim->options);

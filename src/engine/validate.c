@@ -18,9 +18,14 @@ typedef struct {
 } review;
 
 const char *pop_part_noun(pop_part_kind kind) {
-    static const char *const nouns[] = {"gap",    "population", "graph",       "list",
-                                        "kernel", "layout",     "init",        "step",
-                                        "action", "stats",      "prepare_view"};
+    static const char *const nouns[] = {
+        [POP_NO_PART] = "gap",        [POP_POPULATION_PART] = "population",
+        [POP_GRAPH_PART] = "graph",   [POP_LIST_PART] = "list",
+        [POP_GRID_PART] = "grid",     [POP_KERNEL_PART] = "kernel",
+        [POP_LAYOUT_PART] = "layout", [POP_INIT_PART] = "init",
+        [POP_STEP_PART] = "step",     [POP_ACTION_PART] = "action",
+        [POP_STATS_PART] = "stats",   [POP_VIEW_PART] = "prepare_view",
+    };
     return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
 }
 
@@ -152,6 +157,12 @@ static void review_table(review *check, uint32_t index) {
                 "lane", lane->id, "has a type or kind that it cannot have");
         require(check, pop_lane_encode(pop_lane_handle(check->def, index, i), lane->initial, &bits),
                 "lane", lane->id, "cannot hold its initial value");
+        if (lane->place)
+            require(check,
+                    lane->type == POP_U32 &&
+                        (is_part(check->def, lane->place - 1, POP_GRID_PART) ||
+                         is_part(check->def, lane->place - 1, POP_POPULATION_PART)),
+                    "lane", lane->id, "must hold a cell of a grid or a node of a population");
         for (uint32_t state = 0; state < lane->state_count; state++)
             if (require_id(check, "state", lane->states[state].name))
                 require(check, pop_color_parse(lane->states[state].color, &rgba), "state",

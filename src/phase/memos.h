@@ -1,4 +1,4 @@
-/* What the primitives remember between calls. None of it is state: forgetting changes no result. */
+/* What a kernel remembers between passes. None of it is state. */
 #ifndef POP_PHASE_MEMOS_H
 #define POP_PHASE_MEMOS_H
 
@@ -17,7 +17,5 @@ typedef struct pop_pass_memo {
 void pop_pass_init(pop_sim *sim, uint32_t part);
 
 void pop_passes_forget(pop_sim *sim);
-void pop_tallies_forget(pop_sim *sim);
-void pop_counters_forget(pop_sim *sim);
 
 #endif

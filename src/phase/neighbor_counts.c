@@ -2,11 +2,10 @@
  * have flipped since. Their neighbours' counts are then mended in one of three ways: one by one if
  * they are few; through a byte of difference per node and worker, which stays in the cache and
  * needs no locks; or, if most flipped, by counting afresh. */
-#include "phase/memos.h"
-
 #include "base/parallel.h"
 #include "space/graph.h"
 #include "store/lanes.h"
+#include "store/memo.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -14,22 +13,22 @@
 /* Each adds a byte per node, and a sweep over it. */
 enum { MOST_SPREADERS = 16 };
 
-typedef struct pop_counter {
+typedef struct {
+    pop_buffer members, flips; /**< a bit per node */
+    pop_buffer overwritten;    /**< blocks whose counts something else has set */
+    pop_buffer deltas;         /**< all zero between calls */
+    pop_watch watch;
     pop_sim *sim;
     pop_edges *edges;
     pop_lane lane, counts;
     int64_t value;
     uint64_t seen;
-    pop_watch watch;
-    pop_buffer members, flips; /**< a bit per node */
-    pop_buffer overwritten;    /**< blocks whose counts something else has set */
-    pop_buffer deltas;         /**< all zero between calls */
     const uint32_t *blocks;
     uint32_t spreaders;
     _Atomic uint64_t flipped;
-    pop_buffer memory; /**< that it lies in */
-    struct pop_counter *next;
 } counter;
+
+static const pop_memo_kind counters = POP_MEMO_KIND(counter, watch.count);
 
 static uint32_t *counts_of(const counter *kept) {
     return kept->edges->nodes->view->lanes[kept->counts.index];
@@ -249,22 +248,16 @@ static void refresh(counter *kept) {
 
 static counter *find_counter(pop_sim *sim, pop_edges *edges, pop_lane lane, int64_t value,
                              pop_lane counts) {
-    counter *kept = sim->counters;
-    while (kept && (kept->edges != edges || kept->counts.index != counts.index))
-        kept = kept->next;
-    if (!kept) {
-        pop_buffer memory = {0};
-        if (!pop_sim_reserve(sim, &memory, sizeof *kept))
-            return NULL;
-        kept = memory.data;
+    counter *kept =
+        pop_sim_memo(sim, &counters, (uint64_t)(edges - sim->graphs) << 16 | pop_lane_key(counts));
+    if (!kept)
+        return NULL;
+    if (!kept->sim) {
         *kept = (counter){.sim = sim,
                           .edges = edges,
                           .counts = counts,
-                          .memory = memory,
-                          .watch = {.lost = true, .next = edges->watches},
-                          .next = sim->counters};
+                          .watch = {.lost = true, .next = edges->watches}};
         edges->watches = &kept->watch;
-        sim->counters = kept;
     }
     kept->watch.lost |= kept->lane.index != lane.index || kept->value != value;
     kept->lane = lane;
@@ -287,16 +280,4 @@ void pop_count_neighbors(pop_sim *sim, pop_graph graph, pop_lane lane, int64_t v
     counter *kept = find_counter(sim, edges, lane, value, counts);
     if (kept)
         refresh(kept);
-}
-
-void pop_counters_forget(pop_sim *sim) {
-    while (sim->counters) {
-        counter *kept = sim->counters;
-        pop_buffer buffers[] = {kept->members,     kept->flips,       kept->deltas,
-                                kept->overwritten, kept->watch.nodes, kept->memory};
-        sim->counters = kept->next;
-        kept->edges->watches = NULL;
-        for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-            pop_buffer_free(&sim->heap, &buffers[i]);
-    }
 }

@@ -104,6 +104,7 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
     if (pop_failed(sim) || !pop_sim_expect_no_borrows(sim, "pop_run") ||
         !pop_sim_reserve(sim, &memo->busy, pop_table_blocks(table)))
         return;
+    pop_sim_bring_home(sim);
     schedule job = {
         .pass = {.sim = sim,
                  .table = table,
@@ -112,7 +113,8 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
                  .frame = {.views = sim->head.views,
                            .params = sim->params.data,
                            .globals = sim->globals.data,
-                           .tick = sim->head.tick},
+                           .tick = sim->head.tick,
+                           .extent = sim->head.extent},
                  .vector_from = memo->single_row_seconds > 0
                                     ? memo->vector_row_seconds / memo->single_row_seconds
                                     : 0},

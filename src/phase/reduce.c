@@ -1,27 +1,21 @@
 /* Counts, sums and histograms of a lane. */
-#include "phase/memos.h"
-
 #include "base/parallel.h"
 #include "store/lanes.h"
+#include "store/memo.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { KEPT_TALLIES = 32 };
+/* A lane's tallies share this many memos, by their values. */
+enum { TALLIES_PER_LANE = 32 };
 
 typedef struct {
-    pop_lane lane;
+    pop_buffer per_block;
     int64_t value;
     uint64_t seen;
-    pop_buffer per_block; /**< uint16_t */
 } tally;
 
-typedef struct pop_tallies {
-    tally kept[KEPT_TALLIES];
-    uint32_t made;
-    pop_buffer partial_sums;
-    pop_buffer memory; /**< that it lies in */
-} pop_tallies;
+static const pop_memo_kind tallies = POP_MEMO_KIND(tally, value), sums = {sizeof(pop_buffer), 1};
 
 typedef struct {
     const pop_sim *sim;
@@ -30,37 +24,6 @@ typedef struct {
     const uint32_t *blocks;
     void *per_block;
 } reduction;
-
-static pop_tallies *tallies_of(pop_sim *sim) {
-    pop_buffer memory = {0};
-    if (!sim->tallies && pop_sim_reserve(sim, &memory, sizeof(pop_tallies))) {
-        sim->tallies = memory.data;
-        sim->tallies->memory = memory;
-    }
-    return sim->tallies;
-}
-
-void pop_tallies_forget(pop_sim *sim) {
-    if (!sim->tallies)
-        return;
-    for (uint32_t i = 0; i < KEPT_TALLIES; i++)
-        pop_buffer_free(&sim->heap, &sim->tallies->kept[i].per_block);
-    pop_buffer_free(&sim->heap, &sim->tallies->partial_sums);
-    pop_buffer memory = sim->tallies->memory;
-    pop_buffer_free(&sim->heap, &memory);
-    sim->tallies = NULL;
-}
-
-static tally *find_tally(pop_tallies *tallies, pop_lane lane, int64_t value) {
-    for (uint32_t i = 0; i < tallies->made && i < KEPT_TALLIES; i++) {
-        tally *kept = &tallies->kept[i];
-        if (kept->lane.part == lane.part && kept->lane.index == lane.index && kept->value == value)
-            return kept;
-    }
-    tally *oldest = &tallies->kept[tallies->made++ % KEPT_TALLIES];
-    *oldest = (tally){lane, value, 0, oldest->per_block};
-    return oldest;
-}
 
 static void count_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const reduction *job = context;
@@ -72,9 +35,17 @@ static void count_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
 
 uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    if (!pop_lane_expect_matchable(sim, lane, value) || !tallies_of(sim))
+    if (!pop_lane_expect_matchable(sim, lane, value))
         return 0;
-    tally *kept = find_tally(sim->tallies, lane, value);
+    pop_keeper *keeper = table->keepers[lane.index];
+    if ((table->view->away >> lane.index & 1) && keeper->count)
+        return keeper->count(sim, keeper, lane, value);
+    tally *kept = pop_sim_memo(
+        sim, &tallies, pop_lane_key(lane) * TALLIES_PER_LANE + (uint64_t)value % TALLIES_PER_LANE);
+    if (!kept)
+        return 0;
+    if (kept->value != value)
+        *kept = (tally){kept->per_block, value, 0};
     uint32_t block_count = pop_table_blocks(table), *blocks, total = 0;
     if (!pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(uint16_t)))
         return 0;
@@ -99,10 +70,11 @@ static void sum_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED u
 
 double pop_sum(pop_sim *sim, pop_lane lane) {
     uint32_t blocks = pop_table_blocks(pop_sim_table(sim, lane.part));
-    if (pop_failed(sim) || !tallies_of(sim) ||
-        !pop_sim_reserve(sim, &sim->tallies->partial_sums, blocks * sizeof(double)))
+    pop_buffer *partial_sums = pop_sim_memo(sim, &sums, 0);
+    pop_lane_bring_home(sim, lane);
+    if (pop_failed(sim) || !pop_sim_reserve(sim, partial_sums, blocks * sizeof(double)))
         return 0;
-    reduction job = {.sim = sim, .lane = lane, .per_block = sim->tallies->partial_sums.data};
+    reduction job = {.sim = sim, .lane = lane, .per_block = partial_sums->data};
     pop_parallel_for(pop_sim_workers(sim, 100.0 * blocks), blocks, 64, sum_blocks, &job);
     double total = 0;
     for (uint32_t block = 0; block < blocks; block++)
@@ -135,6 +107,7 @@ void pop_histogram(pop_sim *sim, pop_lane lane, double *statistic) {
     if (!stat || pop_failed(sim))
         return;
     const pop__view *view = &sim->head.views[lane.part];
+    pop_lane_bring_home(sim, lane);
     memset(statistic, 0, stat->bins * sizeof *statistic);
     for (uint32_t row = 0; row < view->rows; row++) {
         double bin =

@@ -90,6 +90,7 @@ static bool expect_position_lane(const pop_generator *generator, pop_lane lane) 
 static bool gather_points(search *job, pop_lane x, pop_lane y) {
     const pop_generator *generator = job->generator;
     const pop_table *nodes = generator->edges->nodes;
+    pop_table_bring_home(generator->sim, nodes, 1u << x.index | 1u << y.index);
     const float *xs = nodes->view->lanes[x.index], *ys = nodes->view->lanes[y.index];
     if (!pop_cell_sort_reserve(generator->sim, &job->sort, generator->nodes))
         return false;

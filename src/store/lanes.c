@@ -25,13 +25,14 @@ static bool refuse_value(pop_sim *sim, pop_lane lane, double value) {
     return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g", LANE_NAME(sim, lane), value);
 }
 
-static void refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
-    pop_sim_fail(sim, POP_EMODEL, "%s_%s holds %s numbers; use pop_%s%s", LANE_NAME(sim, lane),
-                 lane.type == POP_F32 ? "real" : "whole", verb,
-                 lane.type == POP_F32 ? "_real" : "");
+static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
+    return pop_sim_fail(sim, POP_EMODEL, "%s_%s holds %s numbers; use pop_%s%s",
+                        LANE_NAME(sim, lane), lane.type == POP_F32 ? "real" : "whole", verb,
+                        lane.type == POP_F32 ? "_real" : "");
 }
 
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
+    pop_lane_bring_home(sim, lane);
     return (sim->head.views[lane.part].writable >> lane.index & 1) ||
            pop_sim_fail(sim, POP_EMODEL,
                         sim->observing
@@ -57,19 +58,19 @@ bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing) {
            pop_sim_fail(sim, POP_EMODEL, "release every borrowed lane before %s", doing);
 }
 
-void pop__refuse_get(pop_sim *sim, pop_lane lane, uint32_t row) {
-    if (pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row))
-        refuse_accessor(sim, lane, "get");
+bool pop__prepare_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as_real) {
+    pop_lane_bring_home(sim, lane);
+    return pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) &&
+           (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "get"));
 }
 
-void pop__refuse_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real) {
-    if (!pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) ||
-        !pop_lane_expect_writable(sim, lane))
-        return;
-    if (as_real != (lane.type == POP_F32))
-        refuse_accessor(sim, lane, "set");
-    else
-        refuse_value(sim, lane, value);
+bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real) {
+    int64_t bits;
+    return pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) &&
+           pop_lane_expect_writable(sim, lane) &&
+           (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "set")) &&
+           (lane.type == POP_I64 || pop_lane_encode(lane, value, &bits) ||
+            refuse_value(sim, lane, value));
 }
 
 void pop_fill(pop_sim *sim, pop_lane lane, double value) {
@@ -96,6 +97,7 @@ uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, 
 pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing) {
     pop_table *table = pop_sim_table(sim, lane.part);
     uint32_t bit = 1u << lane.index;
+    pop_lane_bring_home(sim, lane);
     if (table->borrowed & bit)
         pop_sim_fail(sim, POP_EMODEL, "%s_%s is already borrowed", LANE_NAME(sim, lane));
     if (pop_failed(sim) || (for_writing && !pop_lane_expect_writable(sim, lane)))

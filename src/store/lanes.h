@@ -10,14 +10,18 @@ static inline const pop_lane_def *pop_sim_lane_def(const pop_sim *sim, pop_lane 
 /** The bits that a lane stores for `value`. False if it cannot hold it. */
 bool pop_lane_encode(pop_lane lane, double value, int64_t *bits);
 
-/** A row of any lane, unchecked. */
+static inline void pop_lane_bring_home(pop_sim *sim, pop_lane lane) {
+    pop_table_bring_home(sim, pop_sim_table(sim, lane.part), 1u << lane.index);
+}
+
+/** A row of any lane that is at home, unchecked. */
 static inline double pop_lane_read(const pop_sim *sim, pop_lane lane, uint32_t row) {
     const void *values = sim->head.views[lane.part].lanes[lane.index];
     return lane.type == POP_F32 ? (double)((const float *)values)[row]
                                 : (double)pop__load(values, lane.type, row);
 }
 
-/* If one of these is false, the simulation has failed. */
+/* If one of these is false, the simulation has failed. The first also brings the lane home. */
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value);
 bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing);

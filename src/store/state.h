@@ -34,6 +34,7 @@ struct pop_sim {
 
     pop_buffer params, first_params, globals;
     uint64_t params_stamp;
+    float world_width, world_height;
 
     /* The running hook's part, or part_count between hooks. It is part of every draw's purpose. */
     uint32_t hook;
@@ -47,8 +48,7 @@ struct pop_sim {
     pop_stream spare_stream;           /**< handed out when memory is short */
     pop_ledger ledger;                 /**< of all streams */
 
-    struct pop_tallies *tallies;
-    struct pop_counter *counters;
+    struct pop_memo *memos;
     pop_buffer block_list; /**< scratch for pop_table_changed_blocks */
     pop_buffer skeleton;   /**< holds the arrays above */
     pop_error error;
@@ -60,7 +60,7 @@ static inline const pop_part *pop_sim_part(const pop_sim *sim, uint32_t part) {
 
 static inline bool pop_part_has_rows(const pop_part *part) {
     return part->kind == POP_POPULATION_PART || part->kind == POP_GRAPH_PART ||
-           part->kind == POP_LIST_PART;
+           part->kind == POP_LIST_PART || part->kind == POP_GRID_PART;
 }
 
 /** Marks the simulation failed, unless it already is. Returns false. */

@@ -1,4 +1,4 @@
-#include "store/table.h"
+#include "store/lanes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -144,6 +144,29 @@ bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {
     return true;
 }
 
+void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper) {
+    table->keepers[lane] = keeper;
+    table->view->away |= 1u << lane;
+    pop_table_update_access(sim, table);
+}
+
+void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes) {
+    for (uint32_t rest = table->view->away & lanes; rest; rest &= rest - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(rest);
+        table->view->away &= ~(1u << lane);
+        table->keepers[lane]->bring_home(
+            sim, table->keepers[lane],
+            pop_lane_handle(sim->def, (uint32_t)(table - sim->tables), lane));
+    }
+    pop_table_update_access(sim, table);
+}
+
+void pop_sim_bring_home(pop_sim *sim) {
+    for (uint32_t part = 0; part < sim->part_count; part++)
+        if (sim->head.views[part].away)
+            pop_table_recall(sim, &sim->tables[part], ~0u);
+}
+
 void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t entry) {
     for (uint32_t block = 0; block < pop_table_blocks(table); block++)
         pop_table_stamps(table, block)[entry] = sim->head.clock;
@@ -151,6 +174,7 @@ void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t en
 
 uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
                                   uint64_t since, uint32_t **blocks) {
+    pop_table_bring_home(sim, table, lanes);
     uint32_t total = pop_table_blocks(table), count = 0;
     if (!pop_sim_reserve(sim, &sim->block_list, ((size_t)total + 1) * sizeof(uint32_t)))
         total = 0;
@@ -167,17 +191,19 @@ uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t
     return count;
 }
 
-void pop_table_update_access(const pop_sim *sim, pop_table *table) {
-    table->view->writable = pop_failed(sim)  ? 0
-                            : sim->observing ? table->view_lanes
-                                             : ~table->end_lanes;
+void pop_table_update_access(const pop_sim *sim, const pop_table *table) {
+    uint32_t allowed = sim->observing ? table->view_lanes : ~table->end_lanes;
+    table->view->writable = pop_failed(sim) ? 0 : allowed & ~table->view->away;
 }
 
-bool pop_table_refuse_edit(pop_sim *sim, const pop_table *table) {
-    return pop_sim_fail(sim, POP_EMODEL,
-                        sim->observing ? "%s cannot change here: observing must not change the run"
-                                       : "%s cannot gain or lose rows while a lane is borrowed",
-                        table->part->id);
+bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table) {
+    if (sim->observing || table->borrowed)
+        pop_sim_fail(sim, POP_EMODEL,
+                     sim->observing ? "%s cannot change here: observing must not change the run"
+                                    : "%s cannot gain or lose rows while a lane is borrowed",
+                     table->part->id);
+    pop_table_bring_home(sim, table, ~0u);
+    return !pop_failed(sim);
 }
 
 bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row) {

@@ -3,7 +3,11 @@
  * Rows are grouped in blocks. Every write stamps its block and lane with the simulation's clock,
  * and adding or removing a row stamps the block's last entry. Whatever derives from a lane (counts,
  * a dual lane's copy, a kernel's idle blocks) keeps the time when it last looked, and redoes only
- * the blocks with a later stamp. */
+ * the blocks with a later stamp.
+ *
+ * A primitive may hold a lane in a form or a place of its own, such as bit planes, for as long as
+ * nothing else looks. The lane is then away, and its array is out of date: code that reads or
+ * writes an array directly brings the lane home first. */
 #ifndef POP_STORE_TABLE_H
 #define POP_STORE_TABLE_H
 
@@ -26,6 +30,14 @@ typedef struct {
     uint32_t width; /**< bytes for a row, or 0 if the column does not exist */
 } pop_column;
 
+/** What holds a lane that is away. It lies in a memo. */
+typedef struct pop_keeper {
+    /** Makes the lane's array current and stamps the blocks that changed. */
+    void (*bring_home)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane);
+    /** pop_count, where the lane is. May be NULL. */
+    uint32_t (*count)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane, int64_t value);
+} pop_keeper;
+
 typedef struct pop_table {
     const pop_part *part;
     pop__view *view;
@@ -38,6 +50,7 @@ typedef struct pop_table {
     pop_column extras[POP_EXTRA_COUNT];
     pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];
     int64_t initial_bits[POP_MAX_LANES];
+    pop_keeper *keepers[POP_MAX_LANES];
     pop_buffer stamps;
     uint32_t hinted[POP_PREFETCH_LEAD], hints; /**< a ring of the slots given to pop_prefetch */
 } pop_table;
@@ -88,11 +101,24 @@ static inline void pop_table_stamp_row(const pop_sim *sim, const pop_table *tabl
     pop_table_stamps(table, row / POP_BLOCK_ROWS)[table->lane_count] = sim->head.clock;
 }
 
+/** From now on `keeper` has the lane's current values. */
+void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper);
+
+void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes);
+
+static inline void pop_table_bring_home(pop_sim *sim, const pop_table *table, uint32_t lanes) {
+    if (table->view->away & lanes)
+        pop_table_recall(sim, table, lanes);
+}
+
+void pop_sim_bring_home(pop_sim *sim);
+
 /** Stamps every block; `entry` is a lane, or lane_count for the rows themselves. */
 void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t entry);
 
 /** Lists the blocks in which rows came or went, or one of `lanes` changed, after the time `since`.
- *  The list is good until the next call, and empty if memory is short. */
+ *  It brings those lanes home. The list is good until the next call, and empty if memory is short.
+ */
 uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
                                   uint64_t since, uint32_t **blocks);
 
@@ -145,14 +171,15 @@ void pop_table_fill(const pop_table *table, uint32_t lane, uint32_t first, uint3
                     int64_t bits);
 
 /** What serial code may set follows from whether it is observing, or has failed. */
-void pop_table_update_access(const pop_sim *sim, pop_table *table);
+void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 
-bool pop_table_refuse_edit(pop_sim *sim, const pop_table *table);
+bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table);
 
-/** Whether rows may be added or removed just now. If not, the simulation has failed. */
+/** Whether rows may be added or removed just now, which brings every lane home. If not, the
+ * simulation has failed. */
 static inline bool pop_table_may_edit(pop_sim *sim, const pop_table *table) {
-    return !(sim->head.status | sim->observing | table->borrowed) ||
-           pop_table_refuse_edit(sim, table);
+    return !(sim->head.status | sim->observing | table->borrowed | table->view->away) ||
+           pop_table_prepare_edit(sim, table);
 }
 
 bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row);

@@ -5,22 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-static float world_side(const pop_sim *sim, const char *id) {
-    for (uint32_t i = 0; i < sim->def->param_count; i++) {
-        if (strcmp(sim->def->params[i].id, id) != 0)
-            continue;
-        float side = (float)pop_sim_param(sim, i, 0);
-        if (isnormal(side) && side > 0)
-            return side;
-    }
-    return 1000;
-}
-
-void pop_world_size(const pop_sim *sim, float *width, float *height) {
-    *width = world_side(sim, "world_width");
-    *height = world_side(sim, "world_height");
-}
-
 static bool find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane) {
     const pop_part *population = pop_sim_part(sim, part);
     for (uint32_t i = 0; i < population->lane_count; i++) {
@@ -44,7 +28,9 @@ static bool all_at_one_point(const pop_places *places) {
 
 pop_places pop_places_of(const pop_sim *sim, uint32_t part) {
     pop_places places = {.sim = sim, .table = pop_sim_table(sim, part), .part = part};
-    pop_world_size(sim, &places.width, &places.height);
+    places.width = sim->world_width;
+    places.height = sim->world_height;
+    pop_table_bring_home(sim, places.table, ~0u);
     if (find_real_lane(sim, part, "x", &places.x) && find_real_lane(sim, part, "y", &places.y)) {
         bool movable = pop_sim_lane_def(sim, places.x)->kind == POP_VIEW &&
                        pop_sim_lane_def(sim, places.y)->kind == POP_VIEW;

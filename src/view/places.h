@@ -22,8 +22,6 @@ typedef struct {
     bool scattered; /**< whether the lanes say nothing, as of pop_places_of */
 } pop_places;
 
-void pop_world_size(const pop_sim *sim, float *width, float *height);
-
 /** Good until the simulation next changes. */
 pop_places pop_places_of(const pop_sim *sim, uint32_t part);
 

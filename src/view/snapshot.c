@@ -93,7 +93,8 @@ pop_status pop_snapshot_create(pop_sim *sim, pop_snapshot **snapshot, pop_error 
     self->sim = sim;
     self->shown.agent_layers = self->agent_layers;
     self->shown.edge_layers = self->edge_layers;
-    pop_world_size(sim, &self->shown.width, &self->shown.height);
+    self->shown.width = sim->world_width;
+    self->shown.height = sim->world_height;
     pop_status status = add_layers(self, error);
     if (status)
         pop_snapshot_free(&self->shown);
@@ -182,7 +183,7 @@ pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout
     if (status)
         return status;
     snapshot->tick = pop_tick(self->sim);
-    pop_world_size(self->sim, &snapshot->width, &snapshot->height);
+    pop_sim_bring_home(self->sim);
     for (uint32_t i = 0; i < snapshot->agent_layer_count && !status; i++)
         status = copy_agents(self, &self->agent_layers[i], layout, error);
     for (uint32_t i = 0; i < snapshot->edge_layer_count && !status; i++)

@@ -7,9 +7,11 @@
 
 #include <populace/host/population.h>
 
-/* Reports why the access cannot be made. */
-POP_API void pop__refuse_get(pop_sim *sim, pop_lane lane, uint32_t row);
-POP_API void pop__refuse_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real);
+/* These make a lane's array current, if that is all that stands in the way, or else fail the
+ * simulation and return false. */
+POP_API bool pop__prepare_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as_real);
+POP_API bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value,
+                              bool as_real);
 
 POP_INLINE int64_t pop__load(const void *values, uint32_t type, size_t row) {
     switch (type) {
@@ -72,43 +74,50 @@ POP_INLINE bool pop__fits(pop_lane lane, int64_t value) {
     }
 }
 
-POP_INLINE bool pop__write(pop_sim *sim, pop_lane lane, uint32_t row, int64_t bits) {
+POP_INLINE void pop__write(pop_sim *sim, pop_lane lane, uint32_t row, int64_t bits) {
     const pop__view *view = pop__view_of(sim, lane.part);
-    if (!(view->writable >> lane.index & 1) || !pop__holds(view, row))
-        return false;
     size_t stamp = (size_t)(row / POP_BLOCK_ROWS) * view->stamps_per_block + lane.index;
     ((uint64_t *)view->stamps)[stamp] = ((const pop__head *)sim)->clock;
     pop__store(view->lanes[lane.index], pop_type_size(lane.type), row, bits);
-    return true;
+}
+
+POP_INLINE bool pop__may_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as_real) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    bool ready = as_real == (lane.type == POP_F32) && !(view->away >> lane.index & 1) &&
+                 pop__holds(view, row);
+    return __builtin_expect(ready, 1) || pop__prepare_get(sim, lane, row, as_real);
+}
+
+POP_INLINE bool pop__may_set(const pop_sim *sim, pop_lane lane, uint32_t row) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    return (view->writable >> lane.index & 1) && pop__holds(view, row);
 }
 
 /** A row of a lane of whole numbers or states. */
 POP_INLINE int64_t pop_get(pop_sim *sim, pop_lane lane, uint32_t row) {
-    const pop__view *view = pop__view_of(sim, lane.part);
-    if (__builtin_expect(lane.type != POP_F32 && pop__holds(view, row), 1))
-        return pop__load(view->lanes[lane.index], lane.type, row);
-    pop__refuse_get(sim, lane, row);
-    return 0;
+    if (!pop__may_get(sim, lane, row, false))
+        return 0;
+    return pop__load(pop__view_of(sim, lane.part)->lanes[lane.index], lane.type, row);
 }
 
 POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value) {
-    if (__builtin_expect(!pop__fits(lane, value) || !pop__write(sim, lane, row, value), 0))
-        pop__refuse_set(sim, lane, row, (double)value, false);
+    if (__builtin_expect(pop__fits(lane, value) && pop__may_set(sim, lane, row), 1) ||
+        pop__prepare_set(sim, lane, row, (double)value, false))
+        pop__write(sim, lane, row, value);
 }
 
 /** A row of an f32 lane. */
 POP_INLINE float pop_get_real(pop_sim *sim, pop_lane lane, uint32_t row) {
-    const pop__view *view = pop__view_of(sim, lane.part);
-    if (__builtin_expect(lane.type == POP_F32 && pop__holds(view, row), 1))
-        return ((const float *)view->lanes[lane.index])[row];
-    pop__refuse_get(sim, lane, row);
-    return 0;
+    if (!pop__may_get(sim, lane, row, true))
+        return 0;
+    return ((const float *)pop__view_of(sim, lane.part)->lanes[lane.index])[row];
 }
 
 POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float value) {
-    bool fits = lane.type == POP_F32 && value == value;
-    if (__builtin_expect(!fits || !pop__write(sim, lane, row, pop_float_to_bits(value)), 0))
-        pop__refuse_set(sim, lane, row, (double)value, true);
+    if (__builtin_expect(lane.type == POP_F32 && value == value && pop__may_set(sim, lane, row),
+                         1) ||
+        pop__prepare_set(sim, lane, row, (double)value, true))
+        pop__write(sim, lane, row, pop_float_to_bits(value));
 }
 
 /** Sets every row. */

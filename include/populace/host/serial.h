@@ -10,6 +10,7 @@ typedef struct {
     uint64_t tick;
     uint64_t clock; /* what a change is stamped with */
     pop_status status;
+    pop_extent extent;
 } pop__head;
 
 /** The number of ticks completed, so 0 during the first step. */

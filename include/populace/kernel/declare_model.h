@@ -5,6 +5,7 @@
  *   AGENTS(population, default)                    num_agents
  *   SIZE(population, id, "Label", default)         the starting size of a further population
  *   WORLD(width, height)                           world_width and world_height
+ *   GRID(width, height)                            grid_width and grid_height
  *   INT(id, "Label", default, min, max, ...)
  *   REAL(id, "Label", default, min, max, ...)
  *   CHANCE(id, "Label", default, ...)              a REAL from 0 to 1, shown as a percentage
@@ -57,6 +58,11 @@
         (float, world_height, POP_REAL, .label = "World height", .initial = (height), \
          POP__WORLD_SIDE)
 #define POP__WORLD_SIDE .min = 1, .max = 1e7, .step = 1, .reload = true
+#define POP__ITEM_GRID(width, height)                                                              \
+    PP, (int32_t, grid_width, POP_INT, .label = "Grid width", .initial = (width), POP__GRID_SIDE), \
+        (int32_t, grid_height, POP_INT, .label = "Grid height", .initial = (height),               \
+         POP__GRID_SIDE)
+#define POP__GRID_SIDE .min = 1, .max = POP_MAX_ROWS, .reload = true
 #define POP__ITEM_GLOBAL(type, id) G, type, id, id, 1
 #define POP__ITEM_GLOBALS(type, id, length) G, type, id, id[length], length
 

@@ -1,7 +1,9 @@
-/* Populations, graphs and lists: tables with one array for each lane.
+/* Populations, graphs, grids and lists: tables with one array for each lane.
  *
  *   POP_POPULATION(person, PLAIN(health, state), DUAL(f32, opinion), VIEW(f32, x), VIEW(f32, y));
  *   POP_GRAPH(contacts, person, PLAIN(f32, weight, .initial = 1));
+ *   POP_GRID(land, POP_TORUS, PLAIN(u8, grass));
+ *   POP_POPULATION(sheep, PLACE(land, cell));     a u32 lane that says where each one stands
  *   POP_LIST(queue, PLAIN(u32, who));
  *
  * Each yields a handle (`person`), a handle for each lane (`person_state`), and the struct that a
@@ -15,6 +17,7 @@
 #define POP__LANE_PLAIN(type, ...) PLAIN, type, __VA_ARGS__,
 #define POP__LANE_DUAL(type, ...) DUAL, type, __VA_ARGS__,
 #define POP__LANE_VIEW(type, ...) VIEW, type, __VA_ARGS__,
+#define POP__LANE_PLACE(space, id) PLAIN, u32, id, .place = space##__part + 1,
 #define POP__LANE_END(id) END, u32, id,
 #define POP__LANE(context, lane) POP__LANE_APPLY(POP__OPEN context, POP__LANE_##lane)
 #define POP__LANE_APPLY(...) POP__CALL(__VA_ARGS__)
@@ -95,26 +98,29 @@
     POP_UNUSED static const pop_lane table##_##id = {table##__part, table##_##id##__index, \
                                                      pop__type_##type, pop__state_count_##type};
 
-#define POP__TABLE(number, kind, handle, table, owner_part, ...)                                  \
+#define POP__TABLE(number, kind, handle, table, details, ...)                                     \
     POP__TABLE_CODE(table, number, __VA_ARGS__)                                                   \
     _Static_assert((int)table##__lane_count <= POP_MAX_LANES, "at most 32 lanes fit in a table"); \
     POP_UNUSED static const handle table = {number};                                              \
     POP__LANES(POP__LANE_HANDLE, table, __VA_ARGS__)                                              \
     static const pop_lane_def table##__lanes[] = {POP__LANES(POP__LANE_DEF, table, __VA_ARGS__)}; \
     POP__PART(number, kind, #table, .lanes = table##__lanes, .lane_count = table##__lane_count,   \
-              .owner = (owner_part))
+              POP__OPEN details)
 #else
 /* The engine defines POP_PART_name for each table, since the device sees only half of the file. */
-#define POP__TABLE(number, kind, handle, table, owner_part, ...) \
+#define POP__TABLE(number, kind, handle, table, details, ...) \
     POP__TABLE_CODE(table, POP_PART_##table, __VA_ARGS__) struct pop__end
 #endif
 
 #define POP_POPULATION(name, ...) \
-    POP__TABLE(__COUNTER__, POP_POPULATION_PART, pop_population, name, 0, __VA_ARGS__)
-#define POP_LIST(name, ...) POP__TABLE(__COUNTER__, POP_LIST_PART, pop_list, name, 0, __VA_ARGS__)
-#define POP_GRAPH(name, population, ...)                                                      \
-    enum { name##__nodes = population##__part };                                              \
-    POP__TABLE(__COUNTER__, POP_GRAPH_PART, pop_graph, name, population##__part, END(source), \
-               END(target), ##__VA_ARGS__)
+    POP__TABLE(__COUNTER__, POP_POPULATION_PART, pop_population, name, (), __VA_ARGS__)
+#define POP_LIST(name, ...) POP__TABLE(__COUNTER__, POP_LIST_PART, pop_list, name, (), __VA_ARGS__)
+#define POP_GRID(name, grid_form, ...)   \
+    enum { name##__form = (grid_form) }; \
+    POP__TABLE(__COUNTER__, POP_GRID_PART, pop_grid, name, (.form = (grid_form)), __VA_ARGS__)
+#define POP_GRAPH(name, population, ...)                                                    \
+    enum { name##__nodes = population##__part };                                            \
+    POP__TABLE(__COUNTER__, POP_GRAPH_PART, pop_graph, name, (.owner = population##__part), \
+               END(source), END(target), ##__VA_ARGS__)
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef POPULACE_KERNEL_FRAME_H
 #define POPULACE_KERNEL_FRAME_H
 
+#include <populace/kernel/cells.h>
 #include <populace/kernel/draw.h>
 
 enum {
@@ -32,12 +33,14 @@ typedef struct {
     uint32_t rows, live;
     uint32_t stamps_per_block;
     uint32_t writable; /* a bit for each lane that serial code may set just now */
+    uint32_t away;     /* a bit for each lane whose array is out of date (store/table.h) */
 } pop__view;
 
 typedef struct {
     pop_address views; /* indexed by part */
     pop_address params, globals;
     uint64_t tick;
+    pop_extent extent;
     pop_words keys[POP_MAX_DRAWS], lead_keys[POP_MAX_DRAWS];
 } pop_frame;
 
@@ -51,6 +54,7 @@ typedef struct {
     POP_GLOBAL uint8_t *heap;
     POP_GLOBAL const pop__view *views;
     POP_GLOBAL const float *cells;
+    pop_extent extent;
 } pop__scope;
 
 POP_INLINE POP_GLOBAL void *pop__at(POP_UNUSED POP_GLOBAL uint8_t *heap, pop_address address) {
@@ -63,7 +67,7 @@ POP_INLINE POP_GLOBAL void *pop__at(POP_UNUSED POP_GLOBAL uint8_t *heap, pop_add
 
 POP_INLINE pop__scope pop__scope_of(POP_GLOBAL uint8_t *heap, POP_GLOBAL const pop_frame *frame) {
     pop__scope scope = {heap, (POP_GLOBAL const pop__view *)pop__at(heap, frame->views),
-                        (POP_GLOBAL const float *)pop__at(heap, frame->params)};
+                        (POP_GLOBAL const float *)pop__at(heap, frame->params), frame->extent};
     return scope;
 }
 
