@@ -1,62 +1,156 @@
+#include "cli/run.h"
+
 #include "base/error.h"
-#include "cli/outputs.h"
+#include "cli/chart.h"
+#include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 
 #include <populace/export.h>
 
-enum { STATS, OUTPUT_COUNT };
+#include <inttypes.h>
+#include <unistd.h>
 
 typedef struct {
-    cli_scenario scenario;
-    cli_output outputs[OUTPUT_COUNT];
-    uint64_t steps, every;
-    bool json;
+    const cli_request *request;
+    pop_output *stats, *agents, *picture;
+    pop_sim *sim;
+    cli_timing timing;
+    cli_progress progress;
+    cli_history history;
+    bool results_taken; /**< whether an output goes to standard output */
+    bool flush_due;     /**< so that whoever reads a pipe sees a slow run's rows as they come */
 } run;
 
-static pop_status sample(void *context, uint64_t tick, const double *columns, pop_error *error) {
-    run *job = context;
-    pop_stats_write_row(job->outputs[STATS].output.file, job->scenario.model, tick, columns);
-    return pop_output_check(&job->outputs[STATS].output, error);
+static pop_status refuse_impossible(const run *job, pop_error *error) {
+    const pop_model *model = job->request->scenario.model;
+    const char *id = pop_model_describe(model)->id;
+    if (job->request->chart && !pop_model_column_count(model))
+        return pop_error_set(error, POP_EINPUT, "%s has no statistics for --chart to draw", id);
+    if (job->agents->file && pop_model_part(model, POP_POPULATION_PART, 0) == POP_NONE)
+        return pop_error_set(error, POP_EINPUT, "%s has no population for --agents to write", id);
+    if (job->picture->file && isatty(fileno(job->picture->file)))
+        return pop_error_set(error, POP_EINPUT, "a terminal cannot show a PNG; name a file");
+    if (job->request->json && (job->agents->file == stdout || job->picture->file == stdout))
+        return pop_error_set(error, POP_EINPUT,
+                             "%s and --json would both write to standard output; name a file",
+                             job->agents->file == stdout ? "--agents" : "--picture");
+    return POP_OK;
 }
 
-static pop_status run_model(const cli_command *command, int argc, char **argv, pop_error *error) {
-    run job = {.steps = 100, .every = 1, .outputs = {{.option = "--stats"}}};
-    const cli_option options[] = {
-        CLI_COUNT("--steps", "N", "run until tick N (default 100)", &job.steps, 0, INT64_MAX),
-        CLI_TEXT("--stats", "FILE", "write the statistics as CSV", &job.outputs[STATS].path),
-        CLI_COUNT("--every", "N", "sample every Nth tick", &job.every, 1, INT64_MAX),
-        CLI_FLAG("--json", "print the result as JSON", &job.json),
-        {0}};
-    pop_sim *sim = NULL;
-    cli_timing timing;
-    pop_output *stats = &job.outputs[STATS].output;
-    pop_status status = cli_scenario_parse(&job.scenario, command, argc, argv, options, error);
-    if (status || (status = cli_scenario_open(&job.scenario, job.steps, error)) ||
-        (status = cli_outputs_open(job.outputs, OUTPUT_COUNT, &job.scenario, error)) ||
-        (status = cli_scenario_read_network(&job.scenario, error)) ||
-        (status = cli_scenario_build(&job.scenario, &sim, &timing.build_seconds, error)))
-        goto done;
-    bool summary = stats->file != stdout;
-    if (stats->file)
-        pop_stats_write_header(stats->file, job.scenario.model);
-    pop_plan plan = {.until = job.steps,
-                     .events = job.scenario.events,
-                     .event_count = job.scenario.event_count,
-                     .sample = stats->file ? sample : NULL,
-                     .every = job.every,
-                     .context = &job};
-    status = pop_sim_run(sim, &plan, &timing.step_seconds, error);
-    if (!status && stats->file)
-        status = pop_output_commit(stats, error);
-    if (!status && (job.json || summary))
-        status = cli_report(sim, timing, job.json, error);
-done:
-    pop_output_discard(stats);
-    pop_sim_free(sim);
-    cli_scenario_close(&job.scenario);
+static pop_status prepare(run *job, cli_request *request, pop_error *error) {
+    pop_status status =
+        cli_outputs_open(request->outputs, CLI_OUTPUT_COUNT, &request->scenario, error);
+    if (status || (status = refuse_impossible(job, error)) ||
+        (status = cli_scenario_read_network(&request->scenario, error)))
+        return status;
+    job->progress = cli_progress_create();
+    for (int i = 0; i < CLI_OUTPUT_COUNT; i++) {
+        FILE *file = request->outputs[i].output.file;
+        job->results_taken |= file == stdout;
+        if (file)
+            cli_progress_give_way(&job->progress, file);
+    }
+    cli_progress_stage(&job->progress, "building");
+    return cli_scenario_build(&request->scenario, &job->sim, &job->timing.build_seconds, error);
+}
+
+static pop_status on_sample(void *context, uint64_t tick, const double *columns, pop_error *error) {
+    run *job = context;
+    if (job->request->chart)
+        cli_history_add(&job->history, tick, columns);
+    if (!job->stats->file)
+        return POP_OK;
+    pop_stats_write_row(job->stats->file, pop_sim_model(job->sim), tick, columns);
+    if (job->flush_due)
+        fflush(job->stats->file);
+    job->flush_due = false;
+    return pop_output_check(job->stats, error);
+}
+
+static void on_progress(void *context, uint64_t tick) {
+    run *job = context;
+    job->flush_due = true;
+    cli_progress_tick(&job->progress, tick, job->request->steps);
+}
+
+static pop_status step(run *job, pop_error *error) {
+    const cli_request *request = job->request;
+    pop_plan plan = {.until = request->steps,
+                     .events = request->scenario.events,
+                     .event_count = request->scenario.event_count,
+                     .sample = job->stats->file || request->chart ? on_sample : NULL,
+                     .every = request->every,
+                     .progress = on_progress,
+                     .context = job,
+                     .stop = &cli_stop_signal};
+    cli_signals_defer();
+    cli_history_start(&job->history, request->scenario.model);
+    if (job->stats->file)
+        pop_stats_write_header(job->stats->file, request->scenario.model);
+    job->flush_due = true;
+    cli_progress_stage(&job->progress, "running");
+    return pop_sim_run(job->sim, &plan, &job->timing.step_seconds, error);
+}
+
+static pop_status write_final_state(run *job, pop_error *error) {
+    pop_status status = POP_OK;
+    if (job->agents->file) {
+        cli_progress_stage(&job->progress, "writing agents");
+        if (!(status = pop_agents_write(job->agents->file, job->sim, error)))
+            status = pop_output_commit(job->agents, error);
+    }
+    if (job->picture->file && !status) {
+        cli_progress_stage(&job->progress, "drawing");
+        status = pop_sim_write_picture(job->sim, job->request->outputs[CLI_PICTURE].path,
+                                       &job->request->picture, error);
+    }
     return status;
 }
 
-const cli_command cli_run = {"run", "MODEL", "Run a model", "  populace run virus_network\n",
-                             run_model};
+static pop_status print_results(run *job, pop_error *error) {
+    bool json = job->request->json;
+    cli_progress_clear(&job->progress);
+    if (job->request->chart)
+        cli_chart_print(&job->history, json || job->results_taken ? stderr : stdout);
+    return json || !job->results_taken ? cli_report(job->sim, job->timing, json, error) : POP_OK;
+}
+
+/* Ends a run that `outcome` describes, and keeps what is worth keeping. */
+static pop_status finish(run *job, pop_status outcome, pop_error *error) {
+    bool has_rows = job->stats->file && !ferror(job->stats->file);
+    bool rows_in_file = has_rows && job->stats->file != stdout;
+    pop_status status = has_rows ? pop_output_commit(job->stats, error) : POP_OK;
+    if (status)
+        return status;
+    if (outcome == POP_OK || outcome == POP_ESTOPPED) {
+        if ((status = write_final_state(job, error)) || (status = print_results(job, error)))
+            return status;
+        if (cli_stop_signal)
+            outcome = pop_error_set(error, POP_ESTOPPED, "stopped at tick %" PRIu64 " of %" PRIu64,
+                                    pop_tick(job->sim), job->request->steps);
+    }
+    if (outcome && rows_in_file)
+        pop_error_append(error, "; the rows so far are in %s",
+                         job->request->outputs[CLI_STATS].path);
+    return outcome;
+}
+
+pop_status cli_request_run(cli_request *request, pop_error *error) {
+    run job = {.request = request,
+               .stats = &request->outputs[CLI_STATS].output,
+               .agents = &request->outputs[CLI_AGENTS].output,
+               .picture = &request->outputs[CLI_PICTURE].output};
+    pop_status status = prepare(&job, request, error);
+    if (!status) {
+        status = finish(&job, step(&job, error), error);
+        /* The input was accepted, so whatever went wrong since is a failure of the run. */
+        if (status == POP_EINPUT || status == POP_ENOMEM)
+            status = POP_EMODEL;
+    }
+    cli_progress_clear(&job.progress);
+    for (int i = 0; i < CLI_OUTPUT_COUNT; i++)
+        pop_output_discard(&request->outputs[i].output);
+    pop_sim_free(job.sim);
+    return status;
+}

@@ -2,10 +2,12 @@
 
 #include "base/parallel.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MOST_TEMPORARIES = 8 };
@@ -24,6 +26,11 @@ static void remove_temporaries(void) {
         unlink(temporaries[i]);
 }
 
+static void tell_terminal(const char *text) {
+    if (isatty(STDERR_FILENO))
+        (void)!write(STDERR_FILENO, text, strlen(text));
+}
+
 static void on_fatal_signal(int number) {
     remove_temporaries();
     signal(number, SIG_DFL);
@@ -31,15 +38,17 @@ static void on_fatal_signal(int number) {
 }
 
 static void on_stop_request(int number) {
+    int interrupted_errno = errno;
     double now = pop_seconds(), first = 0;
     if (deferring && atomic_compare_exchange_strong(&first_request_at, &first, now)) {
         cli_stop_signal = number;
+        tell_terminal("\nStopping; press Ctrl-C again to end at once.\n");
     } else if (!deferring || now - first > ECHO_SECONDS) {
         remove_temporaries();
-        if (isatty(STDERR_FILENO))
-            (void)!write(STDERR_FILENO, "\n", 1);
+        tell_terminal("\n");
         _exit(128 + number);
     }
+    errno = interrupted_errno;
 }
 
 static void handle(int number, void (*handler)(int)) {
