@@ -26,7 +26,7 @@ static bool all_at_one_point(const pop_places *places) {
     return view->live > 1;
 }
 
-pop_places pop_places_of(const pop_sim *sim, uint32_t part) {
+pop_places pop_places_of(pop_sim *sim, uint32_t part) {
     pop_places places = {.sim = sim, .table = pop_sim_table(sim, part), .part = part};
     places.width = sim->world_width;
     places.height = sim->world_height;

@@ -23,7 +23,7 @@ typedef struct {
 } pop_places;
 
 /** Good until the simulation next changes. */
-pop_places pop_places_of(const pop_sim *sim, uint32_t part);
+pop_places pop_places_of(pop_sim *sim, uint32_t part);
 
 /** A point of the world that the seed, the population and the agent's id decide. */
 void pop_places_scatter(const pop_places *places, uint32_t slot, float *x, float *y);
