@@ -3,7 +3,7 @@
 #ifndef POPULACE_KERNEL_CELLS_H
 #define POPULACE_KERNEL_CELLS_H
 
-#include <populace/kernel/types.h>
+#include <populace/kernel/draw.h>
 
 /** The form of a grid or a plane. Combine them with |. */
 enum {
@@ -45,6 +45,111 @@ POP_INLINE uint32_t pop__cell_at(pop_extent extent, uint32_t form, int32_t x, in
     return (column < extent.width) & (row < extent.height) ? row * extent.width + column : POP_NONE;
 }
 
+/** The offsets dx from `first` to `last`, both included. */
+typedef struct {
+    int32_t first, last;
+} pop_reach;
+
+/** A neighbourhood row by row: which columns of row y + dy are within `radius` of a cell in row y,
+ *  for dy from -radius to radius. At dy = 0 the cell itself is among them. */
+POP_INLINE pop_reach pop_near_columns(uint32_t form, pop_neighborhood shape, int32_t radius,
+                                      int32_t y, int32_t dy) {
+    int32_t rise = dy < 0 ? -dy : dy;
+    int32_t side = shape == POP_MOORE ? radius : radius - rise;
+    pop_reach square = {-side, side};
+    pop_reach hexagon = {(rise + (y & 1)) / 2 - radius, (rise + (y & 1)) / 2 + radius - rise};
+    return (form & POP_HEXAGONS) ? hexagon : square;
+}
+
+/** The number of offsets in a neighbourhood, without (0, 0). */
+POP_INLINE uint64_t pop_near_count(uint32_t form, pop_neighborhood shape, uint32_t radius) {
+    uint64_t first_ring = (form & POP_HEXAGONS) ? 6 : shape == POP_MOORE ? 8 : 4;
+    return first_ring * ((uint64_t)radius * ((uint64_t)radius + 1) / 2);
+}
+
+/** Where a loop over a cell's neighbours stands. */
+typedef struct {
+    int32_t x, y, radius, dx, dy, last;
+    uint32_t form;
+    pop_neighborhood shape;
+} pop__walk;
+
+POP_INLINE pop__walk pop__walk_from(pop_extent extent, uint32_t form, uint32_t cell,
+                                    pop_neighborhood shape, int32_t radius) {
+    pop__walk walk = {pop__cell_x(extent, cell),
+                      pop__cell_y(extent, cell),
+                      radius,
+                      0,
+                      -radius - 1,
+                      0,
+                      form,
+                      shape};
+    return walk;
+}
+
+/* The next neighbour on the grid, or POP_NONE after the last. */
+POP_INLINE uint32_t pop__walk_on(pop_extent extent, pop__walk *walk) {
+    for (;;) {
+        if (++walk->dx > walk->last) {
+            if (++walk->dy > walk->radius)
+                return POP_NONE;
+            pop_reach row =
+                pop_near_columns(walk->form, walk->shape, walk->radius, walk->y, walk->dy);
+            walk->dx = row.first;
+            walk->last = row.last;
+        }
+        uint32_t cell = pop__cell_at(extent, walk->form, walk->x + walk->dx, walk->y + walk->dy);
+        if (cell != POP_NONE && (walk->dx | walk->dy))
+            return cell;
+    }
+}
+
+/** The eight cells around one are directions 0 to 7, in reading order. */
+POP_INLINE int32_t pop_direction_dx(uint32_t direction) {
+    return (int32_t)(0x9224u >> 2 * direction & 3) - 1;
+}
+
+POP_INLINE int32_t pop_direction_dy(uint32_t direction) {
+    return (int32_t)(0xA940u >> 2 * direction & 3) - 1;
+}
+
+/* The directions of radius 1 from row y, in order, four bits each. */
+POP_INLINE uint32_t pop__directions(uint32_t form, pop_neighborhood shape, int32_t y) {
+    return (form & POP_HEXAGONS) ? ((y & 1) ? 0x764321u : 0x654310u)
+           : shape == POP_MOORE  ? 0x76543210u
+                                 : 0x6431u;
+}
+
+POP_INLINE int32_t pop__wrap_step(int32_t at, uint32_t side) {
+    at = at < 0 ? (int32_t)side - 1 : at;
+    return at == (int32_t)side ? 0 : at;
+}
+
+POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_draw draw,
+                                         uint32_t cell, pop_neighborhood shape) {
+    int32_t x = pop__cell_x(extent, cell), y = pop__cell_y(extent, cell);
+    uint32_t all = (uint32_t)pop_near_count(form, shape, 1), count = all;
+    uint32_t directions = pop__directions(form, shape, y);
+    if ((form & POP_TORUS) != POP_TORUS) {
+        uint32_t walls = 0, open = 0; /* a bit for each direction; a list like `directions` */
+        if (!(form & POP_WRAP_X))
+            walls |= (x == 0 ? 0x29u : 0) | (x + 1 == (int32_t)extent.width ? 0x94u : 0);
+        if (!(form & POP_WRAP_Y))
+            walls |= (y == 0 ? 0x07u : 0) | (y + 1 == (int32_t)extent.height ? 0xE0u : 0);
+        count = 0;
+        for (uint32_t i = 0; i < all; i++) {
+            uint32_t direction = directions >> 4 * i & 7, is_open = ~walls >> direction & 1;
+            open |= (direction & -is_open) << 4 * count;
+            count += is_open;
+        }
+        directions = open;
+    }
+    uint32_t direction = directions >> 4 * pop_below(draw, count + (count == 0)) & 7;
+    x = pop__wrap_step(x + pop_direction_dx(direction), extent.width);
+    y = pop__wrap_step(y + pop_direction_dy(direction), extent.height);
+    return count ? (uint32_t)y * extent.width + (uint32_t)x : cell;
+}
+
 /* In a kernel's body: */
 #define pop_width() ((int32_t)pop__in.extent.width)
 #define pop_height() ((int32_t)pop__in.extent.height)
@@ -53,5 +158,24 @@ POP_INLINE uint32_t pop__cell_at(pop_extent extent, uint32_t form, int32_t x, in
 
 /** The cell at (x, y), wrapped where the grid wraps, or POP_NONE beyond a bounded edge. */
 #define pop_cell_at(grid, x, y) pop__cell_at(pop__in.extent, grid##__form, x, y)
+
+/** Loops with `other` as each neighbour of `cell`, in reading order. It visits every offset that
+ *  lands on the grid, so on a torus narrower than the neighbourhood a cell comes up more than once,
+ *  and `cell` itself may. */
+#define POP_FOR_NEAR_CELLS(grid, cell, shape, radius, other)                                    \
+    for (pop__walk                                                                              \
+             other##__walk = pop__walk_from(pop__in.extent, grid##__form, cell, shape, radius), \
+             *other##__once = &other##__walk;                                                   \
+         other##__once; other##__once = 0)                                                      \
+        for (uint32_t other; (other = pop__walk_on(pop__in.extent, &other##__walk)) != POP_NONE;)
+
+/** Inside such a loop, the offset that led to `other`. */
+#define pop_near_dx(other) (other##__walk.dx + 0)
+#define pop_near_dy(other) (other##__walk.dy + 0)
+
+/** One of the offsets of radius 1 that land on the grid, each as likely as the others: the cell
+ * that it leads to, or `cell` if there is none. */
+#define pop_random_neighbor(grid, draw, cell, shape) \
+    pop__random_neighbor(pop__in.extent, grid##__form, draw, cell, shape)
 
 #endif
