@@ -30,7 +30,7 @@ static inline void call(pop_sim *sim, uint32_t hook, pop_hook *function, void *c
         pop_sim_release_all(sim);
     for (uint64_t graphs = sim->graph_parts; graphs && !pop_failed(sim); graphs &= graphs - 1) {
         pop_edges *edges = &sim->graphs[__builtin_ctzll(graphs)];
-        if (edges->stale > (sim->building ? 0 : edges->used / 2))
+        if (sim->building ? edges->stale > 0 : pop_edges_wasteful(edges))
             pop_edges_repack(sim, edges);
     }
     sim->running = false;

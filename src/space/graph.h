@@ -76,6 +76,12 @@ static inline bool pop_edges_index(pop_sim *sim, pop_edges *edges) {
     return edges->indexed || pop_edges_build_index(sim, edges);
 }
 
+/** Whether most of the shared array is stale, or is room in rows that have since emptied. */
+static inline bool pop_edges_wasteful(const pop_edges *edges) {
+    return edges->stale > edges->used / 2 ||
+           edges->used / 16 > (uint64_t)pop_edges_count(edges) + edges->nodes->view->rows;
+}
+
 /** Closes the gaps that moved rows left, keeping the order within each row. */
 void pop_edges_repack(pop_sim *sim, pop_edges *edges);
 
