@@ -4,12 +4,17 @@
 
 #include <string.h>
 
+/* A kernel may ask for the edge to a neighbour, if there is anything on it to read. */
+static bool kernels_see_edges(const pop_table *table) {
+    return __builtin_popcount(table->view_lanes | table->end_lanes) < (int)table->lane_count;
+}
+
 static void publish_addresses(pop_edges *edges) {
     pop__view *view = edges->table->view;
     view->spans[POP__SOURCE] = edges->spans[0].data;
     view->spans[POP__TARGET] = edges->spans[edges->directed].data;
     view->neighbors = edges->neighbors.data;
-    view->halves = edges->indexed ? edges->halves.data : NULL;
+    view->halves = kernels_see_edges(edges->table) ? edges->halves.data : NULL;
     size_t bytes = edges->neighbors.bytes;
     if (edges->indexed && edges->halves.bytes < bytes)
         bytes = edges->halves.bytes;
@@ -82,9 +87,7 @@ bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
     pop_table *table = edges->table;
     clear_spans(edges);
     note_rebuild(edges);
-    /* A kernel may ask for the edge to a neighbour, if there is anything on it to read. */
-    edges->indexed =
-        __builtin_popcount(table->view_lanes | table->end_lanes) < (int)table->lane_count;
+    edges->indexed = kernels_see_edges(table);
     if (count <= POP_MAX_ROWS && count > table->capacity) {
         size_t edge_bytes =
             pop_table_row_bytes(table) + (edges->indexed ? 6 : 2) * sizeof(uint32_t);
