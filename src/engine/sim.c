@@ -38,6 +38,7 @@ static size_t carve_skeleton(pop_sim *sim, char *base) {
 }
 
 static void init_parts(pop_sim *sim) {
+    sim->name_hashes[sim->part_count] = pop_hash_name("between hooks", 0);
     for (uint32_t index = 0; index < sim->part_count; index++) {
         const pop_part *part = pop_sim_part(sim, index);
         if (part->kind != POP_NO_PART)
