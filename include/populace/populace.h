@@ -143,7 +143,7 @@ POP_API size_t pop_sim_heap_bytes(const pop_sim *sim);
 /* ---- Runs with a schedule ---- */
 
 /** Happens once the state has reached `tick`, before that tick is sampled. Events of one tick keep
- *  their order. */
+ *  their order. A run that resumes another does not repeat those that the other ended with. */
 typedef struct {
     uint64_t tick;
     const char *id;

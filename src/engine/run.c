@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "engine/hooks.h"
 #include "engine/model.h"
+#include "store/random.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -38,13 +39,23 @@ static int compare_events(const void *a, const void *b) {
 }
 
 static pop_status apply_events(run *job, pop_error *error) {
-    pop_status status = POP_OK;
-    for (; job->next < job->end && (*job->next)->tick <= pop_tick(job->sim) && !status;
-         job->next++) {
+    pop_sim *sim = job->sim;
+    while (job->next < job->end && (*job->next)->tick < pop_tick(sim))
+        job->next++;
+    const pop_event **due = job->next;
+    uint64_t hash = pop_tick(sim);
+    for (; job->next < job->end && (*job->next)->tick == pop_tick(sim); job->next++) {
         const pop_event *event = *job->next;
-        if (event->tick == pop_tick(job->sim))
-            status = event->value ? pop_sim_set(job->sim, event->id, event->value, error)
-                                  : pop_sim_act_named(job->sim, event->id, error);
+        hash = pop_hash_name(event->value ? event->value : "", pop_hash_name(event->id, hash));
+        /* An earlier run ended at this tick, after the same events. */
+        if (hash == sim->events_applied)
+            due = job->next + 1;
+    }
+    pop_status status = POP_OK;
+    for (; due < job->next && !status; due++) {
+        status = (*due)->value ? pop_sim_set(sim, (*due)->id, (*due)->value, error)
+                               : pop_sim_act_named(sim, (*due)->id, error);
+        sim->events_applied = hash;
     }
     return status;
 }

@@ -144,7 +144,7 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
         return pop_error_set(error, POP_EMODEL, "a hook cannot reset its own simulation");
     pop_sim_release_all(sim);
     sim->options.seed = seed;
-    sim->head.tick = 0;
+    sim->head.tick = sim->events_applied = 0;
     sim->head.status = POP_OK;
     sim->ledger = (pop_ledger){0};
     sim->building = true;
@@ -230,6 +230,7 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     copy->head.extent = sim->head.extent;
     copy->world_width = sim->world_width;
     copy->world_height = sim->world_height;
+    copy->events_applied = sim->events_applied;
     copy->given_graph = sim->given_graph;
     copy->building = false;
     if (pop_failed(copy) || !pop_random_copy(copy, sim))
