@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "store/lanes.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +49,11 @@ static bool require(review *check, bool holds, const char *noun, const char *id,
     return !check->failed;
 }
 
+static bool require_array(review *check, const void *array, size_t count, const char *noun,
+                          const char *id) {
+    return require(check, array || !count, noun, id, "has an array or an entry that is NULL");
+}
+
 static bool require_id(review *check, const char *noun, const char *id) {
     static const char allowed[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
     return require(
@@ -60,7 +66,7 @@ static void require_distinct(review *check, const char *noun, const char *id, co
 }
 
 static bool in_range(const pop_param_def *param, double value) {
-    return value >= param->min && value <= param->max;
+    return value >= param->min && value <= param->max && fabs(value) <= (double)FLT_MAX;
 }
 
 static void review_values(review *check, const pop_param_def *param) {
@@ -70,7 +76,8 @@ static void review_values(review *check, const pop_param_def *param) {
         if (require(check,
                     cells && cells <= MOST_CELLS &&
                         (param->cell_count == cells || param->cell_count == 1),
-                    noun, id, "needs a default for each of its cells, or one for all"))
+                    noun, id, "needs a default for each of its cells, or one for all") &&
+            require_array(check, param->cells, 1, noun, id))
             for (uint32_t cell = 0; cell < param->cell_count; cell++)
                 require(check, in_range(param, param->cells[cell]), noun, id,
                         "has a default outside its range");
@@ -82,10 +89,13 @@ static void review_values(review *check, const pop_param_def *param) {
                 param->initial == trunc(param->initial) && param->min >= INT32_MIN &&
                     param->max <= INT32_MAX,
                 noun, id, "needs a whole default and a range that fits 32 bits");
-    if (param->kind == POP_CHOICE &&
+    if (param->kind == POP_BOOL)
+        require(check, param->min == 0 && param->max == 1, noun, id, "needs the range 0 to 1");
+    if (param->kind == POP_CHOICE && require_array(check, param->choices, 1, noun, id) &&
         require(check, param->min == 0 && param->max + 1 == param->choice_count, noun, id,
                 "needs the range of its choices"))
-        for (uint32_t i = 0; i < param->choice_count; i++)
+        for (uint32_t i = 0;
+             i < param->choice_count && require_array(check, param->choices[i], 1, noun, id); i++)
             for (uint32_t j = 0; j < i; j++)
                 require(check, strcasecmp(param->choices[i], param->choices[j]) != 0, noun, id,
                         "lists a choice twice");
@@ -99,19 +109,31 @@ static bool names_population(const pop_model_def *def, const pop_param_def *para
     return false;
 }
 
+static size_t size_of(const pop_param_def *param) {
+    return param->kind == POP_TABLE ? sizeof(pop_matrix) : sizeof(float);
+}
+
+static bool lies_within(size_t offset, size_t count, size_t size, size_t room) {
+    return offset <= room && count <= (room - offset) / size;
+}
+
 static void review_params(review *check) {
     const pop_model_def *def = check->def;
     for (uint32_t i = 0; i < def->param_count && require_id(check, "parameter", def->params[i].id);
          i++) {
         const pop_param_def *param = &def->params[i];
-        for (uint32_t j = 0; j < i; j++)
-            require_distinct(check, "parameter", param->id, def->params[j].id);
-        size_t size = param->kind == POP_TABLE ? sizeof(pop_matrix) : sizeof(float);
         require(check,
                 param->kind <= POP_TABLE && param->label && param->offset % 4 == 0 &&
-                    param->offset + size <= def->params_size,
+                    lies_within(param->offset, 1, size_of(param), def->params_size),
                 "parameter", param->id,
                 "needs a kind, a label and a place in the parameter struct");
+        for (const pop_param_def *earlier = def->params; earlier < param; earlier++) {
+            require_distinct(check, "parameter", param->id, earlier->id);
+            require(check,
+                    param->offset >= earlier->offset + size_of(earlier) ||
+                        earlier->offset >= param->offset + size_of(param),
+                    "parameter", param->id, "shares its place in the struct with another");
+        }
         review_values(check, param);
         if (param->sizes)
             require(check,
@@ -120,13 +142,19 @@ static void review_params(review *check) {
                     "parameter", param->id,
                     "must be the one size of a population that the model declares");
     }
+}
+
+static void review_globals(review *check) {
+    const pop_model_def *def = check->def;
     for (uint32_t i = 0; i < def->global_count && require_id(check, "global", def->globals[i].id);
          i++) {
         const pop_global_def *global = &def->globals[i];
         for (uint32_t j = 0; j < i; j++)
             require_distinct(check, "global", global->id, def->globals[j].id);
+        require(check, global->type <= POP_F64, "global", global->id, "has no type");
         require(check,
-                global->offset + global->length * pop_type_size(global->type) <= def->globals_size,
+                lies_within(global->offset, global->length, pop_type_size(global->type),
+                            def->globals_size),
                 "global", global->id, "lies outside the globals' struct");
     }
 }
@@ -135,12 +163,23 @@ static bool is_part(const pop_model_def *def, uint32_t part, pop_part_kind kind)
     return part < def->part_count && def->parts[part]->kind == kind;
 }
 
+static void review_states(review *check, const pop_state_def *states, uint32_t count) {
+    for (uint32_t i = 0, rgba; i < count && require_id(check, "state", states[i].name); i++) {
+        for (uint32_t j = 0; j < i; j++)
+            require_distinct(check, "state", states[i].name, states[j].name);
+        require(check, pop_color_parse(states[i].color, &rgba), "state", states[i].name,
+                "needs a colour such as \"#E43748\" or \"#E4374880\"");
+    }
+}
+
 static void review_table(review *check, uint32_t index) {
     const pop_part *part = check->def->parts[index];
     const char *noun = pop_part_noun(part->kind);
-    uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : 0, rgba;
+    uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : 0;
     require(check, part->lane_count >= ends && part->lane_count <= POP_MAX_LANES, noun, part->id,
             "has too many lanes, or lacks its ends");
+    if (!require_array(check, part->lanes, part->lane_count, noun, part->id))
+        return;
     if (ends)
         require(check, is_part(check->def, part->owner, POP_POPULATION_PART), noun, part->id,
                 "must join a population");
@@ -151,8 +190,8 @@ static void review_table(review *check, uint32_t index) {
         for (uint32_t j = 0; j < i; j++)
             require_distinct(check, "lane", lane->id, part->lanes[j].id);
         require(check,
-                lane->type < POP_F64 && (lane->kind == POP_END) == (i < ends) &&
-                    (i >= ends || lane->type == POP_U32) &&
+                lane->type < POP_F64 && lane->kind <= POP_END &&
+                    (lane->kind == POP_END) == (i < ends) && (i >= ends || lane->type == POP_U32) &&
                     (!lane->state_count || (lane->type == POP_U8 && lane->state_count <= 256)),
                 "lane", lane->id, "has a type or kind that it cannot have");
         require(check, pop_lane_encode(pop_lane_handle(check->def, index, i), lane->initial, &bits),
@@ -163,11 +202,8 @@ static void review_table(review *check, uint32_t index) {
                         (is_part(check->def, lane->place - 1, POP_GRID_PART) ||
                          is_part(check->def, lane->place - 1, POP_POPULATION_PART)),
                     "lane", lane->id, "must hold a cell of a grid or a node of a population");
-        for (uint32_t state = 0; state < lane->state_count; state++)
-            if (require_id(check, "state", lane->states[state].name))
-                require(check, pop_color_parse(lane->states[state].color, &rgba), "state",
-                        lane->states[state].name,
-                        "needs a colour such as \"#E43748\" or \"#E4374880\"");
+        if (require_array(check, lane->states, lane->state_count, "lane", lane->id))
+            review_states(check, lane->states, lane->state_count);
     }
 }
 
@@ -178,23 +214,32 @@ static void review_kernel(review *check, const pop_part *part) {
                 pop_part_has_rows(check->def->parts[kernel->table]) && kernel->run_block &&
                 kernel->run_rows && kernel->draw_count <= POP_MAX_DRAWS,
             "kernel", part->id, "needs a table, both of its functions and at most 16 draws");
+    if (!require_array(check, kernel->draws, kernel->draw_count, "kernel", part->id))
+        return;
     for (uint32_t i = 0; i < kernel->draw_count && require_id(check, "draw", kernel->draws[i]); i++)
         for (uint32_t j = 0; j < i; j++)
             require_distinct(check, "draw", kernel->draws[i], kernel->draws[j]);
 }
 
 static void review_stats(review *check, const pop_part *part) {
+    if (!require_array(check, part->stats, part->stat_count, "part", part->id))
+        return;
     for (uint32_t i = 0; i < part->stat_count && require_id(check, "statistic", part->stats[i].id);
          i++) {
         const pop_stat_def *stat = &part->stats[i];
+        require(check, stat->kind <= POP_HISTOGRAM && stat->label, "statistic", stat->id,
+                "needs a kind and a label");
         require(check, strcmp(stat->id, "tick") != 0, "statistic", stat->id,
                 "would hide the tick's own column");
         for (uint32_t j = 0; j < i; j++)
             require_distinct(check, "statistic", stat->id, part->stats[j].id);
         if (stat->kind == POP_HISTOGRAM)
-            require(check, stat->bins >= 1 && stat->bins <= MOST_BINS && stat->low < stat->high,
-                    "statistic", stat->id,
-                    "needs 1 to 100000 bins, and its low end below its high end");
+            require(
+                check,
+                stat->bins >= 1 && stat->bins <= MOST_BINS && stat->low < stat->high &&
+                    isfinite(stat->high - stat->low),
+                "statistic", stat->id,
+                "needs 1 to 100000 bins, and a finite range with its low end below its high end");
     }
 }
 
@@ -246,12 +291,19 @@ pop_status pop_model_validate(const pop_model_def *def, pop_error *error) {
                 def->param_count <= POP_MAX_PARAMS,
             "model", def->id,
             "needs a title, a description, and at most 64 parts and 256 parameters");
+    require_array(&check, def->params, def->param_count, "model", def->id);
+    require_array(&check, def->globals, def->global_count, "model", def->id);
+    require_array(&check, def->parts, def->part_count, "model", def->id);
+    for (uint32_t part = 0; part < def->part_count && !check.failed; part++)
+        require_array(&check, def->parts[part], 1, "model", def->id);
     bool steps = false;
     for (uint32_t part = 0; part < def->part_count && !check.failed; part++) {
         review_part(&check, part);
         steps |= def->parts[part]->kind == POP_STEP_PART;
     }
-    if (require(&check, steps, "model", def->id, "has no POP_STEP"))
+    if (require(&check, steps, "model", def->id, "has no POP_STEP")) {
         review_params(&check);
+        review_globals(&check);
+    }
     return check.failed ? POP_EINPUT : POP_OK;
 }
