@@ -1,7 +1,8 @@
 /* What serial code calls: a model's hooks, or a program between two ticks.
  *
  * None of these returns a status. A call that fails marks the simulation failed, and later calls
- * change nothing and return 0 or POP_NONE, so a model carries no error plumbing. */
+ * change nothing, so a model carries no error plumbing. They return 0 or POP_NONE, except that
+ * plain reads such as pop_get and pop_alive still give what was there. */
 #ifndef POPULACE_HOST_H
 #define POPULACE_HOST_H
 
