@@ -59,7 +59,7 @@ void sim_close(pop_sim *sim) {
     pop_model_close(model);
 }
 
-pop_sim *sim_copy(const pop_sim *sim) {
+pop_sim *sim_copy(pop_sim *sim) {
     pop_sim *copy;
     pop_error error;
     expect_ok(pop_sim_copy(sim, &copy, &error), &error);

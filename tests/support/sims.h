@@ -22,7 +22,7 @@ pop_sim *sim_build(const pop_model *model, pop_options options, const char *sett
 pop_sim *sim_open(const pop_model_def *def, pop_options options, const char *settings);
 void sim_close(pop_sim *sim);
 
-pop_sim *sim_copy(const pop_sim *sim);
+pop_sim *sim_copy(pop_sim *sim);
 void sim_reset(pop_sim *sim, uint64_t seed);
 void sim_step(pop_sim *sim, uint64_t ticks);
 void sim_set(pop_sim *sim, const char *id, const char *value);
