@@ -80,6 +80,7 @@ typedef struct {
     size_t memory_limit; /**< in bytes; 0 takes pop_memory_available */
     /** For tests: skip nothing, keep no counts and take every turn singly. Changes no result. */
     bool plain;
+    bool eager_threads; /**< for tests: wake every thread, however small the work */
 } pop_options;
 
 POP_API pop_options pop_options_default(void);

@@ -40,7 +40,9 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
     {
         uint32_t worker = (uint32_t)omp_get_thread_num();
         for (uint32_t i = 0; i < workers; i++) {
-            share *from = &shares[(worker + i) % workers];
+            /* Downwards, so that a task which depends on order shows it even if one thread does
+             * all. */
+            share *from = &shares[(worker + workers - i) % workers];
             while (atomic_load_explicit(&from->next, memory_order_relaxed) < from->end) {
                 uint64_t taken = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed);
                 if (taken >= from->end)

@@ -73,6 +73,8 @@ bool pop_sim_copy_buffer(pop_sim *sim, pop_buffer *to, const pop_buffer *from) {
 }
 
 uint32_t pop_sim_workers(const pop_sim *sim, double nanoseconds) {
+    if (sim->options.eager_threads)
+        return sim->options.threads;
     /* Below this much each, waking threads and moving cache lines costs more than it saves. */
     double worth = nanoseconds / 12000;
     return worth >= sim->options.threads ? sim->options.threads : worth < 1 ? 1 : (uint32_t)worth;
