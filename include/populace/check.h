@@ -27,8 +27,9 @@ typedef struct {
     uint64_t steps;
     pop_model_options model; /**< how to build the model */
     const char *only;        /**< ids of checks between commas; NULL runs them all */
-    double timeout_seconds;  /**< for each check */
-    /** Called for each check, in the order of pop_check_id. May be NULL. */
+    double timeout_seconds;  /**< for one tick, or one compilation */
+    /** Called for each chosen check, in the order of pop_check_id, and for any that they need and
+     *  that failed. May be NULL. */
     void (*report)(void *context, const pop_check_result *result);
     void *context;
     /** Once it is not 0, checking ends with POP_ESTOPPED. May be NULL. */

@@ -14,6 +14,6 @@ typedef struct cli_command {
     pop_status (*run)(const struct cli_command *command, int argc, char **argv, pop_error *error);
 } cli_command;
 
-extern const cli_command cli_list, cli_info, cli_run, cli_bench, cli_inspect, cli_new;
+extern const cli_command cli_list, cli_info, cli_run, cli_bench, cli_inspect, cli_new, cli_check;
 
 #endif

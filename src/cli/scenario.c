@@ -85,8 +85,7 @@ pop_status cli_scenario_read_network(cli_scenario *scenario, pop_error *error) {
     return status;
 }
 
-pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, double *seconds,
-                              pop_error *error) {
+pop_options cli_scenario_options(const cli_scenario *scenario) {
     pop_options options = pop_options_default();
     options.seed = scenario->seed;
     options.threads = (uint32_t)scenario->threads;
@@ -94,6 +93,12 @@ pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, doubl
     options.setting_count = scenario->setting_count;
     options.network = scenario->network;
     options.network_graph = scenario->network_graph;
+    return options;
+}
+
+pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, double *seconds,
+                              pop_error *error) {
+    pop_options options = cli_scenario_options(scenario);
     double start = pop_seconds();
     pop_status status = pop_sim_create(scenario->model, &options, sim, error);
     *seconds = pop_seconds() - start;

@@ -34,6 +34,9 @@ pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_err
 /** Reads the network, if there is one, and says on standard error what it held. */
 pop_status cli_scenario_read_network(cli_scenario *scenario, pop_error *error);
 
+/** The options for building it, which borrow from the scenario. */
+pop_options cli_scenario_options(const cli_scenario *scenario);
+
 pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, double *seconds,
                               pop_error *error);
 

@@ -1,0 +1,99 @@
+/* Whether a model does what it declares. */
+#include "check/checks.h"
+
+#include "base/error.h"
+#include "engine/model.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void pop_check_definition(const pop_trial *trial, pop_finding *finding) {
+    pop_error cause;
+    pop_model *opened;
+    pop_finding_doing(finding, "while it was compiled and loaded");
+    pop_status status = trial->name
+                            ? pop_model_open(trial->name, &trial->options.model, &opened, &cause)
+                            : pop_model_validate(pop_model_describe(trial->model), &cause);
+    if (status == POP_EINPUT)
+        pop_finding_set(finding, POP_FAILED, "%s", cause.message);
+    else if (status)
+        pop_finding_give_up(finding, &cause);
+    else
+        pop_finding_set(finding, POP_PASSED, "ids are valid and unique, and defaults in range");
+}
+
+void pop_check_run(const pop_trial *trial, pop_finding *finding) {
+    pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
+    if (pop_trial_whole(&run, NULL, NULL))
+        pop_finding_set(finding, POP_PASSED,
+                        "%" PRIu64 " ticks, in which no lane wrapped or became NaN",
+                        trial->options.steps);
+}
+
+static bool refuses_action(pop_trial_run *run, uint32_t nth) {
+    uint64_t before = 0, after = 0;
+    pop_sim_hash(run->sim, &before, NULL);
+    return (pop_sim_act(run->sim, nth, NULL) == POP_EINPUT &&
+            pop_sim_hash(run->sim, &after, NULL) == POP_OK && before == after) ||
+           pop_finding_set(run->finding, POP_FAILED, "an action past the last was not refused");
+}
+
+void pop_check_actions(const pop_trial *trial, pop_finding *finding) {
+    pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
+    pop_error cause;
+    uint32_t nth = 0;
+    for (uint32_t part; (part = pop_model_part(trial->model, POP_ACTION_PART, nth)) != POP_NONE;
+         nth++) {
+        char variation[128];
+        snprintf(variation, sizeof variation, "with the action %s",
+                 pop_model_describe(trial->model)->parts[part]->id);
+        run.variation = variation;
+        if (!pop_trial_begin(&run, NULL, NULL))
+            return;
+        for (uint64_t tick = 1; tick <= 2; tick++)
+            if (!pop_trial_expect_ok(&run, pop_sim_act(run.sim, nth, &cause), &cause) ||
+                !pop_trial_continue(&run, tick))
+                return;
+    }
+    run.variation = NULL;
+    if (pop_trial_begin(&run, NULL, NULL) && refuses_action(&run, nth))
+        pop_finding_set(finding, POP_PASSED, "%u ran, and one past the last was refused", nth);
+}
+
+void pop_check_statistics(const pop_trial *trial, pop_finding *finding) {
+    uint32_t count = pop_model_column_count(trial->model);
+    double *columns = calloc(count + 1, sizeof *columns);
+    bool *ever_given = calloc(count + 1, sizeof *ever_given);
+    pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
+    pop_error cause;
+    bool sound =
+        count && columns && ever_given
+            ? pop_trial_begin(&run, NULL, NULL)
+            : pop_finding_set(finding, POP_SKIPPED, count ? "out of memory" : "it has none");
+    for (uint64_t tick = 0; sound && tick <= trial->options.steps; tick++) {
+        sound = pop_trial_continue(&run, tick) &&
+                pop_trial_expect_ok(&run, pop_sim_stats(run.sim, columns, &cause), &cause);
+        for (uint32_t i = 0; i < count; i++)
+            ever_given[i] |= !isnan(columns[i]);
+    }
+    uint32_t first_missing = 0;
+    while (sound && first_missing < count && ever_given[first_missing])
+        first_missing++;
+    if (sound && first_missing < count)
+        pop_finding_set(finding, POP_NOTED, "%s was NaN, which means missing, at every tick",
+                        pop_model_column_name(trial->model, first_missing));
+    else if (sound)
+        pop_finding_set(finding, POP_PASSED, "each was filled at every tick");
+    free(columns);
+    free(ever_given);
+}
+
+void pop_check_scenario(const pop_trial *trial, pop_finding *finding) {
+    pop_trial_run run = {trial, finding, .record = trial->hashes};
+    if (pop_trial_whole(&run, NULL, NULL))
+        pop_finding_set(finding, POP_PASSED,
+                        "a run with every action and live edit ends in the state %016" PRIx64,
+                        trial->hashes[trial->options.steps]);
+}
