@@ -26,7 +26,8 @@ POP_API pop_status pop_layout_run_for(pop_layout *layout, double seconds, uint32
                                       pop_error *error);
 
 /** Does enough for a still picture: a number of iterations that the graph's size fixes, which
- *  settles a small graph and takes a few seconds on a huge one. */
+ *  settles a small graph and takes a few seconds on a huge one. Nodes that the rest have left far
+ *  behind are brought in. */
 POP_API pop_status pop_layout_settle(pop_layout *layout, pop_error *error);
 
 /* ---- Snapshots ---- */
@@ -95,6 +96,7 @@ enum { POP_MIN_PICTURE_SIDE = 16, POP_MAX_PICTURE_SIDE = 16384 };
 
 typedef struct {
     uint32_t width, height; /**< in pixels */
+    bool legend; /**< the tick and the palettes, in a strip at the bottom if there is room */
 } pop_picture_options;
 
 POP_API pop_picture_options pop_picture_options_default(void);

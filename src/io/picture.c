@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 
 pop_picture_options pop_picture_options_default(void) {
-    return (pop_picture_options){1600, 1600};
+    return (pop_picture_options){1600, 1600, true};
 }
 
 static bool side_fits(uint32_t side) {
@@ -58,13 +58,15 @@ static pop_status write_png(const pop_canvas *canvas, const char *path, pop_erro
 
 pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
                                       const pop_picture_options *options, pop_error *error) {
-    pop_picture_options size = options ? *options : pop_picture_options_default();
+    pop_picture_options chosen = options ? *options : pop_picture_options_default();
     pop_canvas canvas = {0};
     pop_status status = check_size(options, error);
     if (!status)
-        status = pop_canvas_init(&canvas, size.width, size.height, POP_PICTURE_BACKGROUND, error);
+        status =
+            pop_canvas_init(&canvas, chosen.width, chosen.height, POP_PICTURE_BACKGROUND, error);
     if (!status) {
-        pop_scene_draw(snapshot, &canvas);
+        uint32_t strip = chosen.legend ? pop_legend_draw(snapshot, &canvas) : 0;
+        pop_scene_draw(snapshot, &canvas, canvas.height - strip);
         status = write_png(&canvas, path, error);
     }
     pop_canvas_free(&canvas);

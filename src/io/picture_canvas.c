@@ -1,11 +1,13 @@
 #include "io/picture_canvas.h"
 
 #include <math.h>
+#include <populace/kernel/maths.h>
 #include <string.h>
 
 /** Red, green and blue, each times its weight, and the weight. */
 typedef float ink __attribute__((vector_size(16)));
 
+/* Unlike pop_clamp, this turns NaN into `low`, so a point at infinity is merely cut off. */
 static inline float confine(float value, float low, float high) {
     value = value > low ? value : low;
     return value < high ? value : high;
@@ -99,23 +101,33 @@ static float heavy_weight(const ink *inks, size_t count) {
 void pop_canvas_develop(pop_canvas *canvas) {
     ink *inks = canvas->ink.data;
     size_t count = (size_t)canvas->width * canvas->height;
-    float exposure = fminf(1, 1.2f / heavy_weight(inks, count));
+    /* On a logarithmic scale a lone line stays visible beside a pile of them. */
+    float heavy = fmaxf(1, heavy_weight(inks, count));
+    float exposure = (0.5f + 0.4f / heavy) / pop_log1p(3 * heavy);
     for (size_t i = 0; i < count; i++) {
-        float weight = inks[i][3], exposed = exposure * weight;
+        float weight = inks[i][3];
         if (weight > 1e-6f)
-            blend(canvas, i, inks[i] / weight, exposed / sqrtf(1 + exposed * exposed));
+            blend(canvas, i, inks[i] / weight, fminf(1, exposure * pop_log1p(3 * weight)));
     }
     memset(inks, 0, count * sizeof *inks);
 }
 
-void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba) {
-    span columns = span_between(center.x - radius, center.x + radius, canvas->width);
-    span rows = span_between(center.y - radius, center.y + radius, canvas->height);
-    /* The soft rim would make a disc that is smaller than a pixel too heavy. */
+void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
+                       uint32_t rgba) {
+    span columns =
+        span_between(fminf(from.x, to.x) - radius, fmaxf(from.x, to.x) + radius, canvas->width);
+    span rows =
+        span_between(fminf(from.y, to.y) - radius, fmaxf(from.y, to.y) + radius, canvas->height);
+    pop_point way = {to.x - from.x, to.y - from.y};
+    float per_squared = 1 / (way.x * way.x + way.y * way.y + 1e-12f);
+    /* The soft rim would make whatever is thinner than a pixel too heavy. */
     float opacity = opacity_of(rgba) * fminf(1, 2 * radius);
     for (uint32_t y = rows.first; y < rows.end; y++) {
         for (uint32_t x = columns.first; x < columns.end; x++) {
-            float dx = (float)x + 0.5f - center.x, dy = (float)y + 0.5f - center.y;
+            float dx = (float)x + 0.5f - from.x, dy = (float)y + 0.5f - from.y;
+            float along = confine((dx * way.x + dy * way.y) * per_squared, 0, 1);
+            dx -= along * way.x;
+            dy -= along * way.y;
             float cover = confine(radius + 0.5f - sqrtf(dx * dx + dy * dy), 0, 1);
             blend(canvas, (size_t)y * canvas->width + x, ink_of(rgba), cover * opacity);
         }

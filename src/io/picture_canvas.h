@@ -31,8 +31,25 @@ void pop_canvas_ink_line(pop_canvas *canvas, pop_point from, pop_point to, float
  *  that the densest parts still show their structure. */
 void pop_canvas_develop(pop_canvas *canvas);
 
-/* These paint straight over the pixels. */
-void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba);
+/* The rest paint straight over the pixels. */
+
+/** A short line with round ends. O(the box around it). */
+void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
+                       uint32_t rgba);
+
+static inline void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius,
+                                   uint32_t rgba) {
+    pop_canvas_stroke(canvas, center, center, radius, rgba);
+}
+
+/** The distance from one character to the next, for each pixel of their height. */
+#define POP_TEXT_ADVANCE 0.95f
+
+/** Writes in capitals from the left end of the baseline. Anything but an ASCII letter or digit is a
+ * space. */
+void pop_canvas_text(pop_canvas *canvas, pop_point start, float height, const char *text,
+                     uint32_t rgba);
+
 void pop_canvas_arrowhead(pop_canvas *canvas, pop_point tip, pop_point direction, float length,
                           uint32_t rgba);
 

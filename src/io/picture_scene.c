@@ -108,13 +108,32 @@ static void draw_agents(const scene *view, const pop_agent_layer *agents) {
     }
 }
 
-void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas) {
-    scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, canvas->height), 0,
-                  0};
-    float side = fminf((float)canvas->width, (float)canvas->height);
+/* The distance between agents where most of them are, from how many share a patch with each. */
+static float crowded_spacing(const scene *view) {
+    enum { PATCHES = 48 };
+    uint32_t counts[PATCHES][PATCHES] = {{0}};
+    float side = fmaxf((float)view->canvas->width, (float)view->canvas->height) / PATCHES;
+    double placed = 0, companions = 0;
+    for (uint32_t i = 0; i < view->snapshot->agent_layer_count; i++) {
+        const pop_agent_layer *agents = &view->snapshot->agent_layers[i];
+        for (uint32_t slot = 0; slot < agents->slots; slot++) {
+            pop_point at = pop_camera_project(&view->camera, agents, slot);
+            float column = at.x / side, row = at.y / side;
+            if (column >= 0 && column < PATCHES && row >= 0 && row < PATCHES) {
+                companions += 2.0 * counts[(int)row][(int)column]++;
+                placed++;
+            }
+        }
+    }
+    return fminf(view->camera.spacing, side * (float)sqrt(placed / (companions + 1e-9)));
+}
+
+void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height) {
+    scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, height), 0, 0};
+    float side = fminf((float)canvas->width, (float)height), spacing = crowded_spacing(&view);
     /* Radii shrink more slowly than the spacing, so that a crowd's nodes stay visible. */
-    view.radius = fminf(0.04f * sqrtf(view.camera.spacing * side / 2), side / 110);
-    view.radius = fmaxf(fminf(view.radius * 0.65f, 0.3f * view.camera.spacing), 0.5f);
+    view.radius = fminf(0.019f * sqrtf(spacing * side), side / 150);
+    view.radius = fmaxf(fminf(view.radius, 0.3f * spacing), 0.5f);
     view.line_width = fmaxf(0.2f * view.radius, 0.7f);
     for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
         ink_edges(&view, &snapshot->edge_layers[i]);

@@ -24,6 +24,10 @@ static inline pop_point pop_camera_project(const pop_camera *camera, const pop_a
         camera->canvas_center.y - (agents->y[slot] - camera->world_center.y) * camera->scale};
 }
 
-void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas);
+/** Draws in the top `height` rows of the canvas. */
+void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height);
+
+/** Draws along the bottom, and returns the rows taken: none if the text would be too small. */
+uint32_t pop_legend_draw(const pop_snapshot *snapshot, pop_canvas *canvas);
 
 #endif

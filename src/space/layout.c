@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 
 #include <math.h>
+#include <populace/kernel/maths.h>
 #include <populace/kernel/threefry.h>
 
 /* A node moves by its force times its gain. */
@@ -48,10 +49,12 @@ pop_status pop_forces_fit(pop_forces *forces, pop_error *error) {
 }
 
 void pop_forces_free(pop_forces *forces) {
-    pop_buffer *buffers[] = {&forces->nodes,  &forces->motions, &forces->forces,
-                             &forces->bodies, &forces->groups,  &forces->cell_starts};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        pop_buffer_free(&forces->heap, buffers[i]);
+    pop_buffer_free(&forces->heap, &forces->nodes);
+    pop_buffer_free(&forces->heap, &forces->motions);
+    pop_buffer_free(&forces->heap, &forces->forces);
+    pop_buffer_free(&forces->heap, &forces->bodies);
+    pop_buffer_free(&forces->heap, &forces->groups);
+    pop_buffer_free(&forces->heap, &forces->cell_starts);
 }
 
 static void push(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -68,19 +71,19 @@ static inline float length(float x, float y) {
     return sqrtf(x * x + y * y);
 }
 
-static inline float confine(float value, float low, float high) {
-    value = value > low ? value : low;
-    return value < high ? value : high;
-}
-
 /* Swing is how much the force changed, and traction how much of it held. A node that swings slows
  * down, and one that is pulled steadily speeds up. */
 static inline float next_gain(pop_motion last, pop_force force) {
     float swing = length(force.x - last.force_x, force.y - last.force_y);
     float traction = length(force.x + last.force_x, force.y + last.force_y);
     float steadiness = traction / (traction + swing + 1e-30f);
-    float gain = confine(last.gain * (0.6f + 0.7f * steadiness), MIN_GAIN, MAX_GAIN);
+    float gain = pop_clamp(last.gain * (0.6f + 0.7f * steadiness), MIN_GAIN, MAX_GAIN);
     return last.gain == 0 ? FIRST_GAIN : gain;
+}
+
+/* A wall takes up its share of a force, which would else pass for a steady pull along it. */
+static inline float unless_blocked(float force, float position, float low, float high) {
+    return (force < 0 ? position <= low : position >= high) ? 0 : force;
 }
 
 static void move(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -88,16 +91,22 @@ static void move(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_
     pop_node *nodes = forces->nodes.data;
     pop_motion *motions = forces->motions.data;
     float width = forces->width, height = forces->height, longest = (width + height) / 50;
+    float deepest = fminf(forces->spacing, fminf(width, height)) / 20;
     for (uint32_t slot = first; slot < end; slot++) {
         pop_node *node = &nodes[slot];
-        if (isnan(node->x))
-            continue;
         pop_force force = ((const pop_force *)forces->forces.data)[slot];
+        if (isnan(node->x) || !(length(force.x, force.y) < 1e18f))
+            continue; /* retired, or under constants so large that they overflow */
+        /* Each slot meets the walls at a depth of its own. Nodes that were exactly in line on one,
+         * or together in a corner, could never push each other out of it. */
+        float inset = deepest * (float)(slot * 0x9E3779B9u >> 8) * 0x1p-24f;
+        force.x = unless_blocked(force.x, node->x, inset, width - inset);
+        force.y = unless_blocked(force.y, node->y, inset, height - inset);
         float gain = next_gain(motions[slot], force);
         float scale =
-            confine(longest / (length(force.x, force.y) + 1e-30f), 0, gain * forces->spacing);
-        node->x = confine(node->x + scale * force.x, 0, width);
-        node->y = confine(node->y + scale * force.y, 0, height);
+            pop_clamp(longest / (length(force.x, force.y) + 1e-30f), 0, gain * forces->spacing);
+        node->x = pop_clamp(node->x + scale * force.x, inset, width - inset);
+        node->y = pop_clamp(node->y + scale * force.y, inset, height - inset);
         motions[slot] = (pop_motion){force.x, force.y, gain};
     }
 }
@@ -110,4 +119,41 @@ void pop_forces_iterate(pop_forces *forces) {
     pop_parallel_for(workers, forces->slots, POP_BLOCK_ROWS, pull, forces);
     pop_parallel_for(workers, forces->slots, POP_BLOCK_ROWS, move, forces);
     forces->iteration++;
+}
+
+/* The distance from a point within which nineteen nodes in twenty lie, rounded up. */
+static float crowd_radius(const pop_forces *forces, float x, float y) {
+    enum { BINS = 2048 };
+    const pop_node *nodes = forces->nodes.data;
+    uint32_t bins[BINS] = {0}, bin = BINS - 1, outside = 0;
+    float bin_width = length(forces->width, forces->height) / BINS;
+    for (uint32_t slot = 0; slot < forces->slots; slot++)
+        if (!isnan(nodes[slot].x))
+            bins[(int)pop_clamp(length(nodes[slot].x - x, nodes[slot].y - y) / bin_width, 0,
+                                BINS - 1)]++;
+    while (bin > 0 && (outside += bins[bin]) <= forces->living / 20)
+        bin--;
+    return (float)(bin + 1) * bin_width;
+}
+
+void pop_forces_gather_strays(pop_forces *forces) {
+    pop_node *nodes = forces->nodes.data;
+    double sum_x = 0, sum_y = 0;
+    for (uint32_t slot = 0; slot < forces->slots; slot++) {
+        if (!isnan(nodes[slot].x)) {
+            sum_x += (double)nodes[slot].x / forces->living;
+            sum_y += (double)nodes[slot].y / forces->living;
+        }
+    }
+    /* The corners of an evenly filled square lie within 1.2 radii, and stay. */
+    float x = (float)sum_x, y = (float)sum_y, near = 1.2f * crowd_radius(forces, x, y);
+    float band = near / 10;
+    for (pop_node *node = nodes; node < nodes + forces->slots; node++) {
+        float distance = length(node->x - x, node->y - y);
+        if (distance > near) {
+            float scale = (near + band * pop_tanh((distance - near) / band)) / distance;
+            node->x = pop_clamp(x + (node->x - x) * scale, 0, forces->width);
+            node->y = pop_clamp(y + (node->y - y) * scale, 0, forces->height);
+        }
+    }
 }

@@ -17,7 +17,7 @@
 
 enum { POP_LEAF_BODIES = 16 };
 
-/** Within this distance the push falls to zero, in place of growing without bound. */
+/** Within this distance the push grows no further. */
 #define POP_LAYOUT_CORE 0.15f
 
 /** A slot. Both coordinates are NaN if it is retired. */
@@ -81,8 +81,11 @@ static inline pop_group *pop_forces_tree(const pop_forces *forces, uint32_t cell
 pop_status pop_forces_fit(pop_forces *forces, pop_error *error);
 void pop_forces_free(pop_forces *forces);
 
-/** Works out every force and moves every node. The forces stay in `motions`. */
+/** Works out every force and moves every node. The forces stay in `forces`. */
 void pop_forces_iterate(pop_forces *forces);
+
+/** Brings in the few nodes that a contracting graph has left far behind, which no force would. */
+void pop_forces_gather_strays(pop_forces *forces);
 
 /** Two uniform numbers in [0, 1), from a stream that nothing else draws on. */
 pop_force pop_layout_draw(const pop_sim *sim, uint64_t purpose, uint64_t key);

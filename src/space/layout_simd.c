@@ -16,7 +16,7 @@ enum {
 };
 
 /* A group pushes as one if its radius is at most this part of its distance. */
-#define SMALL_ANGLE 0.6f
+#define SMALL_ANGLE 0.45f
 /* Nodes this close have no direction between them, and are nudged apart at random. */
 #define COINCIDENT 1e-3f
 #define NUDGE 0.5f
@@ -73,7 +73,8 @@ static void push_bodies(const pop_forces *forces, const pop_body *bodies, uint32
     for (const pop_pusher *from = pushers; from < pushers + pusher_count; from++) {
         reals dx = x - from->x, dy = y - from->y, squared = dx * dx + dy * dy;
         reals softened = at_least(squared, POP_LAYOUT_CORE * POP_LAYOUT_CORE);
-        reals divisor = softened * square_root(softened) * at_least(degree + from->degree, 2);
+        reals distance = square_root(at_least(squared, COINCIDENT * COINCIDENT));
+        reals divisor = softened * distance * at_least(degree + from->degree, 2);
         reals strength = keep_where(squared < reach, from->weight / divisor);
         sum_x += strength * dx;
         sum_y += strength * dy;

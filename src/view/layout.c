@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 
 #include <math.h>
+#include <populace/kernel/maths.h>
 #include <stdlib.h>
 
 struct pop_layout {
@@ -66,8 +67,9 @@ static bool is_unplaced(const pop_places *places, pop_node node) {
 static void load_node(pop_layout *layout, const pop_places *places, uint32_t slot) {
     pop_forces *forces = &layout->forces;
     pop_node *node = (pop_node *)forces->nodes.data + slot;
-    bool is_new = !pop_layout_node(layout, places, slot);
-    uint64_t owner = ((uint64_t *)layout->owners.data)[slot] = owner_of(places, slot);
+    uint64_t *owners = layout->owners.data, owner = owner_of(places, slot);
+    bool is_new = owner != owners[slot] || !owner;
+    owners[slot] = owner;
     if (is_new || places->kind != POP_NO_PLACES)
         pop_places_read(places, slot, &node->x, &node->y);
     if (!owner)
@@ -77,8 +79,8 @@ static void load_node(pop_layout *layout, const pop_places *places, uint32_t slo
         if (is_unplaced(places, *node))
             pop_places_scatter(places, slot, &node->x, &node->y);
     }
-    node->x = node->x > 0 ? (node->x < places->width ? node->x : places->width) : 0;
-    node->y = node->y > 0 ? (node->y < places->height ? node->y : places->height) : 0;
+    node->x = pop_clamp(node->x, 0, places->width);
+    node->y = pop_clamp(node->y, 0, places->height);
     node->degree = 0;
     for (uint32_t side = 0; side <= forces->edges->directed; side++)
         node->degree += (float)pop_edges_spans(forces->edges, side)[slot].count;
@@ -111,19 +113,25 @@ static void store(const pop_layout *layout, const pop_places *places) {
     pop_release(layout->sim, places->y);
 }
 
-/* Stops at `most` iterations or at the deadline, whichever is first. */
-static pop_status run(pop_layout *layout, uint32_t most, double deadline, uint32_t *done,
-                      pop_error *error) {
+typedef struct {
+    uint32_t iterations; /**< at most */
+    double deadline;     /**< by pop_seconds */
+    bool gathers;        /**< whether strays are brought in, shortly before the end */
+} work;
+
+static pop_status run(pop_layout *layout, work plan, uint32_t *done, pop_error *error) {
     *done = 0;
-    if (layout->population == POP_NONE || !most || pop_failed(layout->sim))
+    if (layout->population == POP_NONE || !plan.iterations || pop_failed(layout->sim))
         return pop_sim_status(layout->sim, error);
     pop_places places = pop_places_of(layout->sim, layout->population);
     pop_status status = load(layout, &places, error);
     if (status)
         return status;
-    do
+    do {
+        if (plan.gathers && *done == plan.iterations * 9 / 10)
+            pop_forces_gather_strays(&layout->forces);
         pop_forces_iterate(&layout->forces);
-    while (++*done < most && pop_seconds() < deadline);
+    } while (++*done < plan.iterations && pop_seconds() < plan.deadline);
     if (places.kind == POP_MOVABLE_PLACES)
         store(layout, &places);
     return pop_sim_status(layout->sim, error);
@@ -131,13 +139,14 @@ static pop_status run(pop_layout *layout, uint32_t most, double deadline, uint32
 
 pop_status pop_layout_run(pop_layout *layout, uint32_t iterations, pop_error *error) {
     uint32_t done;
-    return run(layout, iterations, (double)INFINITY, &done, error);
+    return run(layout, (work){iterations, (double)INFINITY, false}, &done, error);
 }
 
 pop_status pop_layout_run_for(pop_layout *layout, double seconds, uint32_t *iterations,
                               pop_error *error) {
     uint32_t done;
-    return run(layout, UINT32_MAX, pop_seconds() + seconds, iterations ? iterations : &done, error);
+    work plan = {UINT32_MAX, pop_seconds() + seconds, false};
+    return run(layout, plan, iterations ? iterations : &done, error);
 }
 
 pop_status pop_layout_settle(pop_layout *layout, pop_error *error) {
@@ -146,6 +155,7 @@ pop_status pop_layout_settle(pop_layout *layout, pop_error *error) {
     uint64_t cost = 1;
     if (edges)
         cost += (uint64_t)NODE_COST * edges->nodes->view->rows + pop_edges_count(edges);
-    uint64_t iterations = BUDGET / cost + 1;
-    return pop_layout_run(layout, iterations < MOST ? (uint32_t)iterations : MOST, error);
+    uint32_t iterations = (uint32_t)(BUDGET / cost) + 1, done;
+    work plan = {iterations < MOST ? iterations : MOST, (double)INFINITY, true};
+    return run(layout, plan, &done, error);
 }

@@ -60,7 +60,7 @@ static pop_status make_palette(owner *self, uint32_t index, uint32_t fallback, p
 }
 
 static pop_status add_layers(owner *self, pop_error *error) {
-    const pop_sim *sim = self->sim;
+    pop_sim *sim = self->sim;
     pop_status status = POP_OK;
     uint32_t layer_of[POP_MAX_PARTS] = {0};
     for (uint32_t part = 0; part < sim->part_count && !status; part++) {
