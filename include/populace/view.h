@@ -50,13 +50,29 @@ typedef struct {
     const char *id;
     uint32_t part;
     uint32_t slots, living;
-    /** In world units, with y upwards; NaN in a retired slot. They are the f32 lanes x and y.
-     *  Agents that have none, or whose VIEW lanes all hold one point, are scattered. */
+    /** In world units; NaN in a retired slot. They are the f32 lanes x and y, or else the middle of
+     *  the cell in a PLACE lane (NaN if it holds none). Agents that have neither, or whose VIEW
+     *  lanes all hold one point, are scattered. */
     const float *x, *y;
     const uint8_t *colors; /**< indices into the palette */
     pop_palette palette;
-    bool spatial; /**< whether the positions are part of the state, and not only for drawing */
+    bool spatial;  /**< whether the positions are part of the state, and not only for drawing */
+    bool on_cells; /**< whether they come from a PLACE lane */
 } pop_agent_layer;
+
+/** A grid, which covers the whole world. Its colours come from a VIEW lane if it has one, and among
+ *  lanes of a kind from the first with named states, or else the first. */
+typedef struct {
+    const char *id;
+    uint32_t part, form;
+    uint32_t columns, rows;
+    const uint8_t *colors; /**< for each cell, an index into the palette */
+    pop_palette palette;
+    /** Whether the lane holds plain numbers. Then the palette is a ramp of 256 nameless colours, in
+     *  equal steps from `low` to `high`, the least and greatest finite values. */
+    bool numeric;
+    double low, high;
+} pop_grid_layer;
 
 /** A graph. Each array has an entry for each edge. */
 typedef struct {
@@ -74,10 +90,14 @@ typedef struct {
 /** A copy of what there is to draw, which another thread may read while the simulation steps. */
 typedef struct {
     uint64_t tick;
-    float width, height; /**< the parameters world_width and world_height, or else 1000 */
-    uint32_t agent_layer_count, edge_layer_count;
+    /** world_width and world_height, or else the grid's size, or else 1000. A grid of hexagons sets
+     *  the height so that they are regular. */
+    float width, height;
+    bool y_down; /**< y grows downwards in a model with a grid or a plane, and otherwise upwards */
+    uint32_t agent_layer_count, edge_layer_count, grid_layer_count;
     const pop_agent_layer *agent_layers; /**< in order of declaration */
     const pop_edge_layer *edge_layers;
+    const pop_grid_layer *grid_layers;
 } pop_snapshot;
 
 /** Its layers are empty until it is refreshed. */

@@ -1,5 +1,7 @@
 #include "io/picture_scene.h"
 
+#include "io/picture_grid.h"
+
 #include <math.h>
 
 /* Past this many pixels of line for each of the canvas, more edges would not show. */
@@ -22,7 +24,7 @@ static void include_agents(bounds *box, const pop_agent_layer *agents) {
 pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height) {
     bounds box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
     float living = 0;
-    bool spatial = false;
+    bool spatial = snapshot->grid_layer_count > 0;
     for (uint32_t i = 0; i < snapshot->agent_layer_count; i++) {
         include_agents(&box, &snapshot->agent_layers[i]);
         living += (float)snapshot->agent_layers[i].living;
@@ -39,7 +41,8 @@ pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32
     return (pop_camera){{box.left + across / 2, box.bottom + up / 2},
                         {(float)width / 2, (float)height / 2},
                         scale,
-                        spacing * scale};
+                        spacing * scale,
+                        snapshot->y_down};
 }
 
 typedef struct {
@@ -94,16 +97,15 @@ static void draw_arrowheads(const scene *view, const pop_edge_layer *edges) {
     }
 }
 
-static void draw_agents(const scene *view, const pop_agent_layer *agents) {
+static void draw_agents(const scene *view, const pop_agent_layer *agents, float radius) {
     for (uint32_t slot = 0; slot < agents->slots; slot++) {
         if (isnan(agents->x[slot]))
             continue;
         pop_point center = pop_camera_project(&view->camera, agents, slot);
         /* A dark rim sets a node off from the edges and from nodes that it overlaps. */
-        if (view->radius >= 1.5f)
-            pop_canvas_disc(view->canvas, center, 1.15f * view->radius + 0.3f,
-                            POP_PICTURE_BACKGROUND);
-        pop_canvas_disc(view->canvas, center, view->radius,
+        if (radius >= 1.5f)
+            pop_canvas_disc(view->canvas, center, 1.15f * radius + 0.3f, POP_PICTURE_BACKGROUND);
+        pop_canvas_disc(view->canvas, center, radius,
                         agents->palette.swatches[agents->colors[slot]].rgba);
     }
 }
@@ -128,6 +130,26 @@ static float crowded_spacing(const scene *view) {
     return fminf(view->camera.spacing, side * (float)sqrt(placed / (companions + 1e-9)));
 }
 
+/* Agents on cells fill most of one. Later populations are smaller, so that all show where they
+ * meet. */
+static float radius_of(const scene *view, uint32_t layer) {
+    const pop_snapshot *snapshot = view->snapshot;
+    if (!snapshot->agent_layers[layer].on_cells)
+        return view->radius;
+    float cell = view->camera.scale * snapshot->width / (float)snapshot->grid_layers[0].columns;
+    return fmaxf(0.38f * cell / (1 + 0.3f * (float)layer), fminf(view->radius, 1.4f));
+}
+
+static void draw_grids(const scene *view) {
+    const pop_camera *camera = &view->camera;
+    pop_point corner = {camera->canvas_center.x - camera->world_center.x * camera->scale,
+                        camera->canvas_center.y - camera->world_center.y * camera->scale};
+    pop_point size = {view->snapshot->width * camera->scale,
+                      view->snapshot->height * camera->scale};
+    for (uint32_t i = 0; i < view->snapshot->grid_layer_count; i++)
+        pop_canvas_grid(view->canvas, &view->snapshot->grid_layers[i], corner, size);
+}
+
 void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height) {
     scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, height), 0, 0};
     float side = fminf((float)canvas->width, (float)height), spacing = crowded_spacing(&view);
@@ -135,6 +157,7 @@ void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t h
     view.radius = fminf(0.019f * sqrtf(spacing * side), side / 150);
     view.radius = fmaxf(fminf(view.radius, 0.3f * spacing), 0.5f);
     view.line_width = fmaxf(0.2f * view.radius, 0.7f);
+    draw_grids(&view);
     for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
         ink_edges(&view, &snapshot->edge_layers[i]);
     pop_canvas_develop(canvas);
@@ -142,5 +165,5 @@ void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t h
         if (snapshot->edge_layers[i].directed && view.radius >= SMALLEST_ARROWED_RADIUS)
             draw_arrowheads(&view, &snapshot->edge_layers[i]);
     for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
-        draw_agents(&view, &snapshot->agent_layers[i]);
+        draw_agents(&view, &snapshot->agent_layers[i], radius_of(&view, i));
 }

@@ -12,16 +12,19 @@ typedef struct {
     pop_point world_center, canvas_center;
     float scale;   /**< pixels for a world unit */
     float spacing; /**< the mean distance between agents, in pixels */
+    bool y_down;
 } pop_camera;
 
-/** Takes in the whole world if any positions are state, and otherwise just the agents. */
+/** Takes in the whole world if there is a grid or any positions are state, and otherwise just the
+ * agents. */
 pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height);
 
 static inline pop_point pop_camera_project(const pop_camera *camera, const pop_agent_layer *agents,
                                            uint32_t slot) {
-    return (pop_point){
-        camera->canvas_center.x + (agents->x[slot] - camera->world_center.x) * camera->scale,
-        camera->canvas_center.y - (agents->y[slot] - camera->world_center.y) * camera->scale};
+    float down = camera->y_down ? camera->scale : -camera->scale;
+    return (pop_point){camera->canvas_center.x +
+                           (agents->x[slot] - camera->world_center.x) * camera->scale,
+                       camera->canvas_center.y + (agents->y[slot] - camera->world_center.y) * down};
 }
 
 /** Draws in the top `height` rows of the canvas. */

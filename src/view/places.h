@@ -18,9 +18,13 @@ typedef struct {
     uint32_t part;
     pop_places_kind kind;
     pop_lane x, y;
+    uint32_t cell_lane; /**< the PLACE lane that stands in for them, or POP_NONE */
     float width, height;
     bool scattered; /**< whether the lanes say nothing, as of pop_places_of */
 } pop_places;
+
+/** The height of the world as it is drawn. */
+float pop_places_world_height(const pop_sim *sim);
 
 /** Good until the simulation next changes. */
 pop_places pop_places_of(pop_sim *sim, uint32_t part);
@@ -28,11 +32,16 @@ pop_places pop_places_of(pop_sim *sim, uint32_t part);
 /** A point of the world that the seed, the population and the agent's id decide. */
 void pop_places_scatter(const pop_places *places, uint32_t slot, float *x, float *y);
 
+/** The middle of the agent's cell, or NaN if it has none. */
+void pop_places_read_cell(const pop_places *places, uint32_t slot, float *x, float *y);
+
 /** The lanes' values, a scattered point if they say nothing, or NaN for a retired slot. */
 static inline void pop_places_read(const pop_places *places, uint32_t slot, float *x, float *y) {
     const pop__view *view = places->table->view;
     if (!pop__holds(view, slot)) {
         *x = *y = __builtin_nanf("");
+    } else if (places->cell_lane != POP_NONE) {
+        pop_places_read_cell(places, slot, x, y);
     } else if (places->scattered) {
         pop_places_scatter(places, slot, x, y);
     } else {

@@ -2,11 +2,13 @@
 
 #include "base/error.h"
 #include "engine/model.h"
+#include "view/ramp.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_AGENT_COLOR 0x4C9BF5FFu
+#define DEFAULT_CELL_COLOR 0x20242CFFu
 #define DEFAULT_EDGE_COLOR 0xC8C8C8B0u
 
 /** What one layer points into. */
@@ -23,6 +25,7 @@ typedef struct {
     pop_heap heap;
     pop_agent_layer agent_layers[POP_MAX_PARTS];
     pop_edge_layer edge_layers[POP_MAX_PARTS];
+    pop_grid_layer grid_layers[POP_MAX_PARTS];
     storage stored[POP_MAX_PARTS]; /**< by part */
 } owner;
 
@@ -59,6 +62,36 @@ static pop_status make_palette(owner *self, uint32_t index, uint32_t fallback, p
     return POP_OK;
 }
 
+/* The lane of plain numbers that colours a grid, or POP_NONE if named states do. */
+static uint32_t choose_ramp_lane(const pop_part *grid) {
+    uint32_t states = choose_color_lane(grid);
+    if (states != POP_NONE && grid->lanes[states].kind == POP_VIEW)
+        return POP_NONE;
+    for (uint32_t i = 0; i < grid->lane_count; i++)
+        if (grid->lanes[i].kind == POP_VIEW)
+            return i;
+    return states == POP_NONE && grid->lane_count ? 0 : POP_NONE;
+}
+
+static pop_status add_grid_layer(owner *self, uint32_t part, pop_error *error) {
+    const pop_part *grid = pop_sim_part(self->sim, part);
+    uint32_t lane = choose_ramp_lane(grid), nth = self->shown.grid_layer_count++;
+    pop_grid_layer *layer = &self->grid_layers[nth];
+    *layer = (pop_grid_layer){
+        .id = grid->id, .part = part, .form = grid->form, .numeric = lane != POP_NONE};
+    self->shown.y_down = true;
+    if (!layer->numeric)
+        return make_palette(self, part, DEFAULT_CELL_COLOR, &layer->palette, error);
+    storage *stored = &self->stored[part];
+    stored->color_lane = lane;
+    pop_status status = pop_buffer_reserve(&self->heap, &stored->swatches,
+                                           POP_RAMP_STEPS * sizeof(pop_swatch), error);
+    if (!status)
+        pop_ramp_fill(stored->swatches.data, nth > 0);
+    layer->palette = (pop_palette){grid->lanes[lane].id, stored->swatches.data, POP_RAMP_STEPS};
+    return status;
+}
+
 static pop_status add_layers(owner *self, pop_error *error) {
     pop_sim *sim = self->sim;
     pop_status status = POP_OK;
@@ -68,9 +101,11 @@ static pop_status add_layers(owner *self, pop_error *error) {
             continue;
         layer_of[part] = self->shown.agent_layer_count++;
         pop_agent_layer *layer = &self->agent_layers[layer_of[part]];
+        pop_places places = pop_places_of(self->sim, part);
         *layer = (pop_agent_layer){.id = pop_sim_part(sim, part)->id,
                                    .part = part,
-                                   .spatial = pop_places_of(sim, part).kind == POP_FIXED_PLACES};
+                                   .spatial = places.kind == POP_FIXED_PLACES,
+                                   .on_cells = places.cell_lane != POP_NONE};
         status = make_palette(self, part, DEFAULT_AGENT_COLOR, &layer->palette, error);
     }
     for (uint32_t part = 0; part < sim->part_count && !status; part++) {
@@ -82,6 +117,9 @@ static pop_status add_layers(owner *self, pop_error *error) {
             (pop_edge_layer){.id = graph->id, .part = part, .agent_layer = layer_of[graph->owner]};
         status = make_palette(self, part, DEFAULT_EDGE_COLOR, &layer->palette, error);
     }
+    for (uint32_t part = 0; part < sim->part_count && !status; part++)
+        if (pop_sim_part(sim, part)->kind == POP_GRID_PART)
+            status = add_grid_layer(self, part, error);
     return status;
 }
 
@@ -93,8 +131,9 @@ pop_status pop_snapshot_create(pop_sim *sim, pop_snapshot **snapshot, pop_error 
     self->sim = sim;
     self->shown.agent_layers = self->agent_layers;
     self->shown.edge_layers = self->edge_layers;
+    self->shown.grid_layers = self->grid_layers;
     self->shown.width = sim->world_width;
-    self->shown.height = sim->world_height;
+    self->shown.height = pop_places_world_height(sim);
     pop_status status = add_layers(self, error);
     if (status)
         pop_snapshot_free(&self->shown);
@@ -176,6 +215,23 @@ static pop_status copy_edges(owner *self, pop_edge_layer *layer, pop_error *erro
     return POP_OK;
 }
 
+static pop_status copy_cells(owner *self, pop_grid_layer *layer, pop_error *error) {
+    const pop__view *view = pop__view_of(self->sim, layer->part);
+    storage *stored = &self->stored[layer->part];
+    pop_status status = pop_buffer_reserve(&self->heap, &stored->colors, view->rows, error);
+    if (status)
+        return status;
+    if (layer->numeric)
+        pop_ramp_shade(self->sim, pop_lane_handle(self->sim->def, layer->part, stored->color_lane),
+                       stored->colors.data, &layer->low, &layer->high);
+    else if (stored->color_lane != POP_NONE)
+        memcpy(stored->colors.data, view->lanes[stored->color_lane], view->rows);
+    layer->columns = self->sim->head.extent.width;
+    layer->rows = self->sim->head.extent.height;
+    layer->colors = stored->colors.data;
+    return POP_OK;
+}
+
 pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout,
                                 pop_error *error) {
     owner *self = (owner *)snapshot;
@@ -188,6 +244,8 @@ pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout
         status = copy_agents(self, &self->agent_layers[i], layout, error);
     for (uint32_t i = 0; i < snapshot->edge_layer_count && !status; i++)
         status = copy_edges(self, &self->edge_layers[i], error);
+    for (uint32_t i = 0; i < snapshot->grid_layer_count && !status; i++)
+        status = copy_cells(self, &self->grid_layers[i], error);
     /* Old edges may name slots that a half-made copy lacks. */
     for (uint32_t i = 0; i < snapshot->edge_layer_count && status; i++) {
         self->edge_layers[i].count = 0;

@@ -42,7 +42,8 @@ POP_INLINE uint32_t pop__cell_at(pop_extent extent, uint32_t form, int32_t x, in
         column = pop__wrap(x, extent.width);
     if ((form & POP_WRAP_Y) && row >= extent.height)
         row = pop__wrap(y, extent.height);
-    return (column < extent.width) & (row < extent.height) ? row * extent.width + column : POP_NONE;
+    bool inside = (column < extent.width) & (row < extent.height);
+    return inside ? row * extent.width + column : POP_NONE;
 }
 
 /** The offsets dx from `first` to `last`, both included. */

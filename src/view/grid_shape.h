@@ -1,0 +1,25 @@
+/* Where cells lie when drawn, in columns across and rows down from the top left corner. Hexagons
+ * stand on a point, so a row of them is 4/3 of a row high and overlaps the next. */
+#ifndef POP_VIEW_GRID_SHAPE_H
+#define POP_VIEW_GRID_SHAPE_H
+
+#include <populace/kernel/cells.h>
+
+/** The distance between rows of regular hexagons, over that between columns. */
+#define POP_HEXAGON_PITCH 0.8660254037844386
+
+typedef struct {
+    double across, down;
+} pop_grid_size;
+
+static inline pop_grid_size pop_grid_size_of(uint32_t form, uint32_t columns, uint32_t rows) {
+    return form & POP_HEXAGONS ? (pop_grid_size){columns + 0.5 * (rows > 1), rows + 1 / 3.0}
+                               : (pop_grid_size){columns, rows};
+}
+
+static inline pop_grid_size pop_grid_middle(uint32_t form, int32_t x, int32_t y) {
+    return form & POP_HEXAGONS ? (pop_grid_size){x + 0.5 + 0.5 * (y & 1), y + 2 / 3.0}
+                               : (pop_grid_size){x + 0.5, y + 0.5};
+}
+
+#endif

@@ -1,0 +1,36 @@
+#include "view/ramp.h"
+
+#include <math.h>
+
+/* Indigo through blue and green to yellow, with CIE lightness near 10, 26, 42, 58, 74 and 90. */
+static const uint8_t anchors[][3] = {{26, 19, 58},   {48, 56, 120},   {35, 106, 140},
+                                     {40, 156, 136}, {118, 202, 104}, {244, 228, 84}};
+enum { STRETCHES = sizeof anchors / sizeof *anchors - 1, LAST = POP_RAMP_STEPS - 1 };
+
+void pop_ramp_fill(pop_swatch *swatches, bool overlay) {
+    for (uint32_t step = 0; step <= LAST; step++) {
+        uint32_t stretch = step * STRETCHES / POP_RAMP_STEPS, rgb = 0;
+        uint32_t along = step * STRETCHES - stretch * LAST;
+        for (int i = 0; i < 3; i++)
+            rgb = rgb << 8 |
+                  (anchors[stretch][i] * (LAST - along) + anchors[stretch + 1][i] * along) / LAST;
+        swatches[step] = (pop_swatch){"", rgb << 8 | (overlay ? step : 0xFF)};
+    }
+}
+
+void pop_ramp_shade(const pop_sim *sim, pop_lane lane, uint8_t *steps, double *low, double *high) {
+    uint32_t rows = sim->head.views[lane.part].rows;
+    double least = INFINITY, most = -INFINITY;
+    for (uint32_t row = 0; row < rows; row++) {
+        double value = pop_lane_read(sim, lane, row);
+        least = value < least && isfinite(value) ? value : least;
+        most = value > most && isfinite(value) ? value : most;
+    }
+    *low = least = least <= most ? least : 0;
+    *high = most = least <= most ? most : 0;
+    double scale = most > least ? LAST / (most - least) : 1;
+    for (uint32_t row = 0; row < rows; row++) {
+        double step = (pop_lane_read(sim, lane, row) - least) * scale + 0.5;
+        steps[row] = step >= LAST ? LAST : step > 0 ? (uint8_t)step : 0;
+    }
+}
