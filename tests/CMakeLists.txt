@@ -31,3 +31,10 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300
                        ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
+
+# A sanitized library cannot be loaded into the plain program that this test builds.
+if(NOT POPULACE_SANITIZE)
+  add_dependencies(test_loader populace_shared)
+  target_compile_definitions(test_loader PRIVATE
+                             POP_SHARED_LIBRARY="$<TARGET_FILE:populace_shared>")
+endif()

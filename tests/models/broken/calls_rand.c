@@ -1,0 +1,8 @@
+/* Chance that does not come from the seed. */
+#include "base.h"
+
+#include <stdlib.h>
+
+POP_STEP {
+    g->total = rand();
+}
