@@ -29,30 +29,34 @@ static void expect_within(const char *call, float x, float y, float ours, double
         expect_within(#ours, x, y, ours, exact, ulps); \
     }
 
-TEST(rounding_and_roots_are_exact){
-    EXPECT_WITHIN(0, pop_abs(x), fabs(x)) EXPECT_WITHIN(0, pop_floor(x), floor(x))
-        EXPECT_WITHIN(0, pop_ceil(x), ceil(x)) EXPECT_WITHIN(0, pop_round(x), round(x))
-            EXPECT_WITHIN(0.5, pop_sqrt(x), sqrt(x))}
+TEST(rounding_and_roots_are_exact) {
+    EXPECT_WITHIN(0, pop_abs(x), fabs((double)x));
+    EXPECT_WITHIN(0, pop_floor(x), floor((double)x));
+    EXPECT_WITHIN(0, pop_ceil(x), ceil((double)x));
+    EXPECT_WITHIN(0, pop_round(x), round((double)x));
+    EXPECT_WITHIN(0.5, pop_sqrt(x), sqrt((double)x));
+}
 
-TEST(limits_pass_nan_on){EXPECT_WITHIN(0, pop_min(x, y),
-                                       isunordered(x, y) ? NAN
-                                       : x == y          ? y
-                                                : fmin(x, y)) EXPECT_WITHIN(0, pop_max(x, y),
-                                                                            isunordered(x, y) ? NAN
-                                                                            : x == y          ? y
-                                                                                     : fmax(x, y))
-                             EXPECT_WITHIN(0, pop_clamp(x, -1, 2), x<-1 ? -1 : x> 2 ? 2 : x)}
+TEST(limits_pass_nan_on) {
+    EXPECT_WITHIN(0, pop_min(x, y), isunordered(x, y) ? NAN : x == y ? y : fmin((double)x, y));
+    EXPECT_WITHIN(0, pop_max(x, y), isunordered(x, y) ? NAN : x == y ? y : fmax((double)x, y));
+    EXPECT_WITHIN(0, pop_clamp(x, -1, 2), (x < -1) ? -1 : (x > 2) ? 2 : x);
+}
 
-TEST(exponentials_match_libm){
-    EXPECT_WITHIN(1.5, pop_exp(x), exp(x)) EXPECT_WITHIN(2, pop_expm1(x), expm1(x))
-        EXPECT_WITHIN(1.5, pop_log(x), log(x)) EXPECT_WITHIN(1.5, pop_log1p(x), log1p(x))
-            EXPECT_WITHIN(3, pop_tanh(x), tanh(x)) EXPECT_WITHIN(4, pop_pow(x, y), pow(x, y))
-                EXPECT_WITHIN(2, pop_rate_to_chance(x, y), -expm1(-(double)(x *y)))}
+TEST(exponentials_match_libm) {
+    EXPECT_WITHIN(1.5, pop_exp(x), exp((double)x));
+    EXPECT_WITHIN(2, pop_expm1(x), expm1((double)x));
+    EXPECT_WITHIN(1.5, pop_log(x), log((double)x));
+    EXPECT_WITHIN(1.5, pop_log1p(x), log1p((double)x));
+    EXPECT_WITHIN(3, pop_tanh(x), tanh((double)x));
+    EXPECT_WITHIN(4, pop_pow(x, y), pow((double)x, y));
+    EXPECT_WITHIN(2, pop_rate_to_chance(x, y), -expm1(-(double)(x * y)));
+}
 
 TEST(angles_match_libm) {
-    EXPECT_WITHIN(3, pop_sin(x), sin(x))
-    EXPECT_WITHIN(3, pop_cos(x), cos(x))
-    EXPECT_WITHIN(3, pop_atan2(y, x), atan2(y, x))
+    EXPECT_WITHIN(3, pop_sin(x), sin((double)x));
+    EXPECT_WITHIN(3, pop_cos(x), cos((double)x));
+    EXPECT_WITHIN(3, pop_atan2(y, x), atan2((double)y, x));
     assert_true(POP_PI == (float)M_PI);
 }
 
@@ -92,7 +96,8 @@ TEST(exposure_is_exact_at_the_ends) {
 }
 
 TEST(more_exposure_is_never_safer) {
-    for (float beta = 1e-9f; beta < 1; beta *= 1.37f) {
+    for (int power = 0; power < 66; power++) {
+        float beta = (float)(1e-9 * pow(1.37, power)); /* up to 0.77 */
         for (uint32_t count = 0; count < 100000; count += 1 + count / 2000) {
             float chance = pop_exposure_chance(beta, (float)count);
             assert_true(chance <= 1);

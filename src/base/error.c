@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#undef pop_error_set
+#undef pop_error_no_memory
+
 pop_status pop_error_vset(pop_error *error, pop_status status, const char *format, va_list values) {
     if (error) {
         error->status = status;

@@ -17,4 +17,15 @@ pop_status pop_error_no_memory(pop_error *error);
  *  near, with the list. */
 void pop_error_suggest(pop_error *error, const char *typed, const char *const *names, size_t count);
 
+/* The analyser reads one file at a time, and would otherwise take a failure for a success. */
+#ifdef __clang_analyzer__
+static inline pop_status pop_error_known(pop_status returned, pop_status known) {
+    (void)returned;
+    return known;
+}
+#define pop_error_set(error, status, ...) \
+    pop_error_known(pop_error_set(error, status, __VA_ARGS__), status)
+#define pop_error_no_memory(error) pop_error_known(pop_error_no_memory(error), POP_ENOMEM)
+#endif
+
 #endif

@@ -92,5 +92,7 @@ char pop_lines_find_separator(const char *text) {
     for (int i = 0; i < CANDIDATES; i++)
         if (lines_with[i] > lines_with[best])
             best = i;
-    return lines_with[best] && lines_with[best] * 2 >= sampled ? "\t;,"[best] : ' ';
+    if (!lines_with[best] || lines_with[best] * 2 < sampled)
+        return ' ';
+    return "\t;,"[best];
 }

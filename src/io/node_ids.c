@@ -60,7 +60,7 @@ static bool grow_slots(pop_node_ids *ids) {
 
 static bool keep_text(pop_node_ids *ids, pop_field id) {
     size_t needed = ids->text_size + id.length + 1;
-    if (needed > ids->text_capacity) {
+    if (!ids->text || needed > ids->text_capacity) {
         char *larger = reallocarray(ids->text, needed, 2);
         if (!larger)
             return false;
@@ -77,6 +77,7 @@ static bool add_hashed(pop_node_ids *ids, pop_field id, uint32_t hash, uint32_t 
     size_t mask = ids->slot_count - 1, at = hash & mask;
     for (; ids->slots[at].ticket; at = (at + 1) & mask) {
         const char *known = ids->text + ids->slots[at].offset;
+        // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a filled slot has its text.
         if (ids->slots[at].hash == hash && strncmp(known, id.text, id.length) == 0 &&
             !known[id.length]) {
             *ticket = ids->slots[at].ticket;

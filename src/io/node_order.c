@@ -55,6 +55,8 @@ static void exchange_tickets(const pop_node_ids *ids, const uint32_t *before, ui
 }
 
 static bool sort_nodes(pop_network *network) {
+    if (network->node_count < 2)
+        return true;
     node *nodes = calloc(network->node_count, sizeof *nodes);
     uint32_t *sorted = calloc(network->node_count, sizeof *sorted);
     bool allocated = nodes && sorted, whole = true;

@@ -192,7 +192,7 @@ pop_status pop_records_return(pop_records *records, pop_records_place place, pop
 
 pop_status pop_records_split_comment(pop_records *records, pop_field comment, pop_error *error) {
     bool same = memchr(comment.text, records->separator, comment.length);
-    split(records, comment, same ? records->separator : ' ');
+    split(records, comment, (char)(same ? records->separator : ' '));
     return records->out_of_memory ? pop_error_no_memory(error) : POP_OK;
 }
 
