@@ -67,7 +67,7 @@
 #define POP__ITEM_GLOBALS(type, id, length) G, type, id, id[length], length
 
 #define POP__ARRAY(type, list) ((const type[]){POP__OPEN list})
-#define POP__LENGTH(type, list) (sizeof(POP__ARRAY(type, list)) / sizeof(type))
+#define POP__LENGTH(type, list) ((uint32_t)(sizeof(POP__ARRAY(type, list)) / sizeof(type)))
 
 #define POP__PARAM_FIELD_P(type, id, ...) type id;
 #define POP__PARAM_FIELD_PP(a, b) POP__PARAM_FIELD_P a POP__PARAM_FIELD_P b
