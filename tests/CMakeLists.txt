@@ -2,6 +2,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_package(OpenCL REQUIRED)
 
+add_subdirectory(bench)
 if(POPULACE_FUZZ)
   add_subdirectory(fuzz)
 endif()
