@@ -27,7 +27,7 @@ POP_INLINE pop_draw draw_for(pop_draw named, int32_t mode, uint32_t index, pop_l
     named.agent.low = index;
     if (mode == POP__DRAW_READY)
         named.agent = pop_threefry20(named.agent, named.key);
-    if (mode == POP__DRAW_STAGED)
+    if (mode >= POP__DRAW_LED)
         named.lead = pop__lead(named.agent, named.lead_key);
     return named;
 }
