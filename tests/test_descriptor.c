@@ -53,8 +53,9 @@ static pop_status sample(pop_sim *sim, const pop_call *call) {
 static void write_sound_draft(draft *d) {
     static pop_status io_failure = POP_EIO;
     *d = (draft){
-        .def = {POP_ABI_VERSION, "plain", "Plain", "Data.", d->params, d->globals, d->addresses, 5,
-                2, PART_COUNT, 28, 16},
+        .def = {POP_ABI_VERSION, "plain", "Plain", "Data.", .params = d->params,
+                .globals = d->globals, .parts = d->addresses, .param_count = 5, .global_count = 2,
+                .part_count = PART_COUNT, .params_size = 28, .globals_size = 16},
         .params = {{"size", "Size", POP_INT, 0, 100, 0, 1000, .reload = true, .sizes = "cells"},
                    {"rate", "Rate", POP_REAL, 4, .max = 1},
                    {"open", "Open", POP_BOOL, 8, .max = 1},
@@ -64,7 +65,8 @@ static void write_sound_draft(draft *d) {
                     .columns = 2, .cell_count = 2}},
         .globals = {{"steps", POP_I32, 0, 1}, {"spare", POP_F64, 8, 1}},
         .states = {{"OFF", "#000000"}, {"ON", "#ffffff80"}},
-        .lanes = {{"state", POP_PLAIN, POP_U8, 1, d->states, 2}, {"age", .type = POP_U32}},
+        .lanes = {{"state", .type = POP_U8, .initial = 1, .states = d->states, .state_count = 2},
+                  {"age", .type = POP_U32}},
         .ends = {{"source", POP_END, .type = POP_U32}, {"target", POP_END, .type = POP_U32}},
         .stats = {{"total", "Total", .kind = POP_SCALAR}, {"bin", "Bin", POP_HISTOGRAM, 1, 0, 1}},
         .draws = {"first", "second"},

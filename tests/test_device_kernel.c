@@ -53,7 +53,7 @@ static pop_address put(const void *data, size_t bytes) {
     pass.used += (bytes + 63) / 64 * 64;
     assert_true(pass.used <= sizeof pass.heap);
     memcpy(pass.heap + offset, data, bytes);
-    return (pop_address)offset;
+    return (pop_address)offset; // NOLINT(performance-no-int-to-ptr): on a device it is an offset
 }
 
 static void lay_out(const pop_frame *frame) {
@@ -90,9 +90,9 @@ static void run_on_device(const opencl *device) {
     cl_mem heap = opencl_buffer(device, pass.heap, pass.used);
     cl_mem frame = opencl_buffer(device, &pass.frame, sizeof pass.frame);
     cl_mem fault = opencl_buffer(device, &first_fault, sizeof first_fault);
-    opencl_argument arguments[] = {OPENCL_ARGUMENT(heap), OPENCL_ARGUMENT(frame),
-                                   OPENCL_ARGUMENT(fault)};
-    opencl_run(device, name, (pass.view.rows + 1023) / 1024 * 1024, arguments, 3);
+    opencl_argument arguments[] = {
+        {&heap, sizeof(cl_mem)}, {&frame, sizeof(cl_mem)}, {&fault, sizeof(cl_mem)}};
+    opencl_run(device, name, ((size_t)pass.view.rows + 1023) / 1024 * 1024, arguments, 3);
     opencl_read(device, heap, pass.heap, pass.used);
     opencl_read(device, fault, &first_fault, sizeof first_fault);
     assert_int_equal(first_fault, POP_NONE);

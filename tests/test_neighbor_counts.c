@@ -30,7 +30,7 @@ static void expect_counts(pop_sim *sim, pop_graph graph, pop_lane lane, int64_t 
     expect_running(sim);
     pop_lane sources = pop_model_lane(pop_sim_model(sim), graph.part, 0);
     pop_lane targets = pop_model_lane(pop_sim_model(sim), graph.part, 1);
-    uint32_t *expected = calloc(pop_slots(sim, node), sizeof *expected);
+    uint32_t *expected = calloc(pop_slots(sim, node) + 1, sizeof *expected);
     bool both_ways = !pop_graph_directed(sim, graph);
     for (uint32_t edge = 0; edge < pop_graph_edge_count(sim, graph); edge++) {
         uint32_t source = (uint32_t)pop_get(sim, sources, edge);
@@ -116,7 +116,7 @@ static void follow_random_changes(pop_isa isa, pop_options options, const char *
                                   uint32_t rounds) {
     pop_sim *sim = sim_build(model_from(&pop_model_export, isa), options, settings);
     dice random = {options.seed};
-    pop_graph_random(sim, roads, 3 * pop_size(sim, node));
+    pop_graph_random(sim, roads, 3 * (uint64_t)pop_size(sim, node));
     pop_graph_random(sim, paths, pop_size(sim, node) / 2);
     for (uint32_t round = 0; round < rounds; round++) {
         for (uint32_t changes = dice_below(&random, 5); changes--;)

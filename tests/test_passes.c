@@ -18,8 +18,8 @@ POP_GRAPH(links, cell, PLAIN(u32, weight, .initial = 2));
 POP_GRAPH(bare, cell, VIEW(u8, shade));
 
 POP_KERNEL(every_type, cell) {
-    me.phase = slot % 2;
-    me.a = slot % 256;
+    me.phase = (int32_t)(slot % 2);
+    me.a = (int32_t)(slot % 256);
     me.b = 65535 - (int32_t)(slot % 65536);
     me.c = 0xFFFFFFFFu - slot;
     me.d = (int32_t)(slot % 256) - 128;
@@ -170,7 +170,7 @@ TEST(idle_blocks_wake_for_sets_births_and_parameters) {
 }
 
 static void expect_gather(pop_sim *sim) {
-    uint32_t *levels = calloc(pop_slots(sim, cell), sizeof *levels);
+    uint32_t *levels = calloc(pop_slots(sim, cell) + 1, sizeof *levels);
     for (uint32_t slot = 0; slot < pop_slots(sim, cell); slot++)
         levels[slot] = pop_alive(sim, cell, slot) ? (uint32_t)pop_get(sim, cell_level, slot) : 0;
     for (uint32_t edge = 0; edge < pop_graph_edge_count(sim, links); edge++)
@@ -188,7 +188,8 @@ static void expect_gather(pop_sim *sim) {
 }
 
 static void expect_weigh(pop_sim *sim) {
-    uint32_t count = pop_graph_edge_count(sim, links), *weights = calloc(count, sizeof *weights);
+    uint32_t count = pop_graph_edge_count(sim, links),
+             *weights = calloc(count + 1, sizeof *weights);
     for (uint32_t edge = 0; edge < count; edge++)
         weights[edge] =
             (uint32_t)(pop_get(sim, links_weight, edge) +

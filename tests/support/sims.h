@@ -7,7 +7,7 @@
 #include <populace/populace.h>
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
-#define FOR_EACH_ISA(isa) for (pop_isa isa = POP_ISA_BASELINE; isa <= pop_isa_best(); isa++)
+#define FOR_EACH_ISA(isa) for (pop_isa isa = POP_ISA_BASELINE; (isa) <= pop_isa_best(); (isa)++)
 
 pop_model *model_from(const pop_model_def *def, pop_isa isa);
 pop_model *model_shipped(const char *id, pop_isa isa);
