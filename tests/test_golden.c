@@ -1,0 +1,47 @@
+/* One seed, one result: these hashes hold on every compiler, instruction set and thread count.
+ * A change that moves one changes users' results, and its commit must say so. */
+#include "support/sims.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *model, *settings;
+    uint64_t ticks, hash;
+} runs[] = {
+    {"virus_network", "", 100, 0xadfab72b6956914e},
+    {"virus_network",
+     "num_agents=60001 initial_outbreak_size=6000 virus_spread_chance=0.1 recovery_chance=0.3", 20,
+     0x68f2329569ee8658},
+    {"virus_network",
+     "num_agents=20000 network=Geometric directed=true keep_rewiring=true "
+     "initial_outbreak_size=500 virus_spread_chance=0.3 virus_check_frequency=4",
+     30, 0xe1e84315491c8f90},
+    {"team_assembly", "", 1000, 0xb0d95e039c4ae174},
+    {"team_assembly", "num_agents=20000 team_size=7 max_downtime=500 p=0.7", 800,
+     0x1bf4e93e8e0fcb0b},
+};
+
+TEST(each_run_gives_its_recorded_hash) {
+    bool all_match = true;
+    for (size_t i = 0; i < LENGTH_OF(runs); i++)
+        FOR_EACH_ISA(isa) {
+            for (uint32_t threads = 1; threads <= 7; threads += 6) {
+                pop_sim *sim =
+                    sim_build(model_shipped(runs[i].model, isa),
+                              (pop_options){.seed = 42, .threads = threads}, runs[i].settings);
+                sim_step(sim, runs[i].ticks);
+                uint64_t hash = sim_hash(sim);
+                if (hash != runs[i].hash)
+                    print_error("run %zu (%s) on %s with %u threads gives 0x%016" PRIx64 "\n", i,
+                                runs[i].model, pop_isa_name(isa), threads, hash);
+                all_match &= hash == runs[i].hash;
+                sim_close(sim);
+            }
+        }
+    assert_true(all_match);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_run_gives_its_recorded_hash)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
