@@ -7,6 +7,8 @@
 
 #include <populace/populace.h>
 
+#include <stdio.h>
+
 /* ---- The spring layout ---- */
 
 /** Moves the nodes of the model's POP_LAYOUT graph, or else of its first. It writes to their lanes
@@ -133,5 +135,9 @@ POP_API pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, cons
 /** pop_layout_settle, a snapshot and its picture in one call. One seed gives one picture. */
 POP_API pop_status pop_sim_write_picture(pop_sim *sim, const char *path,
                                          const pop_picture_options *options, pop_error *error);
+
+/** The same into an open file. A failed write is left for the caller to find with ferror. */
+POP_API pop_status pop_sim_write_png(pop_sim *sim, FILE *file, const pop_picture_options *options,
+                                     pop_error *error);
 
 #endif

@@ -35,28 +35,20 @@ static pop_status ignore_sample(void *context, uint64_t tick, const double *colu
     return POP_OK;
 }
 
-/* Events of the tick that ends the warm-up are left to the timed part, so none happens twice. */
-static pop_status warm_up(bench *job, pop_plan plan, pop_error *error) {
-    if (!job->warmup)
-        return POP_OK;
-    plan.until = job->warmup - 1;
-    pop_status status = pop_sim_run(job->sim, &plan, NULL, error);
-    return status ? status : pop_sim_step(job->sim, 1, error);
-}
-
 static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
     pop_sim_free(job->sim);
     pop_status status =
         cli_scenario_build(&job->scenario, &job->sim, &job->build_seconds[rep], error);
     if (status)
         return status;
-    pop_plan plan = {.until = job->warmup + job->steps,
+    pop_plan plan = {.until = job->warmup,
                      .events = job->scenario.events,
                      .event_count = job->scenario.event_count,
                      .sample = job->every ? ignore_sample : NULL,
                      .every = job->every};
-    if (warm_up(job, plan, error))
+    if (job->warmup && pop_sim_run(job->sim, &plan, NULL, error))
         return POP_EMODEL;
+    plan.until += job->steps;
     double first_population = (double)pop_sim_population(job->sim), start = pop_seconds();
     status = pop_sim_run(job->sim, &plan, NULL, error);
     job->step_seconds[rep] = pop_seconds() - start;

@@ -87,7 +87,10 @@ static _Noreturn void show_help(const cli_command *command, const option_list *l
         printf("%*s %s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 0, "", option->help);
     }
     printf("\nExamples:\n%s", command->examples);
-    exit(fflush(stdout) != 0);
+    bool written = fflush(stdout) == 0;
+    if (!written)
+        perror("populace: cannot write standard output");
+    exit(!written);
 }
 
 static pop_status refuse_unknown(const cli_command *command, const option_list *list, char *word,

@@ -102,8 +102,9 @@ static pop_status write_final_state(run *job, pop_error *error) {
     }
     if (job->picture->file && !status) {
         cli_progress_stage(&job->progress, "drawing");
-        status = pop_sim_write_picture(job->sim, job->request->outputs[CLI_PICTURE].path,
-                                       &job->request->picture, error);
+        if (!(status =
+                  pop_sim_write_png(job->sim, job->picture->file, &job->request->picture, error)))
+            status = pop_output_commit(job->picture, error);
     }
     return status;
 }

@@ -15,7 +15,8 @@
 static pop_status read_cells(const pop_param_def *param, cli_table_file *table, pop_error *error) {
     size_t count = (size_t)param->rows * param->columns;
     float *cells = calloc(count, sizeof *cells);
-    char *end = table->cells = calloc(count + 1, sizeof(pop_number_text));
+    size_t widest_cell = sizeof(pop_number_text);
+    char *end = table->cells = calloc(count + 1, widest_cell);
     pop_status status =
         cells && end ? pop_matrix_read(table->path, param->rows, param->columns, cells, error)
                      : pop_error_no_memory(error);

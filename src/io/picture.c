@@ -36,28 +36,20 @@ pop_status pop_picture_check(const char *path, const pop_picture_options *option
     return status;
 }
 
-static pop_status write_png(const pop_canvas *canvas, const char *path, pop_error *error) {
-    pop_output output;
-    pop_status status = pop_output_open(path, &output, error);
-    if (status)
-        return status;
+/* A failed write is left in the file's error flag, for whoever knows the file's name. */
+static pop_status encode(const pop_canvas *canvas, FILE *file, pop_error *error) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = canvas->width,
                        .height = canvas->height,
                        .format = PNG_FORMAT_RGB,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    bool written = png_image_write_to_stdio(&image, output.file, 0, canvas->pixels.data, 0, NULL);
-    status = pop_output_check(&output, error);
-    if (!status && !written)
-        status = pop_error_set(error, POP_EIO, "cannot write %s: %s", path, image.message);
-    if (!status)
-        status = pop_output_commit(&output, error);
-    pop_output_discard(&output);
-    return status;
+    if (png_image_write_to_stdio(&image, file, 0, canvas->pixels.data, 0, NULL) || ferror(file))
+        return POP_OK;
+    return pop_error_set(error, POP_EIO, "cannot encode the picture: %s", image.message);
 }
 
-pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
-                                      const pop_picture_options *options, pop_error *error) {
+static pop_status write_png(const pop_snapshot *snapshot, FILE *file,
+                            const pop_picture_options *options, pop_error *error) {
     pop_picture_options chosen = options ? *options : pop_picture_options_default();
     pop_canvas canvas = {0};
     pop_status status = check_size(options, error);
@@ -67,28 +59,55 @@ pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *
     if (!status) {
         uint32_t strip = chosen.legend ? pop_legend_draw(snapshot, &canvas) : 0;
         pop_scene_draw(snapshot, &canvas, canvas.height - strip);
-        status = write_png(&canvas, path, error);
+        status = encode(&canvas, file, error);
     }
     pop_canvas_free(&canvas);
     return status;
 }
 
-pop_status pop_sim_write_picture(pop_sim *sim, const char *path, const pop_picture_options *options,
-                                 pop_error *error) {
-    pop_layout *layout = NULL;
-    pop_snapshot *snapshot = NULL;
-    pop_status status = pop_picture_check(path, options, error);
+pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
+                                      const pop_picture_options *options, pop_error *error) {
+    pop_output output;
+    pop_status status = pop_output_open(path, &output, error);
     if (!status)
-        status = pop_layout_create(sim, &layout, error);
+        status = write_png(snapshot, output.file, options, error);
+    if (!status)
+        status = pop_output_commit(&output, error);
+    pop_output_discard(&output);
+    return status;
+}
+
+static pop_status take_settled_snapshot(pop_sim *sim, pop_snapshot **snapshot, pop_error *error) {
+    pop_layout *layout = NULL;
+    pop_status status = pop_layout_create(sim, &layout, error);
     if (!status)
         status = pop_layout_settle(layout, error);
     if (!status)
-        status = pop_snapshot_create(sim, &snapshot, error);
+        status = pop_snapshot_create(sim, snapshot, error);
     if (!status)
-        status = pop_snapshot_refresh(snapshot, layout, error);
+        status = pop_snapshot_refresh(*snapshot, layout, error);
     pop_layout_free(layout);
+    return status;
+}
+
+pop_status pop_sim_write_picture(pop_sim *sim, const char *path, const pop_picture_options *options,
+                                 pop_error *error) {
+    pop_snapshot *snapshot = NULL;
+    pop_status status = pop_picture_check(path, options, error);
+    if (!status)
+        status = take_settled_snapshot(sim, &snapshot, error);
     if (!status)
         status = pop_snapshot_write_picture(snapshot, path, options, error);
+    pop_snapshot_free(snapshot);
+    return status;
+}
+
+pop_status pop_sim_write_png(pop_sim *sim, FILE *file, const pop_picture_options *options,
+                             pop_error *error) {
+    pop_snapshot *snapshot = NULL;
+    pop_status status = take_settled_snapshot(sim, &snapshot, error);
+    if (!status)
+        status = write_png(snapshot, file, options, error);
     pop_snapshot_free(snapshot);
     return status;
 }
