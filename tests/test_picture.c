@@ -79,7 +79,12 @@ TEST(hand_made_snapshot_is_drawn_upright) {
                             .targets = (uint32_t[]){2, 2, 4},
                             .colors = (uint8_t[]){2, 3, 2},
                             .palette = palette};
-    pop_snapshot snapshot = {0, 100, 100, 1, 1, &agents, &edges};
+    pop_snapshot snapshot = {.width = 100,
+                             .height = 100,
+                             .agent_layer_count = 1,
+                             .edge_layer_count = 1,
+                             .agent_layers = &agents,
+                             .edge_layers = &edges};
     /* The square of the nodes is centred, 14 pixels clear of the top and the bottom. */
     picture *shown = draw(&snapshot, bare);
     assert_int_equal(color_at(shown, 114, 386), 0xFF0000FF);
