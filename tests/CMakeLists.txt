@@ -39,3 +39,11 @@ if(NOT POPULACE_SANITIZE)
   target_compile_definitions(test_loader PRIVATE
                              POP_SHARED_LIBRARY="$<TARGET_FILE:populace_shared>")
 endif()
+
+# The program as a user meets it. Debian's pytest may belong to another Python than the first found.
+find_program(PYTEST_PROGRAM NAMES pytest-3 pytest)
+add_test(NAME cli COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
+         ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set(cli_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECODE=1
+    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+set_tests_properties(cli PROPERTIES TIMEOUT 600 ENVIRONMENT "${cli_environment}")
