@@ -136,6 +136,7 @@ TEST(declarations_are_held_to) {
     expect_alone("edit_fails", "edits", POP_FAILED, "--set stride=0@1");
     expect_alone("edit_does_nothing", "edits", POP_NOTED, "stride: declared live");
     expect_alone("statistic_unfilled", "statistics", POP_FAILED, "tick 4: POP_STATS did not fill");
+    expect_alone("statistic_missing", "statistics", POP_NOTED, "ratio was NaN");
     expect_alone("fails_late", "scenario", POP_FAILED, "--act stamp@37");
 }
 
@@ -186,6 +187,10 @@ TEST(sanitizers_name_the_line) {
                     "overflows.c:5");
 }
 
+TEST(memory_from_libc_is_no_fault) {
+    expect_alone("frees_libc_memory", "sanitizers", POP_PASSED, "nothing");
+}
+
 TEST(inexact_calls_are_named) {
     assert_null(strstr(expect_alone("calls_libm", "libm", POP_FAILED, "calls expf,"), "fmodf"));
     expect_alone("calls_rand", "libm", POP_FAILED, "calls rand,");
@@ -200,6 +205,7 @@ TEST(scalar_kernels_are_named_by_each_compiler) {
         if (pop_check(MODELS "scalar_kernel.c", &options, &failures, NULL) == POP_EIO)
             skip();
         assert_null(strstr(expect_result("vectors", POP_NOTED, "\ncollatz, line 4: "), "advance"));
+        assert_null(strstr(heard.results[0].message, "gives no reason"));
         assert_int_equal(failures, 0);
     }
 }
@@ -291,6 +297,7 @@ int main(void) {
         cmocka_unit_test(instruction_sets_must_agree),
         cmocka_unit_test(compilers_must_agree),
         cmocka_unit_test(sanitizers_name_the_line),
+        cmocka_unit_test(memory_from_libc_is_no_fault),
         cmocka_unit_test(inexact_calls_are_named),
         cmocka_unit_test(scalar_kernels_are_named_by_each_compiler),
         cmocka_unit_test(a_missing_compiler_skips_what_needs_it),

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void pop_check_definition(const pop_trial *trial, pop_finding *finding) {
     pop_error cause;
@@ -62,30 +63,33 @@ void pop_check_actions(const pop_trial *trial, pop_finding *finding) {
         pop_finding_set(finding, POP_PASSED, "%u ran, and one past the last was refused", nth);
 }
 
+static void watch_columns(pop_trial_run *run, double *columns, bool *ever_given) {
+    const pop_model *model = run->trial->model;
+    pop_error cause;
+    for (uint64_t tick = 0; tick <= run->trial->options.steps; tick++) {
+        if (!pop_trial_continue(run, tick) ||
+            !pop_trial_expect_ok(run, pop_sim_stats(run->sim, columns, &cause), &cause))
+            return;
+        for (uint32_t i = 0; i < pop_model_column_count(model); i++)
+            ever_given[i] |= !isnan(columns[i]);
+    }
+    const bool *missing = memchr(ever_given, false, pop_model_column_count(model));
+    if (missing)
+        pop_finding_set(run->finding, POP_NOTED, "%s was NaN, which means missing, at every tick",
+                        pop_model_column_name(model, (uint32_t)(missing - ever_given)));
+    else
+        pop_finding_set(run->finding, POP_PASSED, "each was filled at every tick");
+}
+
 void pop_check_statistics(const pop_trial *trial, pop_finding *finding) {
     uint32_t count = pop_model_column_count(trial->model);
     double *columns = calloc(count + 1, sizeof *columns);
     bool *ever_given = calloc(count + 1, sizeof *ever_given);
     pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
-    pop_error cause;
-    bool sound =
-        count && columns && ever_given
-            ? pop_trial_begin(&run, NULL, NULL)
-            : pop_finding_set(finding, POP_SKIPPED, count ? "out of memory" : "it has none");
-    for (uint64_t tick = 0; sound && tick <= trial->options.steps; tick++) {
-        sound = pop_trial_continue(&run, tick) &&
-                pop_trial_expect_ok(&run, pop_sim_stats(run.sim, columns, &cause), &cause);
-        for (uint32_t i = 0; i < count; i++)
-            ever_given[i] |= !isnan(columns[i]);
-    }
-    uint32_t first_missing = 0;
-    while (sound && first_missing < count && ever_given[first_missing])
-        first_missing++;
-    if (sound && first_missing < count)
-        pop_finding_set(finding, POP_NOTED, "%s was NaN, which means missing, at every tick",
-                        pop_model_column_name(trial->model, first_missing));
-    else if (sound)
-        pop_finding_set(finding, POP_PASSED, "each was filled at every tick");
+    if (!count || !columns || !ever_given)
+        pop_finding_set(finding, POP_SKIPPED, count ? "out of memory" : "it has none");
+    else if (pop_trial_begin(&run, NULL, NULL))
+        watch_columns(&run, columns, ever_given);
     free(columns);
     free(ever_given);
 }

@@ -141,6 +141,8 @@ static void explain_end(pop_child *child, int status) {
     if (WIFSIGNALED(status))
         pop_finding_set(finding, verdict, "it crashed %s: %s", finding->doing,
                         strsignal(WTERMSIG(status)));
+    else if (strstr(child->printed, "Sanitizer") || strstr(child->printed, "runtime error: "))
+        pop_finding_set(finding, verdict, "a sanitizer stopped it %s", finding->doing);
     else
         pop_finding_set(finding, verdict, "it ended the process %s", finding->doing);
     append_printed(child);

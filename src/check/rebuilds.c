@@ -2,6 +2,7 @@
 #include "check/checks.h"
 
 #include "base/error.h"
+#include "check/imports.h"
 #include "engine/model.h"
 #include "io/build.h"
 #include "io/compiler.h"
@@ -97,6 +98,13 @@ static char *path_to_runtime(const char *compiler) {
     return length < 0 ? NULL : argument;
 }
 
+/* libc keeps its own malloc, so a model that trades memory with it must keep that too. */
+static void note_trade(void *trades, const char *name) {
+    static const char traders[] = " __asprintf_chk __getdelim __vasprintf_chk asprintf getcwd "
+                                  "getdelim getline open_memstream realpath scandir vasprintf ";
+    *(bool *)trades |= pop_import_is_listed(traders, name, strlen(name));
+}
+
 static bool build_sanitized(const pop_trial *trial, pop_model **model, pop_finding *finding) {
     static const char variation[] = "with sanitizers";
     pop_recipe recipe = pop_recipe_of(trial->model, trial->options.model);
@@ -106,13 +114,16 @@ static bool build_sanitized(const pop_trial *trial, pop_model **model, pop_findi
         recipe.clang_flags = SANITIZE;
         return rebuild(&recipe, RTLD_LOCAL, variation, model, finding);
     }
+    bool trades = false;
+    if (!pop_imports_visit(trial, note_trade, &trades, finding))
+        return false;
     char *argument = path_to_runtime(recipe.options.compiler);
     recipe.gcc_flags = SANITIZE;
     recipe.clang_flags = SANITIZE "-shared-libsan";
     recipe.last_argument = argument;
     recipe.prelude = runtime_options;
     finding->crash_skips = true;
-    bool built = rebuild(&recipe, RTLD_DEEPBIND, variation, model, finding);
+    bool built = rebuild(&recipe, trades ? RTLD_LOCAL : RTLD_DEEPBIND, variation, model, finding);
     finding->crash_skips = false;
     free(argument);
     return built;

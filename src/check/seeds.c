@@ -58,7 +58,9 @@ void pop_check_seeds(const pop_trial *trial, pop_finding *finding) {
     pop_trial_run runs[2] = {{trial, finding, .record = hashes, .variation = "with another seed"}};
     runs[1] = runs[0];
     pop_options options = trial->options.run;
-    bool same = hashes || pop_finding_set(finding, POP_SKIPPED, "out of memory");
+    bool same = hashes != NULL;
+    if (!hashes)
+        pop_finding_set(finding, POP_SKIPPED, "out of memory");
     for (int i = 0; same && i < OTHER_SEEDS; i++) {
         options.seed++;
         same = pop_trial_whole(&runs[i % 2], NULL, &options) &&

@@ -126,7 +126,8 @@ bool pop_trial_begin(pop_trial_run *run, const pop_model *model, const pop_optio
     pop_error cause;
     pop_sim_free(run->sim);
     run->last_event[0] = '\0';
-    pop_finding_doing(run->finding, "in set-up %s", run->variation ? run->variation : "");
+    pop_finding_doing(run->finding, "in set-up%s%s", run->variation ? " " : "",
+                      run->variation ? run->variation : "");
     pop_status status =
         pop_sim_create(model ? model : run->trial->model,
                        options ? options : &run->trial->options.run, &run->sim, &cause);

@@ -51,7 +51,7 @@ bool pop_trial_options_with(const pop_trial *trial, pop_setting setting, pop_opt
                             pop_finding *finding);
 
 /** A valid value near the parameter's present one, as text that the caller frees. */
-char *pop_trial_nearby_value(const pop_sim *sim, uint32_t param);
+char *pop_trial_nearby_value(const pop_sim *sim, uint32_t index);
 
 /** An observer that fills the statistics and prepares the view. */
 pop_status pop_trial_sample(pop_sim *sim, pop_error *error);

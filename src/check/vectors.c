@@ -9,9 +9,10 @@
 #include <string.h>
 
 #define GCC_REMARKS "-fno-ipa-icf -fdump-tree-vect-optimized-missed=stderr"
+/* clang files its reasons about a loop with a pragma under a pass with no name. */
 #define CLANG_REMARKS                                          \
     "-fsave-optimization-record -foptimization-record-file=- " \
-    "-foptimization-record-passes=loop-vectorize|transform-warning"
+    "-foptimization-record-passes=loop-vectorize|transform-warning|^$"
 
 typedef struct {
     bool scalar;
@@ -48,9 +49,8 @@ static remarks read_remarks(const char *log, const char *kernel) {
             found.scalar = within && is_failure;
         } else if ((text = after(line, "Name: "))) {
             is_failure = strcmp(text, "FailedRequestedVectorization") == 0;
-        } else if (within && reason_is_next && (text = after(line, "String: "))) {
-            keep_reason(&found, text);
-        } else if (within && (text = after(line, "not vectorized: ")) && *text != '\'') {
+        } else if (within &&
+                   (text = after(line, reason_is_next ? "String: " : "not vectorized: "))) {
             keep_reason(&found, text);
         } else if (within) {
             found.scalar = strstr(line, "couldn't vectorize loop");

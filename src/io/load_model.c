@@ -66,7 +66,7 @@ pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model 
                  : pop_error_set(&cause, POP_EINPUT,
                                  "there is no POP_MODEL; \"populace new\" writes a model to start "
                                  "from");
-    if (status) {
+    if (!*model) {
         dlclose(library);
         return pop_error_set(error, status, "%s: %s", recipe->name, cause.message);
     }
