@@ -37,6 +37,7 @@ pop_status sim_try(const pop_model *model, pop_options options, const char *sett
     }
     options.settings = list;
     options.threads += !options.threads;
+    options.eager_threads = true;
     pop_status status = pop_sim_create(model, &options, sim, error);
     free(text);
     return status;

@@ -13,7 +13,8 @@ pop_model *model_from(const pop_model_def *def, pop_isa isa);
 pop_model *model_shipped(const char *id, pop_isa isa);
 pop_lane model_lane(const pop_model *model, const char *table, const char *id);
 
-/** pop_sim_create with settings written as "id=value id=value". No threads means one. */
+/** pop_sim_create with settings written as "id=value id=value". No threads means one, and
+ *  more are all woken however small the work. */
 pop_status sim_try(const pop_model *model, pop_options options, const char *settings, pop_sim **sim,
                    pop_error *error);
 pop_sim *sim_build(const pop_model *model, pop_options options, const char *settings);
