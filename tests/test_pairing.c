@@ -111,10 +111,12 @@ TEST(a_childs_draws_derive_from_its_parent_alone) {
     for (uint32_t i = 0; i < 2; i++) {
         uint32_t family[3];
         for (uint32_t member = 0; member < 3; member++) {
-            for (uint32_t others = 0; others < 5 * i; others++)
-                pop_retire(sims[i], person, pop_spawn_child(sims[i], person, 9));
-            if (i)
-                pop_spawn(sims[i], person);
+            if (i) {
+                /* The next newborn takes the slot of someone who had a child. */
+                uint32_t stranger = pop_spawn_child(sims[i], person, pop_spawn(sims[i], person));
+                pop_spawn_child(sims[i], person, stranger);
+                pop_retire(sims[i], person, stranger);
+            }
             family[member] = pop_spawn_child(sims[i], person, member == 2 ? family[0] : 5);
         }
         sim_step(sims[i], 1);
