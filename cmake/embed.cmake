@@ -1,4 +1,4 @@
-# Run as a script: writes OUTPUT, a C file that holds the text of FILES (see src/io/embedded.h).
+# Run as a script: writes OUTPUT, a C file that holds the text of FILES (see src/base/embedded.h).
 set(arrays "")
 set(entries "")
 set(number 0)
@@ -9,5 +9,5 @@ foreach(path ${FILES})
   string(APPEND entries "    {\"${path}\", (const char *)text_${number}},\n")
   math(EXPR number "${number} + 1")
 endforeach()
-file(WRITE "${OUTPUT}" "#include \"io/embedded.h\"\n${arrays}"
+file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"\n${arrays}"
      "const pop_embedded_file pop_embedded_files[] = {\n${entries}    {0, 0}};\n")

@@ -1,4 +1,4 @@
-# The list of shipped models, and the headers, models and templates that the library carries.
+# The list of shipped models, and the headers, models, templates and device code that the library carries.
 set(generated "${PROJECT_BINARY_DIR}/generated")
 
 set(shipped "")
@@ -10,7 +10,7 @@ file(CONFIGURE OUTPUT "${generated}/shipped_models.h"
      CONTENT "#define POP_SHIPPED_MODELS(X)${shipped}\n")
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     include/*.h models/*.c templates/*.c)
+     include/*.h models/*.c templates/*.c src/*.cl src/*_shared.h)
 list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/" OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT "${generated}/embedded.c"
   COMMAND ${CMAKE_COMMAND} "-DROOT=${PROJECT_SOURCE_DIR}" "-DFILES=${embedded}"

@@ -2,7 +2,7 @@
 #include "support/sample_files.h"
 #include "support/testing.h"
 
-#include "io/cache.h"
+#include "base/cache.h"
 #include "io/compiler.h"
 
 #include <populace/populace.h>

@@ -1,6 +1,6 @@
+#include "base/embedded.h"
 #include "base/error.h"
 #include "cli/options.h"
-#include "io/embedded.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "io/build.h"
 
+#include "base/embedded.h"
 #include "base/error.h"
 #include "io/build_key.h"
 #include "io/diagnostics.h"
-#include "io/embedded.h"
 #include "io/text_file.h"
 
 #include <fcntl.h>

@@ -7,7 +7,7 @@
 #ifndef POP_IO_BUILD_H
 #define POP_IO_BUILD_H
 
-#include "io/cache.h"
+#include "base/cache.h"
 
 #include <populace/populace.h>
 

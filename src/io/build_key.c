@@ -1,6 +1,6 @@
 #include "io/build_key.h"
 
-#include "io/embedded.h"
+#include "base/embedded.h"
 
 #include <inttypes.h>
 #include <stdio.h>

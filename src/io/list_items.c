@@ -1,7 +1,7 @@
 #include "io/list_items.h"
 
+#include "base/embedded.h"
 #include "base/error.h"
-#include "io/embedded.h"
 
 #include <stdbool.h>
 #include <stdio.h>

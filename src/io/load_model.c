@@ -1,8 +1,8 @@
 /* Loads a built model into this process. */
+#include "base/embedded.h"
 #include "base/error.h"
 #include "engine/model.h"
 #include "io/build.h"
-#include "io/embedded.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
+#include "base/embedded.h"
 #include "base/error.h"
 #include "base/isa.h"
 #include "engine/model.h"
 #include "io/build.h"
-#include "io/embedded.h"
 #include "io/text_file.h"
 
 #include <dlfcn.h>
@@ -21,13 +21,6 @@
 POP_SHIPPED_MODELS(DECLARE)
 static const char *const shipped_ids[] = {POP_SHIPPED_MODELS(NAME)};
 enum { SHIPPED_COUNT = sizeof shipped_ids / sizeof *shipped_ids };
-
-const char *pop_embedded_text(const char *path) {
-    const pop_embedded_file *file = pop_embedded_files;
-    while (file->path && strcmp(file->path, path) != 0)
-        file++;
-    return file->text;
-}
 
 const char *pop_shipped_id(size_t index) {
     return index < SHIPPED_COUNT ? shipped_ids[index] : NULL;

@@ -1,11 +1,11 @@
 /* Files of the source tree that are built into the library (cmake/embed.cmake). */
-#ifndef POP_IO_EMBEDDED_H
-#define POP_IO_EMBEDDED_H
+#ifndef POP_BASE_EMBEDDED_H
+#define POP_BASE_EMBEDDED_H
 
 #include <stddef.h>
 
 typedef struct {
-    const char *path; /**< from the root of the tree: under include/, models/ or templates/ */
+    const char *path; /**< from the root of the tree */
     const char *text;
 } pop_embedded_file;
 

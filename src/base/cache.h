@@ -1,7 +1,7 @@
 /* The folder where built models are kept. Whatever is in it gets loaded and run, so it is used only
  * if it is the user's own and nobody else may write there. */
-#ifndef POP_IO_CACHE_H
-#define POP_IO_CACHE_H
+#ifndef POP_BASE_CACHE_H
+#define POP_BASE_CACHE_H
 
 #include <populace/error.h>
 

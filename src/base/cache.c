@@ -1,4 +1,4 @@
-#include "io/cache.h"
+#include "base/cache.h"
 
 #include "base/error.h"
 
