@@ -83,8 +83,9 @@ format: setup-lint .venv/installed
 format-check: setup-lint
 	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
 
+# The broken models are wrong on purpose.
 tidy: setup-lint configure-clang
-	@scripts/tidy.sh build/clang $(JOBS) $(or $(FILES),$(call sources,'*.c'))
+	@scripts/tidy.sh build/clang $(JOBS) $(or $(FILES),$(call sources,'*.c' ':!tests/models/broken'))
 
 ruff: .venv/installed
 	.venv/bin/ruff check

@@ -10,7 +10,7 @@ clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-opencl-dev
-    pocl-opencl-icd python3-pytest) ;;
+    pocl-opencl-icd python3-pytest time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv) ;;
 bench) needs=("${build[@]}" "${clang[@]}" python3 time) ;;
