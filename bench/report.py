@@ -123,7 +123,8 @@ def method(rounds: int, engines: Iterable[str]) -> str:
     common = (
         f"The sides ran in turn, each in a new process, with a new seed in each round (rounds: "
         f"{rounds}). Times are medians, and a ratio is the median of the rounds' ratios. Each side "
-        "is timed by its own clock, from tick 0 with no warm-up, so start-up counts for neither. "
+        "is timed by its own clock, from tick 0, so start-up counts for neither. An untimed "
+        "process of one tick comes before each timed one, so that both find memory equally warm. "
         '"Statistics" means that both sides take them every tick. Memory is the highest peak '
         "resident size of the whole process in any round, as wait4 reports it."
     )

@@ -29,10 +29,17 @@ def peak(rounds: Rounds) -> int:
     return max(measurement.peak_bytes for measurement in rounds)
 
 
+def measure_warm(engine: Engine, work: Work, threads: int, seed: int) -> Measurement:
+    # Pages that have lain unused are slow to get, above all in a virtual machine. Without this,
+    # whichever run follows the other side's pays for them.
+    engine.measure(replace(work, ticks=1), threads, seed)
+    return engine.measure(work, threads, seed)
+
+
 def in_turn(runs: Sequence[tuple[Engine, Work, int]], rounds: int) -> list[Rounds]:
     """Each round has its own seed, and does each run once: (engine, work, threads)."""
     table = [
-        [engine.measure(work, threads, seed) for engine, work, threads in runs]
+        [measure_warm(engine, work, threads, seed) for engine, work, threads in runs]
         for seed in range(1, rounds + 1)
     ]
     return [list(column) for column in zip(*table, strict=True)]

@@ -2,7 +2,6 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_package(OpenCL REQUIRED)
 
-add_subdirectory(bench)
 if(POPULACE_FUZZ)
   add_subdirectory(fuzz)
 endif()
@@ -40,10 +39,13 @@ if(NOT POPULACE_SANITIZE)
                              POP_SHARED_LIBRARY="$<TARGET_FILE:populace_shared>")
 endif()
 
-# The program as a user meets it. Debian's pytest may belong to another Python than the first found.
-find_program(PYTEST_PROGRAM NAMES pytest-3 pytest)
-add_test(NAME cli COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
-         ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-set(cli_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECODE=1
-    "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
-set_tests_properties(cli PROPERTIES TIMEOUT 600 ENVIRONMENT "${cli_environment}")
+# Each of these folders is one pytest run, on the program as a user meets it. Debian's pytest may
+# belong to another Python than the first found.
+find_program(PYTEST_PROGRAM NAMES pytest-3 pytest REQUIRED)
+set(pytest_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECODE=1
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}" "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+foreach(name cli bench)
+  add_test(NAME ${name} COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
+           ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${pytest_environment}")
+endforeach()
