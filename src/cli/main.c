@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_list, &cli_run,   &cli_bench, &cli_inspect,
-                                              &cli_new,  &cli_check, &cli_info};
+static const cli_command *const commands[] = {&cli_list, &cli_run,   &cli_bench,   &cli_inspect,
+                                              &cli_new,  &cli_check, &cli_compare, &cli_info};
 enum { COMMAND_COUNT = sizeof commands / sizeof(cli_command *) };
 
 static void print_help(FILE *file) {

@@ -110,12 +110,17 @@ static pop_status refuse_value(const cli_option *option, pop_error *error) {
                          : pop_error_set(error, POP_EINPUT, "%s takes no value", option->name);
 }
 
+static int operand_count(const cli_command *command) {
+    return !command->operand ? 0 : strchr(command->operand, ' ') ? 2 : 1;
+}
+
 static pop_status take_operand(const cli_command *command, const char *word, const char **operand,
                                pop_error *error) {
-    if (command->operand && !*operand) {
-        *operand = word;
-        return POP_OK;
-    }
+    for (int i = 0; i < operand_count(command); i++)
+        if (!operand[i]) {
+            operand[i] = word;
+            return POP_OK;
+        }
     return pop_error_set(error, POP_EINPUT, "%s did not expect \"%s\"; see \"populace %s --help\"",
                          command->name, word, command->name);
 }
@@ -153,15 +158,16 @@ pop_status cli_parse(const cli_command *command, int argc, char **argv, const cl
     add_options(&list, shared);
     add_options(&list, own);
     list.items[list.count++] = &help_option;
-    const char *found = NULL;
-    pop_status status = take_options(command, argc, argv, &list, &found, error);
+    const char *found[2] = {0};
+    int count = operand_count(command);
+    pop_status status = take_options(command, argc, argv, &list, found, error);
     for (int i = optind; i < argc && !status; i++)
-        status = take_operand(command, argv[i], &found, error);
-    if (!status && command->operand && !found)
-        return pop_error_set(error, POP_EINPUT, "%s needs a %s, as in:\n%.*s", command->name,
-                             command->operand, (int)strcspn(command->examples, "\n"),
-                             command->examples);
-    if (operand)
-        *operand = found;
+        status = take_operand(command, argv[i], found, error);
+    if (!status && count && !found[count - 1])
+        return pop_error_set(error, POP_EINPUT, "%s needs %s %s, as in:\n%.*s", command->name,
+                             count > 1 ? "both of" : "a", command->operand,
+                             (int)strcspn(command->examples, "\n"), command->examples);
+    for (int i = 0; operand && i < count; i++)
+        operand[i] = found[i];
     return status;
 }

@@ -40,8 +40,8 @@ pop_status cli_take_choice(const cli_option *option, char *text, pop_error *erro
 pop_status cli_parse_count(const char *what, const char *text, uint64_t least, uint64_t most,
                            uint64_t *count, pop_error *error);
 
-/** Takes the options of two tables, of which `shared` may be NULL, and the command's operand if it
- *  has one. On --help it prints the help and exits. */
+/** Takes the options of two tables, of which `shared` may be NULL, and as many operands as the
+ *  command has. On --help it prints the help and exits. */
 pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
                      const cli_option *shared, const char **operand, pop_error *error);
 

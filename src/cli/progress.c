@@ -49,8 +49,9 @@ void cli_progress_tick(cli_progress *progress, uint64_t tick, uint64_t last_tick
             end = stpcpy(end, terminal.unicode ? "█" : "#");
         else
             end = stpcpy(end, terminal.unicode ? "░" : "-");
-    snprintf(note, sizeof note, " %3d%%  tick %s of %s  %s left", (int)(100 * share),
-             cli_format_number((double)tick).text, cli_format_number((double)last_tick).text,
+    snprintf(note, sizeof note, " %3d%%  %s %s of %s  %s left", (int)(100 * share),
+             progress->unit ? progress->unit : "tick", cli_format_number((double)tick).text,
+             cli_format_number((double)last_tick).text,
              cli_format_seconds(ceil(spent / share - spent)).text);
     /* A line that wrapped could not be redrawn. */
     fprintf(stderr, "\r%s%.*s\033[K", bar, terminal.columns - length - 1, note);

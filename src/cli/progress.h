@@ -10,6 +10,7 @@
 typedef struct {
     bool enabled, shown;
     double started_at, hidden_until;
+    const char *unit; /**< what the bar counts; NULL means "tick" */
 } cli_progress;
 
 cli_progress cli_progress_create(void);

@@ -14,6 +14,7 @@ typedef struct {
 /** Starts zeroed. Call parse, open, read_network and then build, and close after any of them. */
 typedef struct {
     const char *model_name, *network_path, *network_columns, *network_graph;
+    const char *second_operand; /**< for a command that has two */
     uint64_t seed, threads;
     unsigned isa, device;
     pop_setting *settings;
@@ -27,6 +28,14 @@ typedef struct {
 /** Parses the shared options along with the command's `own`. */
 pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
                               char **argv, const cli_option *own, pop_error *error);
+
+/* A scenario within another: reserve it, point options of these kinds at it, parse the other, and
+ * inherit. Its own settings then follow the shared ones, and so win. The other keeps the seed, the
+ * threads and the network. */
+pop_status cli_scenario_reserve(cli_scenario *scenario, int argc, pop_error *error);
+pop_status cli_take_setting(const cli_option *option, char *text, pop_error *error);
+pop_status cli_take_action(const cli_option *option, char *text, pop_error *error);
+void cli_scenario_inherit(cli_scenario *scenario, const cli_scenario *shared);
 
 /** Opens the model, reads the tables, and refuses any setting or event that would fail later. */
 pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_error *error);

@@ -25,7 +25,7 @@ static pop_status add_event(cli_scenario *scenario, const char *id, const char *
     return cli_parse_count("the tick after @", tick, 0, INT64_MAX, &event->tick, error);
 }
 
-static pop_status take_setting(const cli_option *option, char *text, pop_error *error) {
+pop_status cli_take_setting(const cli_option *option, char *text, pop_error *error) {
     cli_scenario *scenario = option->target;
     char *equals = strchr(text, '=');
     if (!equals)
@@ -37,7 +37,7 @@ static pop_status take_setting(const cli_option *option, char *text, pop_error *
     return POP_OK;
 }
 
-static pop_status take_action(const cli_option *option, char *text, pop_error *error) {
+pop_status cli_take_action(const cli_option *option, char *text, pop_error *error) {
     char *at = strrchr(text, '@');
     return at ? add_event(option->target, text, NULL, cut(at), error)
               : refuse_form(option, text, error);
@@ -52,6 +52,32 @@ static pop_status take_table(const cli_option *option, char *text, pop_error *er
     return POP_OK;
 }
 
+pop_status cli_scenario_reserve(cli_scenario *scenario, int argc, pop_error *error) {
+    /* No option adds more than one entry. */
+    scenario->settings = calloc((size_t)argc, sizeof *scenario->settings);
+    scenario->events = calloc((size_t)argc, sizeof *scenario->events);
+    scenario->tables = calloc((size_t)argc, sizeof *scenario->tables);
+    if (!scenario->settings || !scenario->events || !scenario->tables)
+        return pop_error_no_memory(error);
+    return POP_OK;
+}
+
+static void prepend(void *items, size_t *count, const void *more, size_t more_count, size_t size) {
+    memmove((char *)items + more_count * size, items, *count * size);
+    memcpy(items, more, more_count * size);
+    *count += more_count;
+}
+
+void cli_scenario_inherit(cli_scenario *scenario, const cli_scenario *shared) {
+    scenario->isa = shared->isa;
+    prepend(scenario->settings, &scenario->setting_count, shared->settings, shared->setting_count,
+            sizeof(pop_setting));
+    prepend(scenario->events, &scenario->event_count, shared->events, shared->event_count,
+            sizeof(pop_event));
+    prepend(scenario->tables, &scenario->table_count, shared->tables, shared->table_count,
+            sizeof(cli_table_file));
+}
+
 pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
                               char **argv, const cli_option *own, pop_error *error) {
     static const char *const devices[] = {"cpu", "gpu", "opencl", NULL};
@@ -59,8 +85,8 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
                                 pop_isa_name(POP_ISA_AVX2), pop_isa_name(POP_ISA_AVX512), NULL};
     const cli_option shared[] = {
         CLI_CUSTOM("--set", "ID=VALUE[@TICK]", "set a parameter, from the start or at a tick",
-                   take_setting, scenario),
-        CLI_CUSTOM("--act", "ID@TICK", "run an action at a tick", take_action, scenario),
+                   cli_take_setting, scenario),
+        CLI_CUSTOM("--act", "ID@TICK", "run an action at a tick", cli_take_action, scenario),
         CLI_CUSTOM("--table", "ID=FILE", "read a table parameter from a file", take_table,
                    scenario),
         CLI_COUNT("--seed", "S", "the seed, of 64 bits (default 1)", &scenario->seed, 0,
@@ -78,13 +104,12 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
                    &scenario->device, devices),
         {0}};
     scenario->seed = pop_options_default().seed;
-    /* No option adds more than one entry. */
-    scenario->settings = calloc((size_t)argc, sizeof *scenario->settings);
-    scenario->events = calloc((size_t)argc, sizeof *scenario->events);
-    scenario->tables = calloc((size_t)argc, sizeof *scenario->tables);
-    if (!scenario->settings || !scenario->events || !scenario->tables)
-        return pop_error_no_memory(error);
-    pop_status status = cli_parse(command, argc, argv, own, shared, &scenario->model_name, error);
+    if (cli_scenario_reserve(scenario, argc, error))
+        return POP_ENOMEM;
+    const char *operands[2] = {0};
+    pop_status status = cli_parse(command, argc, argv, own, shared, operands, error);
+    scenario->model_name = operands[0];
+    scenario->second_operand = operands[1];
     if (status)
         return status;
     if (!scenario->network_path && (scenario->network_columns || scenario->network_graph))
