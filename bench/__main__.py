@@ -8,9 +8,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from . import baseline, cases, law, populace, report, timing
+from . import baseline, cases, law, modelly, playbook_report, populace, report, timing
 from .cases import Case, Law, Scaling
 from .engine import ROOT, BenchError
+from .playbooks import PLAYBOOKS
 
 Row = TypeVar("Row", Case, Law, Scaling)
 
@@ -55,8 +56,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
         matching(cases.CASES, arguments.only),
         matching(cases.SCALINGS, arguments.only),
     )
-    if not chosen and not scalings:
-        models = ", ".join(sorted({case.work.model for case in cases.CASES}))
+    playbooks = [row for row in PLAYBOOKS if arguments.only.lower() in f"{row.model} playbooks"]
+    if not chosen and not scalings and not playbooks:
+        models = ", ".join([*sorted({case.work.model for case in cases.CASES}), "playbooks"])
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
     raced = {(case.work.model, case.peer) for case in chosen}
     laws = [row for row in cases.LAWS if (row.work.model, row.peer) in raced]
@@ -64,6 +66,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
         name: baseline.peer() if arguments.baseline else cases.PEERS[name]()
         for name in sorted({case.peer for case in chosen})
     }
+    methods = [populace.METHOD, *(peer.method for peer in peers.values())]
 
     compilers = " and ".join(compiler_of(build.program) for build in builds)
     yield f"# Benchmark of {datetime.now():%Y-%m-%d %H:%M}"
@@ -79,6 +82,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
         yield text
         if not agree:
             raise BenchError("the two sides disagree in law, so their times would mean nothing")
+    if playbooks and not arguments.baseline:
+        yield from playbook_report.sections(playbooks, builds, arguments.rounds, arguments.law_only)
+        methods.append(modelly.METHOD)
     if arguments.law_only:
         return
 
@@ -96,7 +102,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
             for row in announced("size", scalings)
         ]
         yield report.sizes(grown, names)
-    yield report.method(rounds, [populace.METHOD, *(peer.method for peer in peers.values())])
+    yield report.method(rounds, methods)
 
 
 def main() -> int:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Protocol
 
 ROOT = Path(__file__).resolve().parent.parent
+PEERS_FOLDER = ROOT / ".peers"
 
 Settings = Mapping[str, int | float | str]
 # Each statistic's values over the seeds, by tick and id.
@@ -25,6 +26,7 @@ class Timed(enum.Enum):
     BUILD = "building tick 0"
     STEPS = "the steps alone"
     SAMPLED_STEPS = "the steps and every tick's statistics"
+    WHOLE_RUN = "building, the steps and every tick's statistics"
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,15 @@ class Measurement:
     peak_bytes: int
 
 
-class Engine(Protocol):
+class Timeable(Protocol):
     @property
     def name(self) -> str: ...
 
     def measure(self, work: Work, threads: int, seed: int) -> Measurement:
         """Does the work once, in a new process."""
 
+
+class Engine(Timeable, Protocol):
     def sample(self, work: Work, every: int, seeds: int) -> Samples:
         """Runs `seeds` times, and takes the statistics at tick 0 and each multiple of `every`."""
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from . import baseline
 from .engine import (
-    ROOT,
+    PEERS_FOLDER,
     BenchError,
     Measurement,
     Peer,
@@ -26,7 +26,7 @@ from .engine import (
 
 VERSION = "0.3.0"
 RUST = (1, 95)
-FOLDER = ROOT / ".peers"
+FOLDER = PEERS_FOLDER
 VARIANTS = {
     f"o{level}{suffix}": {"CARGO_PROFILE_RELEASE_OPT_LEVEL": level, "RUSTFLAGS": flags}
     for level in "23"

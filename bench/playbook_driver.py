@@ -1,6 +1,6 @@
 """Runs one of Modelly's playbooks, in Modelly's own Python, and prints a JSON line for each seed.
 
-Usage: playbook_driver.py FOLDER PLAYBOOK VARIANT SIZE SEED...
+Usage: playbook_driver.py FOLDER PLAYBOOK VARIANT SIZE TICKS SEED...
 
 It times the two calls that Modelly's worker times. The worker would also count the imports that
 those calls make, SciPy's among them, so here a small run goes first and is not timed.
@@ -14,7 +14,7 @@ import time
 import warnings
 
 
-def main(folder: str, playbook: str, variant: str, size: str, *seeds: str) -> None:
+def main(folder: str, playbook: str, variant: str, size: str, ticks: str, *seeds: str) -> None:
     sys.path.insert(0, folder)
     warnings.simplefilter("ignore")
     entry = importlib.import_module("registry").PLAYBOOKS[playbook]
@@ -24,10 +24,8 @@ def main(folder: str, playbook: str, variant: str, size: str, *seeds: str) -> No
         gc.collect()
         start = time.process_time()
         model = module.build(seed=int(seed), **entry["params"], **entry["sizes"][size])
-        built = time.process_time()
-        result = module.simulate(model, entry["steps"])
-        times = {"build_seconds": built - start, "seconds": time.process_time() - start}
-        print(json.dumps({**times, "stats": result["stats"]}))
+        result = module.simulate(model, int(ticks))
+        print(json.dumps({"seconds": time.process_time() - start, "stats": result["stats"]}))
 
 
 if __name__ == "__main__":

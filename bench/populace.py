@@ -20,11 +20,15 @@ class Populace:
     def measure(self, work: Work, threads: int, seed: int) -> Measurement:
         command = ["bench", *work.arguments(), "--threads", str(threads), "--seed", str(seed)]
         command += ["--warmup", "0", "--reps", "1", "--json"]
-        if work.timed is Timed.SAMPLED_STEPS:
+        if work.timed in (Timed.SAMPLED_STEPS, Timed.WHOLE_RUN):
             command += ["--every", "1"]
         output, peak = execute_for_peak([self.program, *command])
-        field = "build_seconds" if work.timed is Timed.BUILD else "step_seconds"
-        return Measurement(json.loads(output)[field]["median"], peak)
+        build, steps = (json.loads(output)[f"{key}_seconds"]["median"] for key in ("build", "step"))
+        seconds = {Timed.BUILD: build, Timed.WHOLE_RUN: build + steps}.get(work.timed, steps)
+        return Measurement(seconds, peak)
+
+    def models(self) -> list[str]:
+        return [model["id"] for model in json.loads(execute([self.program, "list", "--json"]))]
 
     def sample(self, work: Work, every: int, seeds: int) -> Samples:
         command = ["run", *work.arguments(), "--threads", "1"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from .cases import Case, Scaling
-from .engine import Engine, Measurement, Peer, Work
+from .engine import Engine, Measurement, Peer, Timeable, Work
 
 CORES = len(os.sched_getaffinity(0))
 
@@ -29,14 +29,14 @@ def peak(rounds: Rounds) -> int:
     return max(measurement.peak_bytes for measurement in rounds)
 
 
-def measure_warm(engine: Engine, work: Work, threads: int, seed: int) -> Measurement:
+def measure_warm(engine: Timeable, work: Work, threads: int, seed: int) -> Measurement:
     # Pages that have lain unused are slow to get, above all in a virtual machine. Without this,
     # whichever run follows the other side's pays for them.
     engine.measure(replace(work, ticks=1), threads, seed)
     return engine.measure(work, threads, seed)
 
 
-def in_turn(runs: Sequence[tuple[Engine, Work, int]], rounds: int) -> list[Rounds]:
+def in_turn(runs: Sequence[tuple[Timeable, Work, int]], rounds: int) -> list[Rounds]:
     """Each round has its own seed, and does each run once: (engine, work, threads)."""
     table = [
         [measure_warm(engine, work, threads, seed) for engine, work, threads in runs]

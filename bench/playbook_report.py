@@ -1,0 +1,141 @@
+"""The playbooks' part of the benchmark: agreement with Modelly, speed, and growth with size."""
+
+import csv
+import json
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from . import law, modelly, timing
+from .engine import BenchError, Measurement, Timeable, execute
+from .modelly import Variant
+from .playbooks import GROWTH, Playbook
+from .populace import Populace
+from .report import duration, factors, table, verdict
+
+THEIR_SEEDS, OUR_SEEDS = 200, 1000
+MOST_GROWTH_ROUNDS = 3
+
+
+def announced(stage: str, rows: Sequence[Playbook]) -> Iterator[Playbook]:
+    for number, row in enumerate(rows, 1):
+        print(f"playbook {stage} {number}/{len(rows)}: {row.model}", file=sys.stderr)
+        yield row
+
+
+def compare(row: Playbook, ours: Populace, runs: Sequence[Mapping[str, float]]) -> dict[str, Any]:
+    """What `populace compare` finds between our model and the playbook's runs."""
+    with tempfile.NamedTemporaryFile("w", suffix=".csv", newline="") as file:
+        csv.writer(file).writerow(row.measures.values())
+        csv.writer(file).writerows([run[name] for name in row.measures] for run in runs)
+        file.flush()
+        options = ["--steps", str(row.ticks), "--runs", str(OUR_SEEDS), "--json"]
+        return dict(json.loads(execute([ours.program, "compare", row.model, file.name, *options])))
+
+
+def laws(results: Sequence[tuple[Playbook, dict[str, Any]]]) -> tuple[str, bool]:
+    """Also returns whether none differs."""
+    count = sum(len(result["measures"]) for _, result in results)
+    threshold = law.FALSE_ALARM / count
+    lines = []
+    for row, result in results:
+        worst = min(result["measures"], key=lambda measure: measure["p"])
+        figures = [f"{worst['a']['mean']:.4g}", f"{worst['b']['mean']:.4g}", f"{worst['p']:.2g}"]
+        # The command corrects for one model's measures, and this for those of all.
+        found = "yes" if result["verdict"] == "agree" else "cannot tell"
+        found = found if worst["p"] >= threshold else "**no**"
+        lines.append([f"`{row.model}`", f"`{worst['measure']}`", *figures, found])
+    text = (
+        f"## Playbooks: agreement with Modelly\n\n`populace compare` at the size `small`, with "
+        f"{OUR_SEEDS} seeds against Modelly's {THEIR_SEEDS}. Over {count} measures, the threshold "
+        f"for a {law.FALSE_ALARM:.0%} false alarm is p = {threshold:.1g}.\n\n"
+        + table(["Model", "Least alike", "Ours", "Modelly", "p", "Agree"], lines)
+    )
+    return text, all(line[-1] != "**no**" for line in lines)
+
+
+@cache
+def once(row: Playbook, variant: str) -> Measurement:
+    return Variant(row, variant).measure(row.work(), 1, 0)
+
+
+def speed_row(row: Playbook, builds: Sequence[Populace], rounds: int) -> list[str]:
+    variant = row.variants[0]
+    if len(row.variants) > 1:
+        variant = min(row.variants, key=lambda name: once(row, name).seconds)
+    sides: list[Timeable] = [Variant(row, variant), *builds]
+    theirs, *ours = timing.in_turn([(side, row.work(), 1) for side in sides], rounds)
+    ratios = [timing.median_ratio(theirs, times) for times in ours]
+    mesa = once(row, modelly.MESA)
+    return [
+        f"`{row.model}`",
+        duration([mesa]),
+        f"{duration(theirs)} (`{variant}`)",
+        " / ".join(map(duration, ours)),
+        factors(timing.median_ratio([mesa] * rounds, times) for times in ours),
+        factors(ratios),
+        f"{row.target:g}x",
+        verdict([build.name for build in builds], (ratio >= row.target for ratio in ratios)),
+        f"{timing.peak(theirs) / 2**20:.0f}",
+        f"{max(map(timing.peak, ours)) / 2**20:.0f}",
+    ]
+
+
+def growth_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
+    runs = [(build, row.work(times), 1) for times in (1, *GROWTH)]
+    runs.append((build, row.work(GROWTH[-1]), timing.CORES))
+    *sizes, on_all_cores = timing.in_turn(runs, min(rounds, MOST_GROWTH_ROUNDS))
+    line = [f"`{row.model}`", duration(sizes[0])]
+    for smaller, larger in pairwise(sizes):
+        line.append(f"{duration(larger)} ({factors([timing.median_ratio(larger, smaller)])})")
+    memory = " / ".join(f"{timing.peak(size) / 2**20:.0f}" for size in sizes)
+    return [*line, duration(on_all_cores), memory]
+
+
+def against_peers(
+    rows: Sequence[Playbook], builds: Sequence[Populace], rounds: int, law_only: bool
+) -> Iterator[str]:
+    text, agree = laws(
+        [
+            (row, compare(row, builds[0], Variant(row, row.variants[0]).small_runs(THEIR_SEEDS)))
+            for row in announced("law", rows)
+        ]
+    )
+    yield text
+    if not agree:
+        raise BenchError("the two sides disagree in law, so their times would mean nothing")
+    if not law_only:
+        head = ["Model", "Mesa", "Modelly", f"Ours ({' / '.join(build.name for build in builds)})"]
+        head += ["Mesa over ours", "Modelly over ours", "Target", "Speed", "Its MiB", "Our MiB"]
+        lines = [speed_row(row, builds, rounds) for row in announced("speed", rows)]
+        yield f"## Playbooks at the size `large`, on one thread\n\n{table(head, lines)}"
+
+
+def sections(
+    chosen: Sequence[Playbook], builds: Sequence[Populace], rounds: int, law_only: bool
+) -> Iterator[str]:
+    shipped = builds[0].models()
+    rows = [row for row in chosen if row.model in shipped]
+    if missing := [f"`{row.model}`" for row in chosen if row.model not in shipped]:
+        yield f"Playbooks **missing** from this build: {', '.join(missing)}."
+    if not rows:
+        return
+    try:
+        modelly.install()
+    except BenchError as error:
+        print(f"Modelly could not be installed: {error}", file=sys.stderr)
+        yield "**Modelly and Mesa could not be installed**, so the playbooks have no peer."
+    else:
+        yield from against_peers(rows, builds, rounds, law_only)
+    if not law_only:
+        head = ["Model", "`large`", *(f"{times} times" for times in GROWTH)]
+        head += [f"{GROWTH[-1]} times, all cores", "MiB at each size"]
+        lines = [growth_row(row, builds[0], rounds) for row in announced("size", rows)]
+        yield (
+            f"## Playbooks at larger sizes\n\nPopulace alone ({builds[0].name}), on one thread and "
+            f"at the same density. In brackets is the growth from the size before.\n\n"
+            + table(head, lines)
+        )
