@@ -19,6 +19,9 @@ static size_t find_measure(const pop_run_table *table, const char *name) {
 static pop_status refuse_name(const pop_run_table *table, const char *name, pop_error *error) {
     pop_error_append(error, "%s has no measure \"%s\"", table->source, name);
     pop_error_suggest(error, name, (const char *const *)table->names, table->measure_count);
+    for (pop_reduction reduction = 0; reduction < POP_REDUCTION_COUNT; reduction++)
+        pop_error_append(error, "%s .%s", reduction ? "," : "\nA measure ends in one of",
+                         pop_reduction_name(reduction));
     return POP_EINPUT;
 }
 

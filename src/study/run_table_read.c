@@ -160,8 +160,9 @@ static pop_status check_shape(const reader *file, pop_error *error) {
 }
 
 static pop_status read_run(reader *file, pop_error *error) {
-    static const char *const blanks[] = {"",     "na",   "n/a",     "#n/a", "nan",
-                                         "-nan", "null", "missing", "none", NULL};
+    static const char *const blanks[] = {"",     "na",       "n/a",       "#n/a", "nan",
+                                         "-nan", "null",     "missing",   "none", "inf",
+                                         "-inf", "infinity", "-infinity", NULL};
     pop_run_table *table = file->table;
     if (table->run_count == file->capacity) {
         file->capacity = file->capacity * 2 + 16;
