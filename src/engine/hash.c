@@ -64,7 +64,7 @@ static void add_table(pop_sim *sim, hasher *sum, uint32_t part) {
             return;
         pop_sim_slots_by_id(sim, (pop_population){part}, by_id.data);
         add_number(sum, table->next_id);
-        add_column(sum, &table->extras[POP_ORDER], NULL, table->view->rows);
+        add_bytes(sum, pop_table_order(table), table->view->rows * sizeof(uint32_t));
         add_bytes(sum, by_id.data, live * sizeof(uint32_t));
         add_column(sum, &table->extras[POP_IDS], by_id.data, live);
         add_column(sum, &table->extras[POP_KEYS], by_id.data, live);

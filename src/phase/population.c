@@ -1,11 +1,14 @@
-#include "space/graph.h"
+#include "phase/population.h"
+
+#include "phase/births_shared.h"
 #include "store/lanes.h"
 #include "store/random.h"
 
 #include <string.h>
 
-/* Until its first birth or death a population stores no identities: each is its slot. */
-static bool store_identities(pop_sim *sim, pop_table *table) {
+bool pop_population_store_identities(pop_sim *sim, pop_table *table) {
+    if (table->view->alive)
+        return true;
     static const pop_extra columns[] = {POP_KEYS, POP_ORDER, POP_RANKS, POP_IDS, POP_ALIVE};
     for (size_t i = 0; i < sizeof columns / sizeof *columns; i++)
         if (!pop_table_add_extra(sim, table, columns[i]))
@@ -20,36 +23,29 @@ static bool store_identities(pop_sim *sim, pop_table *table) {
 }
 
 static inline bool may_change(pop_sim *sim, pop_table *table) {
-    return pop_table_may_edit(sim, table) && (table->view->alive || store_identities(sim, table));
+    if (!pop_table_may_edit(sim, table))
+        return false;
+    pop_table_order(table);
+    return table->view->alive || pop_population_store_identities(sim, table);
 }
 
-static inline pop_edges *next_graph(const pop_sim *sim, uint64_t *graphs) {
-    uint32_t part = (uint32_t)__builtin_ctzll(*graphs);
-    *graphs &= *graphs - 1;
-    return &sim->graphs[part];
+bool pop_population_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
+    if (rows <= table->capacity)
+        return true;
+    bool fits = pop_table_reserve(sim, table, rows);
+    for (uint64_t graphs = table->graphs; fits && graphs;)
+        fits = pop_edges_fit_nodes(sim, pop_next_graph(sim, &graphs));
+    return fits;
 }
 
 static bool add_slot(pop_sim *sim, pop_table *table) {
     uint32_t slot = table->view->rows;
-    if (slot == table->capacity) {
-        if (!pop_table_reserve(sim, table, (uint64_t)slot + 1))
-            return false;
-        for (uint64_t graphs = table->graphs; graphs;)
-            if (!pop_edges_fit_nodes(sim, next_graph(sim, &graphs)))
-                return false;
-    }
+    if (slot == table->capacity && !pop_population_reserve(sim, table, (uint64_t)slot + 1))
+        return false;
     ((uint32_t *)pop_table_extra(table, POP_ORDER))[slot] = slot;
     ((uint32_t *)pop_table_extra(table, POP_RANKS))[slot] = slot;
     table->view->rows++;
     return true;
-}
-
-/* A one-to-one scramble, so that the keys of relatives are unrelated. */
-static inline uint64_t derive_agent_key(uint64_t origin, uint64_t nth) {
-    uint64_t key = origin + 0x9E3779B97F4A7C15u * (nth + 1);
-    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9u;
-    key = (key ^ key >> 27) * 0x94D049BB133111EBu;
-    return key ^ key >> 31;
 }
 
 static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
@@ -64,11 +60,7 @@ static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
     if (children)
         children[slot] = 0;
     pop_table_start_row(sim, table, slot, 0);
-    for (uint64_t graphs = table->graphs; graphs;) {
-        pop_edges *edges = next_graph(sim, &graphs);
-        if (edges->watches)
-            pop_edges_touch(sim, edges, slot);
-    }
+    pop_population_announce(sim, table, slot);
     return slot;
 }
 
@@ -76,8 +68,8 @@ uint32_t pop_spawn(pop_sim *sim, pop_population population) {
     pop_table *table = pop_sim_table(sim, population.part);
     if (!may_change(sim, table))
         return POP_NONE;
-    uint64_t origin = derive_agent_key(sim->name_hashes[sim->hook], sim->head.tick);
-    return spawn(sim, table, derive_agent_key(origin, pop_sim_count_use(sim, population.part)));
+    uint64_t origin = pop_derive_agent_key(sim->name_hashes[sim->hook], sim->head.tick);
+    return spawn(sim, table, pop_derive_agent_key(origin, pop_sim_count_use(sim, population.part)));
 }
 
 uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t parent) {
@@ -86,8 +78,8 @@ uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t paren
         (!pop_table_extra(table, POP_CHILDREN) && !pop_table_add_extra(sim, table, POP_CHILDREN)))
         return POP_NONE;
     uint32_t nth = ((uint32_t *)pop_table_extra(table, POP_CHILDREN))[parent]++;
-    uint64_t origin = derive_agent_key(((const uint64_t *)table->view->keys)[parent], 0);
-    return spawn(sim, table, derive_agent_key(origin, nth));
+    uint64_t origin = pop_family_origin(((const uint64_t *)table->view->keys)[parent], 0);
+    return spawn(sim, table, pop_derive_agent_key(origin, nth));
 }
 
 void pop_retire(pop_sim *sim, pop_population population, uint32_t slot) {
@@ -96,8 +88,7 @@ void pop_retire(pop_sim *sim, pop_population population, uint32_t slot) {
         return;
     uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
     uint32_t rank = ranks[slot];
-    for (uint64_t graphs = table->graphs; graphs;)
-        pop_edges_detach(sim, next_graph(sim, &graphs), slot);
+    pop_population_detach(sim, table, slot);
     uint32_t last = --table->view->live, moved = order[last];
     order[rank] = moved;
     ranks[moved] = rank;

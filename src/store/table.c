@@ -61,6 +61,7 @@ bool pop_table_copy(pop_sim *sim, pop_table *to, const pop_table *from) {
         return false;
     to->capacity = from->capacity;
     to->next_id = from->next_id;
+    to->unordered = from->unordered;
     to->view->rows = from->view->rows;
     to->view->live = from->view->live;
     publish_addresses(to);
@@ -120,6 +121,7 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     }
     publish_addresses(table);
     table->view->rows = table->view->live = 0;
+    table->unordered = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
     uint32_t used = rows < table->capacity ? (uint32_t)rows : table->capacity;
     if (!pop_table_reserve(sim, table, rows))
@@ -142,6 +144,18 @@ bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {
     column->width = widths[extra];
     publish_addresses(table);
     return true;
+}
+
+void pop_table_reorder(const pop_table *table) {
+    uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
+    const uint8_t *alive = table->view->alive;
+    for (uint32_t slot = 0, rank = 0, live = table->view->live; rank < live; slot++) {
+        order[rank] = slot;
+        rank += alive[slot];
+    }
+    for (uint32_t rank = 0, rows = table->view->rows; rank < rows; rank++)
+        ranks[order[rank]] = rank;
+    ((pop_table *)table)->unordered = false;
 }
 
 void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper) {

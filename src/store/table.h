@@ -46,6 +46,7 @@ typedef struct pop_table {
     uint32_t borrowed, borrowed_for_writing;
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
+    bool unordered;      /**< see pop_table_order */
     uint64_t duals_seen; /**< when the dual lanes were last copied */
     pop_column extras[POP_EXTRA_COUNT];
     pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];
@@ -63,9 +64,20 @@ static inline void *pop_table_extra(const pop_table *table, pop_extra extra) {
     return table->extras[extra].buffer.data;
 }
 
+void pop_table_reorder(const pop_table *table);
+
+/** POP_ORDER, or NULL, with it and POP_RANKS made current. A bulk birth or death puts the living in
+ *  order of slot, but keeps only the free slots written until someone asks. Ask before starting
+ *  threads. */
+static inline uint32_t *pop_table_order(const pop_table *table) {
+    if (__builtin_expect(table->unordered, 0))
+        pop_table_reorder(table);
+    return pop_table_extra(table, POP_ORDER);
+}
+
 /** The slot of the `nth` living row. */
 static inline uint32_t pop_table_living(const pop_table *table, uint32_t nth) {
-    const uint32_t *order = pop_table_extra(table, POP_ORDER);
+    const uint32_t *order = pop_table_order(table);
     return order ? order[nth] : nth;
 }
 
