@@ -100,8 +100,9 @@ typedef struct {
     const uint8_t *active;
     const uint16_t *leads; /**< POP_BLOCK_ROWS for each draw */
     const uint64_t *keys;
-    uint64_t key_base;  /**< added to each of `keys` */
-    uint8_t *unsettled; /**< out: the rows that were left as they were, to be taken singly */
+    uint64_t key_base;      /**< added to each of `keys` */
+    uint8_t *unsettled;     /**< out: the rows that were left as they were, to be taken singly */
+    const uint32_t *staged; /**< the cells of AROUND, for the vector loop (kernel/around.h) */
 } pop_block;
 
 typedef struct {
@@ -120,6 +121,11 @@ typedef struct {
     /** Takes the rows at these offsets one by one. Reports the lowest row with a fault. */
     pop_outcome (*run_rows)(const pop_frame *frame, const pop_block *block, const uint32_t *offsets,
                             uint32_t count);
+    struct {
+        /** Gives each row's cell. NULL if the kernel has no AROUND. */
+        void (*centers)(const pop_frame *frame, uint32_t first, uint32_t count, uint32_t *cells);
+        uint32_t grid, lanes; /**< a part, and a bit for each of its lanes */
+    } around;
 } pop_kernel_def;
 
 typedef struct {

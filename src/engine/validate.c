@@ -6,6 +6,8 @@
 
 #include <float.h>
 #include <math.h>
+#include <populace/kernel/around.h>
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -207,6 +209,22 @@ static void review_table(review *check, uint32_t index) {
     }
 }
 
+static void review_around(review *check, const pop_part *part) {
+    uint32_t index = part->kernel.around.grid, lanes = part->kernel.around.lanes;
+    const pop_part *grid =
+        is_part(check->def, index, POP_GRID_PART) ? check->def->parts[index] : NULL;
+    require(check, grid && __builtin_popcount(lanes) <= POP_MAX_AROUND, "kernel", part->id,
+            "needs a grid and at most 8 of its lanes in AROUND");
+    for (; grid && grid->lanes && lanes; lanes &= lanes - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(lanes);
+        require(check, lane < grid->lane_count && pop_type_size(grid->lanes[lane].type) <= 4,
+                "kernel", part->id, "can have only lanes of up to 32 bits in AROUND");
+        if (lane < grid->lane_count && index == part->kernel.table)
+            require(check, grid->lanes[lane].kind == POP_DUAL, "kernel", part->id,
+                    "runs on the grid that it reads, so declare the lanes of its AROUND DUAL");
+    }
+}
+
 static void review_kernel(review *check, const pop_part *part) {
     const pop_kernel_def *kernel = &part->kernel;
     require(check,
@@ -214,6 +232,8 @@ static void review_kernel(review *check, const pop_part *part) {
                 pop_part_has_rows(check->def->parts[kernel->table]) && kernel->run_block &&
                 kernel->run_rows && kernel->draw_count <= POP_MAX_DRAWS,
             "kernel", part->id, "needs a table, both of its functions and at most 16 draws");
+    if (kernel->around.centers)
+        review_around(check, part);
     if (!require_array(check, kernel->draws, kernel->draw_count, "kernel", part->id))
         return;
     for (uint32_t i = 0; i < kernel->draw_count && require_id(check, "draw", kernel->draws[i]); i++)

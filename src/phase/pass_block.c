@@ -81,7 +81,8 @@ static pop_outcome run_singly(const pop_pass *pass, const pop_block *block, work
 static pop_outcome run_vector_loop(const pop_pass *pass, const pop_block *block, workspace *work) {
     const pop_row_loops *loops = pass->sim->loops;
     stage_all(pass, block, work);
-    uint32_t changed = pass->kernel->run_block(&pass->frame, block);
+    uint32_t changed = pass->kernel->around.centers ? pop_pass_run_strips(pass, block)
+                                                    : pass->kernel->run_block(&pass->frame, block);
     pop_outcome outcome = {0};
     if (loops->pack(block->unsettled, NULL, block->count, work->bits))
         outcome = pass->kernel->run_rows(&pass->frame, block, work->offsets,

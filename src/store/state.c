@@ -43,6 +43,10 @@ const char *pop_fault_text(uint32_t fault) {
         return "a chance was not a number";
     case POP_FAULT_ROW:
         return "pop_of was asked for a row that does not exist";
+    case POP_FAULT_CENTER:
+        return "the cell of AROUND is not on the grid";
+    case POP_FAULT_AROUND:
+        return "pop_around takes offsets of -1, 0 and 1; use pop_of and pop_cell_at to see further";
     case POP_FAULT_TABLE:
         return "pop_lookup was asked for a cell outside its table";
     default:

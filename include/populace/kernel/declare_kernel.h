@@ -6,7 +6,8 @@
  *   }
  *
  * The body sees `me` (its row), `p`, `g`, `draw`, `slot` and `tick`. DRAWS names its draws. WHERE,
- * which sees `me` and `p`, names who takes part, so that idle rows cost nothing. Both are optional.
+ * which sees `me` and `p`, names who takes part, so that idle rows cost nothing. AROUND
+ * (around.h) names cells that it reads. All are optional.
  *
  * The host builds the body twice. `block` is a loop for the vectoriser, which settles each chance
  * by the leading bits that the engine made beforehand and leaves a row alone if they tie. `rows`
@@ -14,6 +15,7 @@
 #ifndef POPULACE_KERNEL_DECLARE_KERNEL_H
 #define POPULACE_KERNEL_DECLARE_KERNEL_H
 
+#include <populace/kernel/around.h>
 #include <populace/kernel/declare_tables.h>
 
 /* clang merges tests of one lane into a switch, which it then cannot vectorise. An assumption that
@@ -24,14 +26,19 @@
 #define me (*pop__me)
 #endif
 
-#define POP__OPTIONS(use, a, b, ...) use##a use##b
+#define POP__OPTIONS(use, a, b, c, ...) use##a use##b use##c
+#define POP__FIRST(...) POP__FIRST_NOW(__VA_ARGS__, )
+#define POP__FIRST_NOW(first, ...) first
 #define POP__IF_DRAWS_
+#define POP__IF_DRAWS_AROUND(...)
 #define POP__IF_DRAWS_WHERE(...)
 #define POP__IF_DRAWS_DRAWS(...) , __VA_ARGS__
 #define POP__CONDITION_
+#define POP__CONDITION_AROUND(...)
 #define POP__CONDITION_DRAWS(...)
 #define POP__CONDITION_WHERE(...) &&(__VA_ARGS__)
 #define POP__HAS_WHERE_
+#define POP__HAS_WHERE_AROUND(...)
 #define POP__HAS_WHERE_DRAWS(...)
 #define POP__HAS_WHERE_WHERE(...) +1
 
@@ -50,6 +57,7 @@ typedef struct {
     uint64_t key;
     int32_t mode;
     const uint16_t *leads;
+    const uint32_t *staged;
 } pop__turn;
 
 typedef struct {
@@ -70,6 +78,20 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
     return draw;
 }
 
+/* A centre that is not on the grid is a fault, and reads cell 0. */
+POP_INLINE pop__patch pop__patch_at(pop_extent extent, pop__turn turn, uint32_t form,
+                                    uint32_t lanes, uint32_t center) {
+    const bool on_grid = center < extent.width * extent.height;
+    pop__patch patch = {on_grid ? center : 0,
+                        pop__select_bits(on_grid || !lanes, 0, POP_FAULT_CENTER),
+                        form,
+                        lanes,
+                        turn.mode == POP__DRAW_STAGED,
+                        turn.staged,
+                        turn.offset};
+    return patch;
+}
+
 /* Copies of the parameters and globals cannot alias a lane, so they stay in registers. */
 #define POP__ENTER(table, heap, first)                                                           \
     const pop__scope pop__in = pop__scope_of(heap, pop__frame);                                  \
@@ -85,10 +107,15 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
         POP_UNUSED const uint32_t slot, POP_UNUSED const uint64_t tick,         \
         POP_UNUSED const pop__scope pop__in, POP_UNUSED pop_ledger *pop__ledger)
 
-#define POP__KERNEL_CODE(kernel, table, condition, ...)                                           \
+#define POP__KERNEL_CODE(kernel, table, condition, around, ...)                                   \
     enum { POP__EACH(POP__DRAW_INDEX, kernel, __VA_ARGS__) kernel##__draw_end };                  \
+    struct kernel##__AROUND {                                                                     \
+        POP__AROUND_MEMBERS around char pop__end;                                                 \
+    };                                                                                            \
     typedef struct {                                                                              \
         char (*pop__own)[table##__part + 1]; /* tells accessors, by its type, whose turn it is */ \
+        struct kernel##__AROUND *AROUND;                                                          \
+        pop__patch pop__patch;                                                                    \
         POP__EACH(POP__DRAW_FIELD, kernel, __VA_ARGS__)                                           \
     } kernel##__draws;                                                                            \
     POP__BODY(kernel, table);                                                                     \
@@ -99,16 +126,27 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
                                       *pop__me = &pop__row;                                       \
         return condition;                                                                         \
     }                                                                                             \
+    POP_INLINE uint32_t kernel##__center(                                                         \
+        POP_UNUSED pop__scope pop__in, POP_UNUSED const struct table *pop__me,                    \
+        POP_UNUSED const pop_params *p, POP_UNUSED uint32_t slot) {                               \
+        return (uint32_t)POP__AROUND_CELL around;                                                 \
+    }                                                                                             \
     POP_INLINE pop__result kernel##__take(                                                        \
         pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,       \
         const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {             \
         const struct table pop__old = table##__load(pop__columns, pop__mine.offset);              \
         struct table pop__new = pop__old;                                                         \
         pop_ledger pop__ledger = {0, 0};                                                          \
-        const kernel##__draws pop__draws = {0, POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};   \
-        if (pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset])                  \
+        const pop__patch pop__near = pop__patch_at(                                               \
+            pop__in.extent, pop__mine, POP__AROUND_FORM around, POP__AROUND_LANES around,         \
+            kernel##__center(pop__in, &pop__old, pop__p, pop__mine.slot));                        \
+        const kernel##__draws pop__draws = {0, 0, pop__near,                                      \
+                                            POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};      \
+        if (pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset]) {                \
+            pop__ledger.fault = pop__near.fault;                                                  \
             kernel##__body(&pop__new, pop__p, pop__g, pop__draws, pop__mine.slot,                 \
                            pop__mine.frame->tick, pop__in, &pop__ledger);                         \
+        }                                                                                         \
         uint32_t pop__changed =                                                                   \
             table##__store(pop__columns, pop__mine.offset, &pop__old, &pop__new, &pop__ledger);   \
         return (pop__result){pop__changed, pop__ledger.fault};                                    \
@@ -117,9 +155,13 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
 #ifdef POP_HOST
 POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block, size_t offset,
                                   int32_t mode) {
-    return (pop__turn){
-        frame, offset,      block->first + (uint32_t)offset, block->key_base + block->keys[offset],
-        mode,  block->leads};
+    return (pop__turn){frame,
+                       offset,
+                       block->first + (uint32_t)offset,
+                       block->key_base + block->keys[offset],
+                       mode,
+                       block->leads,
+                       block->staged};
 }
 
 /* Rows are independent. The OpenMP form also makes gcc flatten branches that it would give up on.
@@ -137,12 +179,21 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
     const pop_block pop__block = *pop__given;                           \
     POP__ENTER(table, NULL, pop__block.first)
 
-#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, ...)                                \
+#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \
     static void name##__select(const pop_frame *pop__frame, uint32_t pop__first,                  \
                                uint32_t pop__count, uint8_t *restrict pop__active) {              \
         POP__ENTER(rows_of, NULL, pop__first);                                                    \
         for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
             pop__active[pop__i] = name##__where(pop__in, &pop__columns, pop__i, &pop__p);         \
+    }                                                                                             \
+    static void name##__centers(const pop_frame *pop__frame, uint32_t pop__first,                 \
+                                uint32_t pop__count, uint32_t *restrict pop__cells) {             \
+        POP__ENTER(rows_of, NULL, pop__first);                                                    \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++) {                                  \
+            const struct rows_of pop__row = rows_of##__load(&pop__columns, pop__i);               \
+            pop__cells[pop__i] =                                                                  \
+                name##__center(pop__in, &pop__row, &pop__p, pop__first + (uint32_t)pop__i);       \
+        }                                                                                         \
     }                                                                                             \
     POP_INLINE uint32_t name##__staged(                                                           \
         const pop__scope *pop__in, const rows_of##__columns *pop__columns,                        \
@@ -186,40 +237,47 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
         POP__EACH(POP__DRAW_NAME, name, __VA_ARGS__)};                                            \
     POP_UNUSED static const pop_kernel name = {number};                                           \
     POP__PART(number, POP_KERNEL_PART, #name,                                                     \
-              .kernel = {rows_of##__part, name##__draw_names + 1, name##__draw_end - 1,           \
-                         (has_where) ? name##__select : NULL, name##__block, name##__rows});
+              .kernel = {rows_of##__part,                                                         \
+                         name##__draw_names + 1,                                                  \
+                         name##__draw_end - 1,                                                    \
+                         (has_where) ? name##__select : NULL,                                     \
+                         name##__block,                                                           \
+                         name##__rows,                                                            \
+                         {(POP__AROUND_LANES around) ? name##__centers : NULL,                    \
+                          POP__AROUND_GRID around, POP__AROUND_LANES around}});
 #else
 /* `first_fault` ends as the lowest row whose turn failed. */
-#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, ...)                               \
-    __kernel void pop_kernel_##name(__global uint8_t *pop__heap,                                 \
-                                    __global const pop_frame *pop__frame,                        \
-                                    __global uint32_t *pop__first_fault) {                       \
-        POP__ENTER(rows_of, pop__heap, 0);                                                       \
-        __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                    \
-        uint32_t pop__row = (uint32_t)get_global_id(0);                                          \
-        if (pop__row >= pop__own->rows ||                                                        \
-            (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                       \
-            !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                           \
-            return;                                                                              \
-        __global const uint64_t *pop__keys =                                                     \
-            (__global const uint64_t *)(pop__heap + pop__own->keys);                             \
-        pop__turn pop__mine = {pop__frame,      pop__row,                                        \
-                               pop__row,        pop__own->keys ? pop__keys[pop__row] : pop__row, \
-                               POP__DRAW_NAMED, 0};                                              \
-        if (name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0).fault)          \
-            atomic_min(pop__first_fault, pop__row);                                              \
+#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \
+    __kernel void pop_kernel_##name(__global uint8_t *pop__heap,                                  \
+                                    __global const pop_frame *pop__frame,                         \
+                                    __global uint32_t *pop__first_fault) {                        \
+        POP__ENTER(rows_of, pop__heap, 0);                                                        \
+        __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                     \
+        uint32_t pop__row = (uint32_t)get_global_id(0);                                           \
+        if (pop__row >= pop__own->rows ||                                                         \
+            (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                        \
+            !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                            \
+            return;                                                                               \
+        __global const uint64_t *pop__keys =                                                      \
+            (__global const uint64_t *)(pop__heap + pop__own->keys);                              \
+        pop__turn pop__mine = {                                                                   \
+            pop__frame,      pop__row, pop__row, pop__own->keys ? pop__keys[pop__row] : pop__row, \
+            POP__DRAW_NAMED, 0,        0};                                                        \
+        if (name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0).fault)           \
+            atomic_min(pop__first_fault, pop__row);                                               \
     }
 #endif
 
-#define POP__KERNEL(number, name, table, has_where, condition, ...)  \
-    _Pragma("GCC diagnostic error \"-Wdouble-promotion\"")           \
-    POP__KERNEL_CODE(name, table, condition, __VA_ARGS__)            \
-    POP__KERNEL_ENTRIES(number, name, table, has_where, __VA_ARGS__) \
+#define POP__KERNEL(number, name, table, has_where, condition, around, ...)  \
+    _Pragma("GCC diagnostic error \"-Wdouble-promotion\"")                   \
+    POP__KERNEL_CODE(name, table, condition, around, __VA_ARGS__)            \
+    POP__KERNEL_ENTRIES(number, name, table, has_where, around, __VA_ARGS__) \
     POP__BODY(name, table)
 
-#define POP_KERNEL(name, table, ...)                                                        \
-    POP__KERNEL(__COUNTER__, name, table, 0 POP__OPTIONS(POP__HAS_WHERE_, __VA_ARGS__, , ), \
-                true POP__OPTIONS(POP__CONDITION_, __VA_ARGS__, , ),                        \
-                pop__none POP__OPTIONS(POP__IF_DRAWS_, __VA_ARGS__, , ))
+#define POP_KERNEL(name, table, ...)                                                           \
+    POP__KERNEL(__COUNTER__, name, table, 0 POP__OPTIONS(POP__HAS_WHERE_, __VA_ARGS__, , , ),  \
+                true POP__OPTIONS(POP__CONDITION_, __VA_ARGS__, , , ),                         \
+                POP__FIRST(POP__OPTIONS(POP__AROUND_, __VA_ARGS__, , , ) POP__NOTHING_AROUND), \
+                pop__none POP__OPTIONS(POP__IF_DRAWS_, __VA_ARGS__, , , ))
 
 #endif

@@ -5,5 +5,6 @@
 
 #include <populace/kernel/continuous.h>
 #include <populace/kernel/discrete.h>
+#include <populace/kernel/lots.h>
 
 #endif

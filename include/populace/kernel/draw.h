@@ -15,6 +15,8 @@ enum {
     POP_FAULT_ARGUMENT, /* an argument outside a distribution's domain */
     POP_FAULT_ROW,      /* a read of a row that does not exist */
     POP_FAULT_TABLE,    /* a read outside a table parameter */
+    POP_FAULT_CENTER,   /* an AROUND whose cell is not on the grid */
+    POP_FAULT_AROUND,   /* an offset of more than one cell */
     POP_FAULT_LANE      /* plus a lane's index: a value that does not fit that lane */
 };
 
