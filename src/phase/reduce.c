@@ -15,7 +15,13 @@ typedef struct {
     uint64_t seen;
 } tally;
 
-static const pop_memo_kind tallies = POP_MEMO_KIND(tally, value), sums = {sizeof(pop_buffer), 1};
+typedef struct {
+    pop_buffer per_block;
+    uint64_t seen;
+} partial_sums;
+
+static const pop_memo_kind tallies = POP_MEMO_KIND(tally, value);
+static const pop_memo_kind sums = POP_MEMO_KIND(partial_sums, seen);
 
 typedef struct {
     const pop_sim *sim;
@@ -62,22 +68,29 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
 static void sum_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const reduction *job = context;
     const pop_table *table = pop_sim_table(job->sim, job->lane.part);
-    for (uint32_t block = first; block < end; block++)
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t block = job->blocks[i];
         ((double *)job->per_block)[block] = job->sim->loops->sum(
             pop_table_at(table, job->lane.index, (size_t)block * POP_BLOCK_ROWS), job->lane.type,
             pop_table_block_alive(table, block), pop_table_block_rows(table, block));
+    }
 }
 
 double pop_sum(pop_sim *sim, pop_lane lane) {
-    uint32_t blocks = pop_table_blocks(pop_sim_table(sim, lane.part));
-    pop_buffer *partial_sums = pop_sim_memo(sim, &sums, 0);
-    pop_lane_bring_home(sim, lane);
-    if (pop_failed(sim) || !pop_sim_reserve(sim, partial_sums, blocks * sizeof(double)))
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    uint32_t block_count = pop_table_blocks(table), *blocks;
+    partial_sums *kept = pop_sim_memo(sim, &sums, pop_lane_key(lane));
+    if (pop_failed(sim) || !pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(double)))
         return 0;
-    reduction job = {.sim = sim, .lane = lane, .per_block = partial_sums->data};
-    pop_parallel_for(pop_sim_workers(sim, 100.0 * blocks), blocks, 64, sum_blocks, &job);
+    /* Writes through a borrowed array are stamped only when it is released. */
+    bool remembers = !sim->options.plain && !(table->borrowed_for_writing >> lane.index & 1);
+    uint32_t changed =
+        pop_table_changed_blocks(sim, table, 1u << lane.index, remembers ? kept->seen : 0, &blocks);
+    kept->seen = pop_sim_mark_time(sim);
+    reduction job = {.sim = sim, .lane = lane, .blocks = blocks, .per_block = kept->per_block.data};
+    pop_parallel_for(pop_sim_workers(sim, 100.0 * changed), changed, 64, sum_blocks, &job);
     double total = 0;
-    for (uint32_t block = 0; block < blocks; block++)
+    for (uint32_t block = 0; block < block_count; block++)
         total += ((const double *)job.per_block)[block];
     return total;
 }

@@ -143,7 +143,8 @@ POP_API void pop_release(pop_sim *sim, pop_lane lane);
 /** The number of living rows that hold `value`. Asking again costs only the blocks that changed. */
 POP_API uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value);
 
-/** Over living rows, in an order that no thread count changes. The mean of none is NaN. */
+/** Over living rows, in an order that no thread count changes. Asking again costs only the blocks
+ *  that changed. The mean of none is NaN. */
 POP_API double pop_sum(pop_sim *sim, pop_lane lane);
 POP_API double pop_mean(pop_sim *sim, pop_lane lane);
 
