@@ -8,6 +8,7 @@
 #include <populace/kernel/declare_model.h>
 #include <populace/kernel/declare_tables.h>
 #include <populace/kernel/distributions.h>
+#include <populace/kernel/fields.h>
 #include <populace/kernel/maths.h>
 
 #endif
