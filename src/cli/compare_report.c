@@ -60,7 +60,7 @@ static cli_text rough(double value) {
 }
 
 static line line_of(const pop_comparison_row *row) {
-    line result;
+    line result = {0};
     size_t size = sizeof result.cells[0];
     snprintf(result.cells[MEASURE], size, "%s%s", row->name, row->of_missing ? " is missing" : "");
     for (int side = 0; side < 2; side++)
@@ -73,8 +73,8 @@ static line line_of(const pop_comparison_row *row) {
         snprintf(result.cells[INTERVAL], size, "%s to %s", rough(row->test.low).text,
                  rough(row->test.high).text);
     snprintf(result.cells[TOLERANCE], size, "%s", rough(row->tolerance).text);
-    snprintf(result.cells[P], size, isnan(row->test.p) ? "" : "%.2g%s", row->test.p,
-             is_flagged(row) ? " *" : "  ");
+    if (!isnan(row->test.p))
+        snprintf(result.cells[P], size, "%.2g%s", row->test.p, is_flagged(row) ? " *" : "  ");
     snprintf(result.cells[VERDICT], size, "%s", pop_agreement_name(row->verdict));
     return result;
 }
