@@ -4,6 +4,7 @@
 #define POPULACE_POPULACE_H
 
 #include <populace/descriptor.h>
+#include <populace/device.h>
 #include <populace/host.h>
 #include <populace/machine.h>
 #include <populace/network.h>
@@ -77,7 +78,10 @@ typedef struct {
     const char *network_graph; /**< which graph; NULL takes the first */
     pop_hook *setup;           /**< runs after the model's own POP_INIT, to set up a given state */
     void *setup_context;
-    size_t memory_limit; /**< in bytes; 0 takes pop_memory_available */
+    pop_device_kind device;
+    uint32_t device_number; /**< in pop_devices_list, from 1; 0 takes the best */
+    bool time_phases;       /**< waits for a device after each launch, to time it */
+    size_t memory_limit;    /**< in bytes; 0 takes pop_memory_available */
     /** For tests: skip nothing, keep no counts and take every turn singly. Changes no result. */
     bool plain;
     bool eager_threads; /**< for tests: wake every thread, however small the work */

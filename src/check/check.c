@@ -35,6 +35,7 @@ static const struct {
               {"seeds", pop_check_seeds, AFTER(REPEAT), false},
               {"isas", pop_check_isas, AFTER(REPEAT), false},
               {"compilers", pop_check_compilers, AFTER(REPEAT), true},
+              {"device", pop_check_device, AFTER(REPEAT), true},
               {"sanitizers", pop_check_sanitizers, AFTER(DEFINITION), true},
               {"libm", pop_check_libm, AFTER(DEFINITION), true},
               {"vectors", pop_check_vectors, AFTER(DEFINITION), true}};

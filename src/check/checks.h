@@ -15,7 +15,7 @@ pop_check_function pop_check_edits;
 
 /* sameness.c */
 pop_check_function pop_check_repeat, pop_check_reset, pop_check_copy, pop_check_sampling,
-    pop_check_views, pop_check_skipping;
+    pop_check_views, pop_check_skipping, pop_check_device;
 
 /* threads.c, seeds.c */
 pop_check_function pop_check_threads, pop_check_seeds;

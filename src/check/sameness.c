@@ -1,6 +1,7 @@
 /* Ways of running the scenario that must not change a bit of it. */
 #include "check/checks.h"
 
+#include "device/opencl.h"
 #include "engine/model.h"
 
 #include <inttypes.h>
@@ -116,4 +117,23 @@ void pop_check_skipping(const pop_trial *trial, pop_finding *finding) {
                                  "only `me`.");
     if (pop_trial_whole(&run, NULL, &options))
         pop_finding_set(finding, POP_PASSED, "the same with idle skipping off");
+}
+
+void pop_check_device(const pop_trial *trial, pop_finding *finding) {
+    pop_options options = trial->options.run;
+    options.device = options.device ? options.device : POP_DEVICE_OPENCL;
+    pop_opencl cl;
+    pop_found_device device;
+    pop_error why;
+    if (pop_opencl_choose(&cl, options.device, options.device_number, &device, &why)) {
+        pop_finding_set(finding, trial->options.run.device ? POP_FAILED : POP_SKIPPED, "%s",
+                        why.message);
+        return;
+    }
+    pop_trial_run run = compared(trial, finding, "on a device",
+                                 "A kernel may use only the maths of kernel.h, and may not depend "
+                                 "on POP_HOST or on what C leaves undefined.");
+    run.observe = pop_trial_sample;
+    if (pop_trial_whole(&run, NULL, &options))
+        pop_finding_set(finding, POP_PASSED, "the same on %s", device.info.name);
 }

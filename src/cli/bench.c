@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
+#include "cli/device_usage.h"
 #include "cli/format.h"
 #include "cli/json.h"
 #include "cli/scenario.h"
@@ -14,7 +15,7 @@ typedef struct {
     cli_scenario scenario;
     uint64_t warmup, steps, reps, every;
     bool json;
-    double build_seconds[MOST_REPS], step_seconds[MOST_REPS];
+    double build_seconds[MOST_REPS + 1], step_seconds[MOST_REPS + 1];
     double mean_population;
     pop_sim *sim; /**< of the latest repetition */
 } bench;
@@ -27,6 +28,7 @@ typedef struct {
     spread build, step;
     double ticks_per_second, updates_per_second, peak_bytes;
     uint64_t hash;
+    pop_device_usage usage;
 } findings;
 
 static pop_status ignore_sample(void *context, uint64_t tick, const double *columns,
@@ -49,6 +51,7 @@ static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
     if (job->warmup && pop_sim_run(job->sim, &plan, NULL, error))
         return POP_EMODEL;
     plan.until += job->steps;
+    pop_sim_take_device_usage(job->sim);
     double first_population = (double)pop_sim_population(job->sim), start = pop_seconds();
     status = pop_sim_run(job->sim, &plan, NULL, error);
     job->step_seconds[rep] = pop_seconds() - start;
@@ -73,7 +76,7 @@ static json_t *spread_as_json(spread seconds) {
 
 static json_t *findings_as_json(const bench *job, const findings *found) {
     // clang-format off
-    return json_pack("{ss so sI sI sI sI sI sI so so so so so so sI sI}",
+    return json_pack("{ss so sI sI sI sI sI sI so so so so so so sI sI so*}",
         "model", pop_model_describe(job->scenario.model)->id,
         "seed", cli_json_seed(job->scenario.seed),
         "threads", (json_int_t)pop_sim_threads(job->sim),
@@ -89,7 +92,8 @@ static json_t *findings_as_json(const bench *job, const findings *found) {
         "ticks_per_second", cli_json_number(found->ticks_per_second),
         "agent_updates_per_second", cli_json_number(found->updates_per_second),
         "heap_bytes", (json_int_t)pop_sim_heap_bytes(job->sim),
-        "peak_resident_bytes", (json_int_t)found->peak_bytes);
+        "peak_resident_bytes", (json_int_t)found->peak_bytes,
+        "device", cli_json_device_usage(job->sim, &found->usage));
     // clang-format on
 }
 
@@ -114,6 +118,7 @@ static void print_findings(const bench *job, const findings *found) {
            cli_format_short(found->updates_per_second).text,
            cli_format_bytes((double)pop_sim_heap_bytes(job->sim)).text,
            cli_format_bytes(found->peak_bytes).text, found->hash);
+    cli_print_device_usage(job->sim, &found->usage, job->steps);
 }
 
 static pop_status report(bench *job, pop_error *error) {
@@ -122,6 +127,7 @@ static pop_status report(bench *job, pop_error *error) {
     findings found = {.build = spread_of(job->build_seconds, job->reps),
                       .step = spread_of(job->step_seconds, job->reps),
                       .peak_bytes = 1024 * (double)usage.ru_maxrss};
+    found.usage = pop_sim_take_device_usage(job->sim);
     found.ticks_per_second = (double)job->steps / found.step.median;
     found.updates_per_second = found.ticks_per_second * job->mean_population;
     pop_status status = pop_sim_hash(job->sim, &found.hash, error);
@@ -151,6 +157,10 @@ static pop_status bench_model(const cli_command *command, int argc, char **argv,
         status = cli_scenario_read_network(&job.scenario, error);
     for (uint64_t rep = 0; rep < job.reps && !status; rep++)
         status = time_once(&job, rep, error);
+    /* Timing each phase means waiting for it, so that takes a repetition of its own. */
+    job.scenario.time_phases = true;
+    if (!status && job.scenario.device)
+        status = time_once(&job, job.reps, error);
     if (!status)
         status = report(&job, error);
     pop_sim_free(job.sim);

@@ -94,6 +94,9 @@ pop_options cli_scenario_options(const cli_scenario *scenario) {
     options.setting_count = scenario->setting_count;
     options.network = scenario->network;
     options.network_graph = scenario->network_graph;
+    options.device = (pop_device_kind)scenario->device;
+    options.device_number = (uint32_t)scenario->device_number;
+    options.time_phases = scenario->time_phases;
     return options;
 }
 

@@ -17,6 +17,8 @@ typedef struct {
     const char *second_operand; /**< for a command that has two */
     uint64_t seed, threads;
     unsigned isa, device;
+    uint64_t device_number;
+    bool time_phases;
     pop_setting *settings;
     pop_event *events;
     cli_table_file *tables;

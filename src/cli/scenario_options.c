@@ -100,8 +100,10 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
                   &scenario->threads, 0, POP_MAX_THREADS),
         CLI_CHOICE("--isa", "NAME", "best (default), baseline, avx2 or avx512", &scenario->isa,
                    isas),
-        CLI_CHOICE("--device", "NAME", "cpu (default); gpu and opencl are not built yet",
+        CLI_CHOICE("--device", "NAME", "cpu (default), gpu, or opencl for any OpenCL device",
                    &scenario->device, devices),
+        CLI_COUNT("--device-number", "N", "which of the devices that info lists",
+                  &scenario->device_number, 1, UINT32_MAX),
         {0}};
     scenario->seed = pop_options_default().seed;
     if (cli_scenario_reserve(scenario, argc, error))
@@ -115,10 +117,8 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
     if (!scenario->network_path && (scenario->network_columns || scenario->network_graph))
         return pop_error_set(error, POP_EINPUT, "%s needs --network FILE",
                              scenario->network_columns ? "--columns" : "--graph");
-    if (scenario->device)
-        return pop_error_set(error, POP_EIO,
-                             "--device %s is not built yet: this version runs on the CPU only; "
-                             "use --device cpu",
-                             devices[scenario->device]);
+    if (scenario->device_number && !scenario->device)
+        return pop_error_set(error, POP_EINPUT,
+                             "--device-number needs --device gpu or --device opencl");
     return POP_OK;
 }

@@ -2,6 +2,7 @@
 #include "engine/hooks.h"
 
 #include "base/error.h"
+#include "device/device.h"
 #include "engine/model.h"
 #include "space/graph.h"
 #include "store/lanes.h"
@@ -49,6 +50,8 @@ static bool expect_idle(pop_sim *sim) {
 static void call_part(pop_sim *sim, uint32_t part) {
     if (expect_idle(sim))
         pop_sim_call(sim, part, pop_sim_part(sim, part)->hook, pop_sim_part(sim, part)->context);
+    if (sim->device)
+        pop_device_finish(sim);
 }
 
 pop_status pop_sim_status(const pop_sim *sim, pop_error *error) {
@@ -66,6 +69,8 @@ void pop_sim_advance(pop_sim *sim, uint64_t ticks, const volatile sig_atomic_t *
             break;
         sim->head.tick++;
     }
+    if (sim->device)
+        pop_device_finish(sim);
 }
 
 pop_status pop_sim_step(pop_sim *sim, uint64_t ticks, pop_error *error) {

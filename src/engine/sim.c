@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "device/device.h"
 #include "engine/hooks.h"
 #include "engine/model.h"
 #include "engine/world.h"
@@ -80,6 +81,8 @@ static pop_sim *make_empty(const pop_model *model, const pop_options *options) {
     pop_sim_reserve(sim, &sim->params, model->params_bytes);
     pop_sim_reserve(sim, &sim->first_params, model->params_bytes);
     pop_sim_reserve(sim, &sim->globals, model->def.globals_size + 1);
+    if (options->device != POP_DEVICE_CPU && !pop_failed(sim))
+        pop_device_open(sim, model->source, model->file, model->folder);
     sim->call = (pop_call){.params = sim->params.data, .globals = sim->globals.data};
     return sim;
 }
@@ -87,6 +90,8 @@ static pop_sim *make_empty(const pop_model *model, const pop_options *options) {
 static void forget_memos(pop_sim *sim) {
     pop_passes_forget(sim);
     pop_sim_forget_memos(sim);
+    if (sim->device)
+        pop_device_forget(sim);
     for (uint32_t part = 0; part < sim->part_count; part++) {
         sim->graphs[part].watches = NULL;
         sim->head.views[part].away = 0;
@@ -97,6 +102,7 @@ static void forget_memos(pop_sim *sim) {
 void pop_sim_free(pop_sim *sim) {
     if (!sim)
         return;
+    pop_device_close(sim);
     if (sim->skeleton.data) {
         forget_memos(sim);
         for (uint32_t part = 0; part < sim->part_count; part++) {
@@ -159,6 +165,8 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     }
     if (sim->options.setup)
         pop_sim_call(sim, sim->part_count, sim->options.setup, sim->options.setup_context);
+    if (sim->device)
+        pop_device_finish(sim);
     sim->building = false;
     return pop_sim_status(sim, error);
 }

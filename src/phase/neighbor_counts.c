@@ -3,7 +3,7 @@
  * they are few; through a byte of difference per node and worker, which stays in the cache and
  * needs no locks; or, if most flipped, by counting afresh. */
 #include "base/parallel.h"
-#include "space/graph.h"
+#include "phase/on_device.h"
 #include "store/lanes.h"
 #include "store/memo.h"
 
@@ -252,13 +252,10 @@ static counter *find_counter(pop_sim *sim, pop_edges *edges, pop_lane lane, int6
         pop_sim_memo(sim, &counters, (uint64_t)(edges - sim->graphs) << 16 | pop_lane_key(counts));
     if (!kept)
         return NULL;
-    if (!kept->sim) {
-        *kept = (counter){.sim = sim,
-                          .edges = edges,
-                          .counts = counts,
-                          .watch = {.lost = true, .next = edges->watches}};
-        edges->watches = &kept->watch;
-    }
+    kept->sim = sim;
+    kept->edges = edges;
+    kept->counts = counts;
+    pop_edges_watch(edges, &kept->watch);
     kept->watch.lost |= kept->lane.index != lane.index || kept->value != value;
     kept->lane = lane;
     kept->value = value;
@@ -274,9 +271,14 @@ void pop_count_neighbors(pop_sim *sim, pop_graph graph, pop_lane lane, int64_t v
         pop_sim_fail(sim, POP_EMODEL,
                      "pop_count_neighbors on %s takes two lanes of %s, and the second must be u32",
                      edges->table->part->id, edges->nodes->part->id);
-    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_lane_expect_writable(sim, counts) ||
+    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_lane_expect_allowed(sim, counts) ||
         !pop_sim_expect_no_borrows(sim, "pop_count_neighbors"))
         return;
+    if (sim->device) {
+        pop_device_count_neighbors(sim, edges, lane, value, counts);
+        return;
+    }
+    pop_lane_bring_home(sim, counts);
     counter *kept = find_counter(sim, edges, lane, value, counts);
     if (kept)
         refresh(kept);

@@ -1,6 +1,7 @@
 #include "phase/pass.h"
 
 #include "base/parallel.h"
+#include "phase/on_device.h"
 #include "store/lanes.h"
 #include "store/random.h"
 
@@ -80,9 +81,9 @@ static uint32_t list_blocks(schedule *job, pop_pass_memo *memo) {
     return count;
 }
 
-static void report_fault(pop_sim *sim, const pop_part *kernel, const pop_table *table,
-                         uint64_t found) {
-    uint32_t row = (uint32_t)(found >> 32), fault = (uint32_t)found;
+static void report_fault(pop_sim *sim, uint64_t part, uint32_t fault, uint32_t row) {
+    const pop_part *kernel = pop_sim_part(sim, (uint32_t)part);
+    const pop_table *table = pop_sim_table(sim, kernel->kernel.table);
     uint64_t id = pop_table_id(table, row);
     if (fault < POP_FAULT_LANE) {
         pop_sim_fail(sim, POP_EMODEL, "kernel %s, %s %" PRIu64 ": %s", kernel->id, table->part->id,
@@ -104,7 +105,6 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
     if (pop_failed(sim) || !pop_sim_expect_no_borrows(sim, "pop_run") ||
         !pop_sim_reserve(sim, &memo->busy, pop_table_blocks(table)))
         return;
-    pop_sim_bring_home(sim);
     schedule job = {
         .pass = {.sim = sim,
                  .table = table,
@@ -126,6 +126,13 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
         job.pass.frame.keys[draw] = pop_words_from(key[0]);
         job.pass.frame.lead_keys[draw] = pop_words_from(key[1]);
     }
+    if (sim->device) {
+        pop_device_enter(sim, part->kernel.table, &job.pass.frame);
+        pop_device_run(sim, kernel.part, &job.pass.frame, report_fault,
+                       (pop_launch){.items = table->view->rows});
+        return;
+    }
+    pop_sim_bring_home(sim);
     if (table->dual_lanes)
         refresh_duals(&job, table);
 
@@ -140,7 +147,8 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
             (pop_seconds() - start) * 1e9 * (workers > 1 ? 0.75 * workers : 1) / count;
 
     if (job.first_fault != UINT64_MAX)
-        report_fault(sim, part, table, job.first_fault);
+        report_fault(sim, kernel.part, (uint32_t)job.first_fault,
+                     (uint32_t)(job.first_fault >> 32));
     uint32_t forbidden = job.changed & ~table->view->writable;
     if (forbidden)
         pop_lane_expect_writable(

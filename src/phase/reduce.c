@@ -1,5 +1,7 @@
 /* Counts, sums and histograms of a lane. */
 #include "base/parallel.h"
+#include "phase/on_device.h"
+#include "phase/reduce_shared.h"
 #include "store/lanes.h"
 #include "store/memo.h"
 
@@ -46,6 +48,8 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     pop_keeper *keeper = table->keepers[lane.index];
     if ((table->view->away >> lane.index & 1) && keeper->count)
         return keeper->count(sim, keeper, lane, value);
+    if (pop_device_has_newer(sim, lane))
+        return pop_device_count(sim, lane, value);
     tally *kept = pop_sim_memo(
         sim, &tallies, pop_lane_key(lane) * TALLIES_PER_LANE + (uint64_t)value % TALLIES_PER_LANE);
     if (!kept)
@@ -76,12 +80,9 @@ static void sum_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED u
     }
 }
 
-double pop_sum(pop_sim *sim, pop_lane lane) {
+static void sum_changed_blocks(pop_sim *sim, pop_lane lane, partial_sums *kept) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    uint32_t block_count = pop_table_blocks(table), *blocks;
-    partial_sums *kept = pop_sim_memo(sim, &sums, pop_lane_key(lane));
-    if (pop_failed(sim) || !pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(double)))
-        return 0;
+    uint32_t *blocks;
     /* Writes through a borrowed array are stamped only when it is released. */
     bool remembers = !sim->options.plain && !(table->borrowed_for_writing >> lane.index & 1);
     uint32_t changed =
@@ -89,9 +90,20 @@ double pop_sum(pop_sim *sim, pop_lane lane) {
     kept->seen = pop_sim_mark_time(sim);
     reduction job = {.sim = sim, .lane = lane, .blocks = blocks, .per_block = kept->per_block.data};
     pop_parallel_for(pop_sim_workers(sim, 100.0 * changed), changed, 64, sum_blocks, &job);
+}
+
+double pop_sum(pop_sim *sim, pop_lane lane) {
+    uint32_t block_count = pop_table_blocks(pop_sim_table(sim, lane.part));
+    partial_sums *kept = pop_sim_memo(sim, &sums, pop_lane_key(lane));
+    if (pop_failed(sim) || !pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(double)))
+        return 0;
+    if (pop_device_has_newer(sim, lane) && pop_device_has_doubles(sim))
+        pop_device_sum_blocks(sim, lane, kept->per_block.data);
+    else
+        sum_changed_blocks(sim, lane, kept);
     double total = 0;
     for (uint32_t block = 0; block < block_count; block++)
-        total += ((const double *)job.per_block)[block];
+        total += ((const double *)kept->per_block.data)[block];
     return total;
 }
 
@@ -120,13 +132,13 @@ void pop_histogram(pop_sim *sim, pop_lane lane, double *statistic) {
     if (!stat || pop_failed(sim))
         return;
     const pop__view *view = &sim->head.views[lane.part];
-    pop_lane_bring_home(sim, lane);
     memset(statistic, 0, stat->bins * sizeof *statistic);
-    for (uint32_t row = 0; row < view->rows; row++) {
-        double bin =
-            (pop_lane_read(sim, lane, row) - stat->low) * stat->bins / (stat->high - stat->low);
-        statistic[bin < 1            ? 0
-                  : bin < stat->bins ? (uint32_t)bin
-                                     : stat->bins - 1] += pop__holds(view, row);
+    if (pop_device_has_newer(sim, lane) && pop_device_has_doubles(sim)) {
+        pop_device_histogram(sim, lane, stat, statistic);
+        return;
     }
+    pop_lane_bring_home(sim, lane);
+    for (uint32_t row = 0; row < view->rows; row++)
+        statistic[pop_bin_of(pop_lane_read(sim, lane, row), stat->low, stat->high, stat->bins)] +=
+            pop__holds(view, row);
 }

@@ -12,10 +12,11 @@
 
 #include "store/table.h"
 
-/** The nodes whose incoming edges changed, for a count that is kept up to date. */
+/** The nodes whose rows changed, for whatever is kept up to date from them. */
 typedef struct pop_watch {
     pop_buffer nodes;
     uint32_t count;
+    bool started;
     bool lost; /**< so much changed that the list was given up */
     struct pop_watch *next;
 } pop_watch;
@@ -49,6 +50,21 @@ static inline uint32_t *pop_edges_ends(const pop_edges *edges, uint32_t side) {
 
 static inline uint32_t pop_edges_count(const pop_edges *edges) {
     return edges->table->view->rows;
+}
+
+/** Whether there is anything on an edge to read, so that a kernel may ask for the one to a
+ * neighbour. */
+static inline bool pop_edges_have_state(const pop_edges *edges) {
+    const pop_table *table = edges->table;
+    return __builtin_popcount(table->view_lanes | table->end_lanes) < (int)table->lane_count;
+}
+
+/** Starts a zeroed watch, as lost, and leaves a started one alone. */
+static inline void pop_edges_watch(pop_edges *edges, pop_watch *watch) {
+    if (!watch->started) {
+        *watch = (pop_watch){.started = true, .lost = true, .next = edges->watches};
+        edges->watches = watch;
+    }
 }
 
 /* ---- graph_rows.c ---- */

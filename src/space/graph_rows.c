@@ -4,17 +4,12 @@
 
 #include <string.h>
 
-/* A kernel may ask for the edge to a neighbour, if there is anything on it to read. */
-static bool kernels_see_edges(const pop_table *table) {
-    return __builtin_popcount(table->view_lanes | table->end_lanes) < (int)table->lane_count;
-}
-
 static void publish_addresses(pop_edges *edges) {
     pop__view *view = edges->table->view;
     view->spans[POP__SOURCE] = edges->spans[0].data;
     view->spans[POP__TARGET] = edges->spans[edges->directed].data;
     view->neighbors = edges->neighbors.data;
-    view->halves = kernels_see_edges(edges->table) ? edges->halves.data : NULL;
+    view->halves = pop_edges_have_state(edges) ? edges->halves.data : NULL;
     size_t bytes = edges->neighbors.bytes;
     if (edges->indexed && edges->halves.bytes < bytes)
         bytes = edges->halves.bytes;
@@ -69,10 +64,14 @@ bool pop_edges_reserve(pop_sim *sim, pop_edges *edges, uint64_t entries) {
     return fits;
 }
 
-static void note_rebuild(pop_edges *edges) {
-    edges->version++;
+static void lose_watches(pop_edges *edges) {
     for (pop_watch *watch = edges->watches; watch; watch = watch->next)
         watch->lost = true;
+}
+
+static void note_rebuild(pop_edges *edges) {
+    edges->version++;
+    lose_watches(edges);
 }
 
 /* Rows that were never used are left untouched, so that they take no pages yet. */
@@ -87,7 +86,7 @@ bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
     pop_table *table = edges->table;
     clear_spans(edges);
     note_rebuild(edges);
-    edges->indexed = kernels_see_edges(table);
+    edges->indexed = pop_edges_have_state(edges);
     if (count <= POP_MAX_ROWS && count > table->capacity) {
         size_t edge_bytes =
             pop_table_row_bytes(table) + (edges->indexed ? 6 : 2) * sizeof(uint32_t);
@@ -231,6 +230,7 @@ void pop_edges_repack(pop_sim *sim, pop_edges *edges) {
     for (uint32_t side = 0; side <= edges->directed; side++)
         for (uint32_t node = 0; node < nodes; node++)
             entries += room_for(pop_edges_spans(edges, side)[node].count);
+    lose_watches(edges);
     pop_buffer old_neighbors = edges->neighbors, old_halves = edges->halves;
     edges->neighbors = edges->halves = (pop_buffer){0};
     if (pop_edges_reserve(sim, edges, entries)) {

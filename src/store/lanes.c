@@ -31,14 +31,19 @@ static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
                         lane.type == POP_F32 ? "_real" : "");
 }
 
-bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
-    pop_lane_bring_home(sim, lane);
-    return (sim->head.views[lane.part].writable >> lane.index & 1) ||
+bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane) {
+    uint32_t allowed = pop_table_allowed_lanes(sim, pop_sim_table(sim, lane.part));
+    return (!pop_failed(sim) && (allowed >> lane.index & 1)) ||
            pop_sim_fail(sim, POP_EMODEL,
                         sim->observing
                             ? "%s_%s is not a VIEW lane: observing must not change the run"
                             : "%s_%s is changed only by adding and removing edges",
                         LANE_NAME(sim, lane));
+}
+
+bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
+    pop_lane_bring_home(sim, lane);
+    return pop_lane_expect_allowed(sim, lane);
 }
 
 bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value) {

@@ -21,7 +21,9 @@ static inline double pop_lane_read(const pop_sim *sim, pop_lane lane, uint32_t r
                                 : (double)pop__load(values, lane.type, row);
 }
 
-/* If one of these is false, the simulation has failed. The first also brings the lane home. */
+/* If one of these is false, the simulation has failed. "Writable" is "allowed", and also brings the
+ * lane home. */
+bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value);
 bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing);

@@ -142,8 +142,8 @@ static bool absorb(uint32_t *restrict counts, int8_t *restrict deltas, uint32_t 
     break
 
 static double sum(const void *values, uint32_t type, const uint8_t *alive, uint32_t count) {
-    enum { PARTS = 32 };
-    _Alignas(64) double terms[POP_BLOCK_ROWS], parts[PARTS] = {0};
+
+    _Alignas(64) double terms[POP_BLOCK_ROWS], parts[POP_SUM_PARTS] = {0};
     switch (type) {
     case POP_U8:
         WIDEN(uint8_t);
@@ -165,12 +165,12 @@ static double sum(const void *values, uint32_t type, const uint8_t *alive, uint3
     if (alive)
         for (uint32_t i = 0; i < count; i++)
             terms[i] = alive[i] ? terms[i] : 0;
-    while (count % PARTS)
+    while (count % POP_SUM_PARTS)
         terms[count++] = 0;
-    for (size_t done = 0; done < count; done += PARTS)
-        for (size_t i = 0; i < PARTS; i++)
+    for (size_t done = 0; done < count; done += POP_SUM_PARTS)
+        for (size_t i = 0; i < POP_SUM_PARTS; i++)
             parts[i] += terms[done + i];
-    for (size_t half = PARTS / 2; half; half /= 2)
+    for (size_t half = POP_SUM_PARTS / 2; half; half /= 2)
         for (size_t i = 0; i < half; i++)
             parts[i] += parts[half + i];
     return parts[0];

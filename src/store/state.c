@@ -41,6 +41,8 @@ const char *pop_fault_text(uint32_t fault) {
         return "a named draw was used twice in one turn; name another, or use pop_nth in a loop";
     case POP_FAULT_CHANCE:
         return "a chance was not a number";
+    case POP_FAULT_OBSERVER:
+        return "it set a lane that is not a VIEW lane: observing must not change the run";
     case POP_FAULT_ROW:
         return "pop_of was asked for a row that does not exist";
     case POP_FAULT_CENTER:

@@ -22,6 +22,7 @@ struct pop_sim {
     const pop_row_loops *loops;
     const uint64_t
         *counting_up; /**< 0 to POP_BLOCK_ROWS - 1: a block's keys, where none are stored */
+    struct pop_device *device; /**< NULL on the CPU */
     pop_heap heap;
 
     /* Each of these arrays has an entry for each part, used if the part is of its kind. */

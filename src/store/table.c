@@ -206,8 +206,9 @@ uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t
 }
 
 void pop_table_update_access(const pop_sim *sim, const pop_table *table) {
-    uint32_t allowed = sim->observing ? table->view_lanes : ~table->end_lanes;
-    table->view->writable = pop_failed(sim) ? 0 : allowed & ~table->view->away;
+
+    table->view->writable =
+        pop_failed(sim) ? 0 : pop_table_allowed_lanes(sim, table) & ~table->view->away;
 }
 
 bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table) {

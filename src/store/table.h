@@ -182,7 +182,11 @@ bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra);
 void pop_table_fill(const pop_table *table, uint32_t lane, uint32_t first, uint32_t count,
                     int64_t bits);
 
-/** What serial code may set follows from whether it is observing, or has failed. */
+static inline uint32_t pop_table_allowed_lanes(const pop_sim *sim, const pop_table *table) {
+    return sim->observing ? table->view_lanes : ~table->end_lanes;
+}
+
+/** What serial code may set follows from those, from what is away, and from failure. */
 void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 
 bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table);

@@ -8,11 +8,6 @@
 static const char build_options[] = "-cl-std=CL1.2 -cl-fp32-correctly-rounded-divide-sqrt"
                                     " -I " POP_SOURCE_DIR "/include -I " POP_SOURCE_DIR;
 
-/* LeakSanitizer asks for this. PoCL's compiler does not free all that it allocates. */
-POP_API const char *__lsan_default_suppressions(void) {
-    return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
-}
-
 static void expect_success(cl_int status, const char *action) {
     if (status != CL_SUCCESS)
         fail_msg("OpenCL error %d while %s", (int)status, action);

@@ -51,7 +51,7 @@
 
 /** Whose turn it is, and what its draws are made from. */
 typedef struct {
-    POP_GLOBAL const pop_frame *frame;
+    const pop_frame *frame;
     size_t offset; /* into the open columns, and `leads` */
     uint32_t slot;
     uint64_t key;
@@ -246,11 +246,10 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                          {(POP__AROUND_LANES around) ? name##__centers : NULL,                    \
                           POP__AROUND_GRID around, POP__AROUND_LANES around}});
 #else
-/* `first_fault` ends as the lowest row whose turn failed. */
+
 #define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \
-    __kernel void pop_kernel_##name(__global uint8_t *pop__heap,                                  \
-                                    __global const pop_frame *pop__frame,                         \
-                                    __global uint32_t *pop__first_fault) {                        \
+    __kernel void pop_kernel_##name(__global uint8_t *pop__heap, const pop_frame pop__given) {    \
+        const pop_frame *pop__frame = &pop__given;                                                \
         POP__ENTER(rows_of, pop__heap, 0);                                                        \
         __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                     \
         uint32_t pop__row = (uint32_t)get_global_id(0);                                           \
@@ -263,8 +262,11 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
         pop__turn pop__mine = {                                                                   \
             pop__frame,      pop__row, pop__row, pop__own->keys ? pop__keys[pop__row] : pop__row, \
             POP__DRAW_NAMED, 0,        0};                                                        \
-        if (name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0).fault)           \
-            atomic_min(pop__first_fault, pop__row);                                               \
+        pop__result pop__done =                                                                   \
+            name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0);                 \
+        if (pop__done.fault || (pop__done.changed & ~pop__given.writable))                        \
+            pop_record_fault(pop__heap, pop__given.ticket,                                        \
+                             pop__done.fault ? pop__done.fault : POP_FAULT_OBSERVER, pop__row);   \
     }
 #endif
 

@@ -10,7 +10,8 @@ enum {
     POP_MAX_LANES = 32,        /**< in one population, graph or list */
     POP_MAX_DRAWS = 16,        /**< in one kernel */
     POP_MAX_ROWS = 0x7FFFFFFF, /**< agents in one population, or edges in one graph */
-    POP_BLOCK_ROWS = 1024      /**< rows that are skipped, stamped and scheduled together */
+    POP_SUM_PARTS = 32,   /**< a block is summed in this many interleaved parts, then by halves */
+    POP_BLOCK_ROWS = 1024 /**< rows that are skipped, stamped and scheduled together */
 };
 
 /** Where one node's neighbours lie in a graph's storage. */
@@ -41,6 +42,7 @@ typedef struct {
     pop_address params, globals;
     uint64_t tick;
     pop_extent extent;
+    uint32_t writable, ticket; /* on a device: the lanes that may change, and for faults */
     pop_words keys[POP_MAX_DRAWS], lead_keys[POP_MAX_DRAWS];
 } pop_frame;
 
@@ -65,10 +67,30 @@ POP_INLINE POP_GLOBAL void *pop__at(POP_UNUSED POP_GLOBAL uint8_t *heap, pop_add
 #endif
 }
 
-POP_INLINE pop__scope pop__scope_of(POP_GLOBAL uint8_t *heap, POP_GLOBAL const pop_frame *frame) {
+POP_INLINE pop__scope pop__scope_of(POP_GLOBAL uint8_t *heap, const pop_frame *frame) {
     pop__scope scope = {heap, (POP_GLOBAL const pop__view *)pop__at(heap, frame->views),
                         (POP_GLOBAL const float *)pop__at(heap, frame->params), frame->extent};
     return scope;
 }
+
+/* A device cannot stop for a fault, so it leaves this record, at a fixed address. Both fields hold
+ * the complement of a lowest number, which makes zero mean none. */
+enum { POP_FAULT_RECORD = 64, POP_FAULT_KINDS = POP_FAULT_LANE + POP_MAX_LANES };
+typedef struct {
+    uint32_t first_ticket;
+    uint32_t first_rows[POP_FAULT_KINDS];
+} pop_fault_record;
+
+/** A model's kernel is known to a device by its name after this. */
+#define POP_ENTRY_PREFIX "pop_kernel_"
+
+#ifndef POP_HOST
+POP_INLINE void pop_record_fault(__global uint8_t *heap, uint32_t ticket, uint32_t fault,
+                                 uint32_t row) {
+    __global pop_fault_record *record = (__global pop_fault_record *)(heap + POP_FAULT_RECORD);
+    if (atomic_max(&record->first_ticket, ~ticket) <= ~ticket)
+        atomic_max(&record->first_rows[fault], ~row);
+}
+#endif
 
 #endif

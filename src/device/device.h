@@ -1,0 +1,100 @@
+/* A simulation's device, as the primitives use it.
+ *
+ * All of its memory is one heap, so an address is an offset and never 0. Commands are queued in
+ * order, and only a download waits. A call that fails marks the simulation failed, and later ones
+ * do nothing. */
+#ifndef POP_DEVICE_DEVICE_H
+#define POP_DEVICE_DEVICE_H
+
+#include "device/group_shared.h"
+#include "store/table.h"
+
+/* ---- session.c ---- */
+
+/** Opens the device that the options name. `source`, `file` and `folder` are the model's. */
+bool pop_device_open(pop_sim *sim, const char *source, const char *file, const char *folder);
+void pop_device_close(pop_sim *sim);
+
+/** Takes back every region. It goes with forgetting the memos, in which regions are kept. */
+void pop_device_forget(pop_sim *sim);
+
+/** Waits for all that is queued, and fails the simulation if any of it found a fault. */
+void pop_device_finish(pop_sim *sim);
+
+bool pop_device_has_doubles(const pop_sim *sim);
+
+/** Turns a fault that a kernel recorded into a failure. `subject` is the launch's own. */
+typedef void pop_fault_reporter(pop_sim *sim, uint64_t subject, uint32_t fault, uint32_t row);
+
+/** A ticket for pop_record_fault (kernel/frame.h) in the next launch. The first launch with a fault
+ *  is reported at the next wait, with its own tick and its lowest row. */
+uint32_t pop_device_ticket(pop_sim *sim, pop_fault_reporter *report, uint64_t subject);
+
+/* ---- memory.c ---- */
+
+/** A zeroed one is empty. */
+typedef struct {
+    uint64_t address, bytes;
+} pop_region;
+
+/** Grows to at least `bytes`, keeping the contents and zeroing what is new. Returns the address,
+ *  which is a multiple of 256 and may have changed. */
+uint64_t pop_device_reserve(pop_sim *sim, pop_region *region, size_t bytes);
+
+void pop_device_upload(pop_sim *sim, uint64_t address, const void *from, size_t bytes);
+void pop_device_download(pop_sim *sim, void *to, uint64_t address, size_t bytes);
+void pop_device_copy(pop_sim *sim, uint64_t to, uint64_t from, size_t bytes);
+
+/** Repeats the low `size` bytes of `bits`, `count` times. */
+void pop_device_fill(pop_sim *sim, uint64_t address, uint64_t bits, uint32_t size, size_t count);
+
+/** The address of a copy of `bytes`, which is uploaded only if they differ from last time. `key` is
+ * the address of something that stands for this use. */
+uint64_t pop_device_post(pop_sim *sim, const void *key, const void *from, size_t bytes);
+
+/* ---- launch.c ---- */
+
+typedef struct {
+    const char *file;    /**< a .cl file under src/, or NULL for the model's own text */
+    const char *defines; /**< lines put before it; each text is a program of its own. May be NULL */
+    const char *name;
+    size_t items;
+    const void *blob; /**< a struct that the kernel takes by value, or NULL */
+    size_t blob_size;
+    const uint64_t *numbers;
+    size_t number_count;
+} pop_launch;
+
+#define POP_NUMBERS(...)                        \
+    .numbers = (const uint64_t[]){__VA_ARGS__}, \
+    .number_count = sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)
+
+/** POP_LAUNCH(sim, "phase/reduce.cl", "count_value", rows, address, rows, value) */
+#define POP_LAUNCH(sim, in_file, kernel, item_count, ...)       \
+    pop_device_launch(sim, &(pop_launch){.file = (in_file),     \
+                                         .name = (kernel),      \
+                                         .items = (item_count), \
+                                         POP_NUMBERS(__VA_ARGS__)})
+
+void pop_device_launch(pop_sim *sim, const pop_launch *launch);
+
+/* ---- mirror.c ---- */
+
+typedef enum {
+    POP_READS,
+    POP_WRITES /**< some rows or all: the host's array is out of date from now on */
+} pop_lane_use;
+
+/** The address of a lane, made current by uploading the blocks that the host has changed. It has
+ *  room for whole blocks. The lane is away until the host next touches it. */
+uint64_t pop_device_lane(pop_sim *sim, pop_lane lane, pop_lane_use use);
+
+/** Whether there is a device, and it holds values of the lane that the host lacks. */
+bool pop_device_has_newer(pop_sim *sim, pop_lane lane);
+
+/** The address of a table's alive bytes or of its keys, or 0 if it stores none. Ask for one of its
+ *  lanes first. */
+uint64_t pop_device_alive(pop_sim *sim, uint32_t part);
+uint64_t pop_device_keys(pop_sim *sim, uint32_t part);
+
+#endif

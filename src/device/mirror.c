@@ -1,0 +1,95 @@
+/* A table's copy on the device. A lane that the device has used counts as away even if the host's
+ * array is still right, so the host's first touch is noticed, and until then nothing is checked. */
+#include "device/device.h"
+#include "store/lanes.h"
+#include "store/memo.h"
+
+typedef struct {
+    pop_region region;
+    uint64_t seen;
+} column;
+
+typedef struct {
+    pop_keeper keeper;
+    column lanes[POP_MAX_LANES], alive, keys;
+    uint32_t newer;    /**< a bit for each lane that the device has written */
+    bool rows_checked; /**< rows cannot come or go without the lanes coming home */
+} mirror;
+
+static void bring_home(pop_sim *sim, pop_keeper *keeper, pop_lane lane) {
+    mirror *copy = (mirror *)keeper;
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    copy->rows_checked = false;
+    if (!(copy->newer >> lane.index & 1))
+        return;
+    copy->newer &= ~(1u << lane.index);
+    pop_device_download(sim, table->view->lanes[lane.index], copy->lanes[lane.index].region.address,
+                        (size_t)table->view->rows * table->lanes[lane.index].width);
+    pop_table_stamp_all(sim, table, lane.index);
+    copy->lanes[lane.index].seen = pop_sim_mark_time(sim);
+}
+
+static mirror *mirror_of(pop_sim *sim, uint32_t part) {
+    static const pop_memo_kind kind = {sizeof(mirror), 0};
+    return pop_sim_memo(sim, &kind, part);
+}
+
+/* Sends the blocks whose rows, or `lanes`, have changed. One transfer costs as much as many
+ * blocks, so it runs on across short gaps. */
+static void refresh(pop_sim *sim, const pop_table *table, const pop_column *from, uint32_t lanes,
+                    column *to) {
+    enum { SHORT_GAP = 16 };
+    size_t block_bytes = (size_t)POP_BLOCK_ROWS * from->width,
+           bytes = (size_t)table->view->rows * from->width;
+    uint32_t *blocks, count = pop_table_changed_blocks(sim, table, lanes, to->seen, &blocks);
+    pop_device_reserve(sim, &to->region, pop_table_blocks(table) * block_bytes);
+    for (uint32_t i = 0; i < count; i++) {
+        size_t start = blocks[i] * block_bytes;
+        while (i + 1 < count && blocks[i + 1] - blocks[i] <= SHORT_GAP)
+            i++;
+        size_t end = (blocks[i] + 1) * block_bytes;
+        pop_device_upload(sim, to->region.address + start, (const char *)from->buffer.data + start,
+                          (end < bytes ? end : bytes) - start);
+    }
+    to->seen = pop_sim_mark_time(sim);
+}
+
+uint64_t pop_device_lane(pop_sim *sim, pop_lane lane, pop_lane_use use) {
+    pop_table *table = pop_sim_table(sim, lane.part);
+    mirror *copy = mirror_of(sim, lane.part);
+    if (pop_failed(sim))
+        return 0;
+    if (!(table->view->away >> lane.index & 1) || table->keepers[lane.index] != &copy->keeper) {
+        refresh(sim, table, &table->lanes[lane.index], 1u << lane.index, &copy->lanes[lane.index]);
+        copy->keeper.bring_home = bring_home;
+        pop_table_send_away(sim, table, lane.index, &copy->keeper);
+    }
+    copy->newer |= (uint32_t)(use == POP_WRITES) << lane.index;
+    return copy->lanes[lane.index].region.address;
+}
+
+bool pop_device_has_newer(pop_sim *sim, pop_lane lane) {
+    const mirror *copy = sim->device ? mirror_of(sim, lane.part) : NULL;
+    return copy && (copy->newer >> lane.index & 1);
+}
+
+static mirror *with_identities(pop_sim *sim, uint32_t part) {
+    const pop_table *table = pop_sim_table(sim, part);
+    mirror *copy = table->view->alive ? mirror_of(sim, part) : NULL;
+    if (copy && !copy->rows_checked) {
+        refresh(sim, table, &table->extras[POP_ALIVE], 0, &copy->alive);
+        refresh(sim, table, &table->extras[POP_KEYS], 0, &copy->keys);
+        copy->rows_checked = true;
+    }
+    return copy;
+}
+
+uint64_t pop_device_alive(pop_sim *sim, uint32_t part) {
+    const mirror *copy = with_identities(sim, part);
+    return copy ? copy->alive.region.address : 0;
+}
+
+uint64_t pop_device_keys(pop_sim *sim, uint32_t part) {
+    const mirror *copy = with_identities(sim, part);
+    return copy ? copy->keys.region.address : 0;
+}
