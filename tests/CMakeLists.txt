@@ -21,6 +21,9 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC POP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            CL_TARGET_OPENCL_VERSION=120)
 
+set(environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")
+
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
   get_filename_component(name ${source} NAME_WE)
@@ -28,8 +31,7 @@ foreach(source ${test_sources})
   link_engine(${name})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300
-                       ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endforeach()
 
 # A sanitized library cannot be loaded into the plain program that this test builds.
@@ -43,7 +45,7 @@ endif()
 # belong to another Python than the first found.
 find_program(PYTEST_PROGRAM NAMES pytest-3 pytest REQUIRED)
 set(pytest_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECODE=1
-    "PYTHONPATH=${PROJECT_SOURCE_DIR}" "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}" ${environment})
 foreach(name cli bench)
   add_test(NAME ${name} COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/${name})

@@ -1,8 +1,10 @@
 #include "base/parallel.h"
 
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <time.h>
 
 /* libgomp hangs in a forked child if its threads were running, so they are stopped first. They
@@ -22,6 +24,23 @@ typedef struct {
     uint64_t end;
 } share;
 
+/* OpenMP waits for every thread of a team, and on a busy machine one that has lost its core keeps
+ * the rest waiting for milliseconds. So after such a wait the caller works alone for a while, and
+ * for twice as long each time that it soon happens again. */
+static _Thread_local struct {
+    double alone_until, patience;
+    uint32_t smooth_runs;
+} crowding;
+
+static void note_wait(double now, double waited, double worked) {
+    crowding.smooth_runs++;
+    if (waited < 0.0005 || waited < worked)
+        return;
+    crowding.patience = crowding.smooth_runs > 16 ? 1 : fmin(2 * crowding.patience + 1, 64);
+    crowding.alone_until = now + fmin(crowding.patience * waited, 0.5);
+    crowding.smooth_runs = 0;
+}
+
 void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
                       void *context) {
     uint32_t grains = count / grain + (count % grain != 0);
@@ -36,9 +55,12 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
         atomic_init(&shares[i].next, (uint64_t)grains * i / workers);
         shares[i].end = (uint64_t)grains * (i + 1) / workers;
     }
-#pragma omp parallel num_threads(workers)
+    double start = pop_seconds(), worked = 0;
+    bool together = start >= crowding.alone_until;
+#pragma omp parallel num_threads(workers) if (together)
     {
         uint32_t worker = (uint32_t)omp_get_thread_num();
+        double began = worker ? 0 : pop_seconds();
         for (uint32_t i = 0; i < workers; i++) {
             /* Downwards, so that a task which depends on order shows it even if one thread does
              * all. */
@@ -52,7 +74,12 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
                      worker);
             }
         }
+        if (!worker)
+            worked = pop_seconds() - began;
     }
+    double now = pop_seconds();
+    if (together)
+        note_wait(now, now - start - worked, worked);
 }
 
 double pop_seconds(void) {

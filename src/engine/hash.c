@@ -1,20 +1,20 @@
 /* The state hash. It reads only what the model can tell apart, so neither spare capacity, nor a
  * retired row's leftovers, nor whether a graph has its index yet shows in it. */
+#include "base/error.h"
 #include "space/graph.h"
 
 #include <string.h>
 
-#define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 typedef struct {
-    XXH3_state_t state;
+    XXH3_state_t *state;
     size_t used;
     uint8_t pending[8192];
 } hasher;
 
 static void flush(hasher *sum) {
-    XXH3_64bits_update(&sum->state, sum->pending, sum->used);
+    XXH3_64bits_update(sum->state, sum->pending, sum->used);
     sum->used = 0;
 }
 
@@ -22,7 +22,7 @@ static inline void add_bytes(hasher *sum, const void *bytes, size_t size) {
     if (sum->used + size > sizeof sum->pending)
         flush(sum);
     if (size > sizeof sum->pending) {
-        XXH3_64bits_update(&sum->state, bytes, size);
+        XXH3_64bits_update(sum->state, bytes, size);
     } else if (size) {
         memcpy(sum->pending + sum->used, bytes, size);
         sum->used += size;
@@ -81,8 +81,10 @@ static void add_table(pop_sim *sim, hasher *sum, uint32_t part) {
 
 pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error) {
     pop_sim_bring_home(sim);
-    hasher sum = {0};
-    XXH3_64bits_reset(&sum.state);
+    hasher sum = {.state = XXH3_createState()};
+    if (!sum.state)
+        return pop_error_no_memory(error);
+    XXH3_64bits_reset(sum.state);
     add_number(&sum, sim->head.tick);
     for (uint32_t i = 0; i < sim->def->global_count; i++) {
         const pop_global_def *global = &sim->def->globals[i];
@@ -93,6 +95,7 @@ pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error) {
         if (sim->tables[part].view)
             add_table(sim, &sum, part);
     flush(&sum);
-    *hash = XXH3_64bits_digest(&sum.state);
+    *hash = XXH3_64bits_digest(sum.state);
+    XXH3_freeState(sum.state);
     return pop_sim_status(sim, error);
 }

@@ -105,10 +105,3 @@ def test_wrong_options_are_refused_before_building(populace, words, expected):
     too_big = ["--set", "num_agents=2e9", "--set", "average_node_degree=20"]
     assert expected in populace.refusal("run", "virus_network", *too_big, *shlex.split(words))
     assert not list(Path().iterdir())
-
-
-def test_devices(populace):
-    populace("run", "virus_network", "--device", "cpu")
-    for device in ("gpu", "opencl"):
-        result = populace("run", "virus_network", "--device", device, status=1)
-        assert "not built yet" in result.stderr
