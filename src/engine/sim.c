@@ -38,12 +38,19 @@ static size_t carve_skeleton(pop_sim *sim, char *base) {
     return used;
 }
 
+/* Draws depend on this, so a new kind between kernels and layouts must not move any other's. */
+static uint64_t salt_of(pop_part_kind kind) {
+    if (kind >= POP_LAYOUT_PART)
+        return POP_KERNEL_PART + 1 + (kind - POP_LAYOUT_PART);
+    return kind <= POP_KERNEL_PART ? kind : pop_hash_name(pop_part_noun(kind), 0);
+}
+
 static void init_parts(pop_sim *sim) {
     sim->name_hashes[sim->part_count] = pop_hash_name("between hooks", 0);
     for (uint32_t index = 0; index < sim->part_count; index++) {
         const pop_part *part = pop_sim_part(sim, index);
         if (part->kind != POP_NO_PART)
-            sim->name_hashes[index] = pop_hash_name(part->id, part->kind);
+            sim->name_hashes[index] = pop_hash_name(part->id, salt_of(part->kind));
         if (pop_part_has_rows(part))
             pop_table_init(sim, index);
     }
