@@ -48,6 +48,10 @@ def teams(ticks: int, **settings: int | float | str) -> Work:
     return Work("team_assembly", settings, ticks)
 
 
+def grid(model: str, side: int, ticks: int = 100, timed: Timed = Timed.STEPS, **settings: float) -> Work:
+    return Work(model, {"grid_width": side, "grid_height": side, **settings}, ticks, timed)
+
+
 M = 1_000_000
 BUILD, SAMPLED = Timed.BUILD, Timed.SAMPLED_STEPS
 
@@ -61,6 +65,14 @@ CASES = [
     Case("building 1M nodes, Geometric", virus(1, BUILD, num_agents=M, network="Geometric"), "henad", 2),
     Case("1M ticks, max_downtime 40", teams(M, max_downtime=40), "henad", 2, parallel=False, large=False),
     Case("1M ticks, max_downtime 100,000", teams(M, max_downtime=100_000), "henad", 2, parallel=False),
+    Case("64², 100 ticks", grid("game_of_life", 64), "henad", 2, parallel=False, large=False),
+    Case("1024², 100 ticks", grid("game_of_life", 1024), "henad", 5),
+    Case("4096², 100 ticks", grid("game_of_life", 4096), "henad", 5),
+    Case("64², 100 ticks", grid("sir", 64), "henad", 2, parallel=False, large=False),
+    Case("1024², 100 ticks", grid("sir", 1024), "henad", 4),
+    Case("1024², 100 ticks, statistics", grid("sir", 1024, timed=SAMPLED), "henad", 4),
+    Case("4096², 100 ticks", grid("sir", 4096), "henad", 4),
+    Case("4096², 100 ticks, statistics", grid("sir", 4096, timed=SAMPLED), "henad", 4),
 ]
 
 SCALINGS = [
@@ -82,5 +94,10 @@ LAWS = [
     Law("short downtime", teams(16, num_agents=50, team_size=3, max_downtime=7, p=0.6, q=0.2)),
     Law("too few founders for a team", teams(12, num_agents=2, team_size=5, p=0.9, q=0.5)),
     Law("long downtime", teams(1000, max_downtime=400, p=0.55)),
+    Law("defaults", grid("game_of_life", 48, 60)),
+    Law("two columns", grid("game_of_life", 2, 8, grid_height=200, density=0.4)),
+    Law("defaults", grid("sir", 48, 40)),
+    Law("near the threshold", grid("sir", 37, 40, infection_rate=0.1, recovery_rate=0.3, initial_infected_pct=0.05)),
+    Law("one row", grid("sir", 300, 20, grid_height=1, infection_rate=0.15, initial_infected_pct=0.1)),
 ]
 # fmt: on

@@ -19,6 +19,8 @@ static const struct {
     {"team_assembly", "", 1000, 0xb0d95e039c4ae174},
     {"team_assembly", "num_agents=20000 team_size=7 max_downtime=500 p=0.7", 800,
      0x1bf4e93e8e0fcb0b},
+    {"game_of_life", "grid_width=333 grid_height=250", 60, 0xea958906e9b0fc6e},
+    {"sir", "grid_width=333 grid_height=250", 25, 0x6b9e742edf117a9d},
 };
 
 TEST(each_run_gives_its_recorded_hash) {

@@ -3,6 +3,7 @@
 #define POPULACE_DESCRIPTOR_H
 
 #include <populace/error.h>
+#include <populace/kernel/fate.h>
 #include <populace/kernel/frame.h>
 
 /** Changes whenever a built model would no longer fit the engine. */
@@ -135,6 +136,10 @@ typedef struct {
     void *context;   /**< the part's own */
 } pop_call;
 
+/** What becomes of a cell in `state` with `count` neighbours in the counted state. It must depend
+ * on its arguments alone. */
+typedef pop_fate pop_rule_function(int32_t state, int32_t count, const pop_call *call);
+
 /** Serial code. It fails by pop_fail, by a failed engine call or by its result. */
 typedef pop_status pop_hook(pop_sim *sim, const pop_call *call);
 
@@ -145,6 +150,7 @@ typedef enum {
     POP_LIST_PART,
     POP_GRID_PART,
     POP_KERNEL_PART,
+    POP_RULE_PART,
     POP_LAYOUT_PART,
     POP_INIT_PART,
     POP_STEP_PART,
@@ -163,6 +169,7 @@ typedef struct {
     uint32_t owner; /**< a graph's population, or a layout's graph */
     uint32_t form;  /**< of a grid: POP_TORUS and the like */
     pop_kernel_def kernel;
+    pop_rule_function *rule;
     pop_springs springs;
     pop_hook *hook;
     void *context;
@@ -200,6 +207,10 @@ typedef struct {
 typedef struct {
     uint32_t part;
 } pop_kernel;
+
+typedef struct {
+    uint32_t part;
+} pop_rule;
 
 typedef struct {
     uint8_t part, index, type;

@@ -20,7 +20,10 @@ POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t ti
  *  An agent of a given network has the network's id, and one born into it later has "new-" and its
  *  own. Several populations follow one another under a first column `population`, and share the
  *  columns of lanes with one name. A lane called id or population is headed `lane.id` or
- *  `lane.population`. A model with no population is POP_EINPUT. */
+ *  `lane.population`.
+ *
+ *  A model with no population gives its grids' cells in the same way, with `x` and `y` for `id`.
+ * One with neither is POP_EINPUT. */
 POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);
 
 #endif

@@ -142,7 +142,8 @@ POP_API uint64_t pop_sim_graph_version(pop_sim *sim, pop_graph graph);
 POP_API const pop_model *pop_sim_model(const pop_sim *sim);
 POP_API uint64_t pop_sim_seed(const pop_sim *sim);
 POP_API uint32_t pop_sim_threads(const pop_sim *sim);
-POP_API uint64_t pop_sim_population(const pop_sim *sim); /**< living agents, of all populations */
+/** The living agents of all populations. In a model that has none, the cells of its grid. */
+POP_API uint64_t pop_sim_population(const pop_sim *sim);
 POP_API size_t pop_sim_heap_bytes(const pop_sim *sim);
 
 /* ---- Runs with a schedule ---- */

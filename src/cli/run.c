@@ -27,8 +27,10 @@ static pop_status refuse_impossible(const run *job, pop_error *error) {
     const char *id = pop_model_describe(model)->id;
     if (job->request->chart && !pop_model_column_count(model))
         return pop_error_set(error, POP_EINPUT, "%s has no statistics for --chart to draw", id);
-    if (job->agents->file && pop_model_part(model, POP_POPULATION_PART, 0) == POP_NONE)
-        return pop_error_set(error, POP_EINPUT, "%s has no population for --agents to write", id);
+    if (job->agents->file && pop_model_part(model, POP_POPULATION_PART, 0) == POP_NONE &&
+        pop_model_part(model, POP_GRID_PART, 0) == POP_NONE)
+        return pop_error_set(error, POP_EINPUT,
+                             "%s has no population or grid for --agents to write", id);
     if (job->picture->file && isatty(fileno(job->picture->file)))
         return pop_error_set(error, POP_EINPUT, "a terminal cannot show a PNG; name a file");
     if (job->request->json && (job->agents->file == stdout || job->picture->file == stdout))

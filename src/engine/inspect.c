@@ -25,6 +25,8 @@ double pop_sim_param(const pop_sim *sim, uint32_t index, uint32_t cell) {
 }
 
 uint64_t pop_sim_population(const pop_sim *sim) {
+    if (pop_model_part(sim->model, POP_POPULATION_PART, 0) == POP_NONE)
+        return (uint64_t)sim->head.extent.width * sim->head.extent.height;
     uint64_t total = 0;
     for (uint32_t part = 0; part < sim->part_count; part++)
         if (pop_sim_part(sim, part)->kind == POP_POPULATION_PART)

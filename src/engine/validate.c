@@ -28,6 +28,7 @@ const char *pop_part_noun(pop_part_kind kind) {
         [POP_LAYOUT_PART] = "layout", [POP_INIT_PART] = "init",
         [POP_STEP_PART] = "step",     [POP_ACTION_PART] = "action",
         [POP_STATS_PART] = "stats",   [POP_VIEW_PART] = "prepare_view",
+        [POP_RULE_PART] = "rule",
     };
     return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
 }
@@ -288,6 +289,8 @@ static void review_part(review *check, uint32_t index) {
         review_table(check, index);
     else if (part->kind == POP_KERNEL_PART)
         review_kernel(check, part);
+    else if (part->kind == POP_RULE_PART)
+        require(check, part->rule, noun, part->id, "needs a function");
     else if (part->kind == POP_LAYOUT_PART)
         review_layout(check, part);
     else

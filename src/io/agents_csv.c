@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "io/output.h"
 
+#include <populace/host/grid.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,7 @@ typedef struct {
     pop_sim *sim;
     const pop_model *model;
     uint32_t populations[POP_MAX_PARTS], population_count;
+    bool cells;           /**< whether those are grids */
     const char **columns; /**< each lane's id once, in order of first appearance */
     uint32_t column_count;
 } writer;
@@ -44,10 +47,13 @@ static bool choose_columns(writer *out) {
 }
 
 static void write_header(const writer *out) {
-    fputs(out->population_count > 1 ? "population,id" : "id", out->file);
+    fprintf(out->file, "%s%s", out->population_count > 1 ? "population," : "",
+            out->cells ? "x,y" : "id");
     for (uint32_t column = 0; column < out->column_count; column++) {
         const char *id = out->columns[column];
-        bool taken = strcmp(id, "id") == 0 || strcmp(id, "population") == 0;
+        bool taken =
+            strcmp(id, "population") == 0 ||
+            (out->cells ? strcmp(id, "x") == 0 || strcmp(id, "y") == 0 : strcmp(id, "id") == 0);
         fprintf(out->file, ",%s%s", taken ? "lane." : "", id);
     }
     fputc('\n', out->file);
@@ -85,7 +91,10 @@ static void write_agent(const writer *out, pop_population population, const pop_
     const pop_part *part = part_of(out, population.part);
     if (out->population_count > 1)
         fprintf(out->file, "%s,", part->id);
-    write_id(out, population, slot);
+    if (out->cells)
+        fprintf(out->file, "%d,%d", pop_grid_x(out->sim, slot), pop_grid_y(out->sim, slot));
+    else
+        write_id(out, population, slot);
     for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
         fputc(',', out->file);
         if (lane->part == population.part)
@@ -96,8 +105,9 @@ static void write_agent(const writer *out, pop_population population, const pop_
 
 static bool write_population(const writer *out, pop_population population) {
     const pop_part *part = part_of(out, population.part);
-    uint32_t count = pop_size(out->sim, population);
-    uint32_t *slots = calloc((size_t)count + 1, sizeof *slots);
+    uint32_t count =
+        out->cells ? (uint32_t)pop_sim_population(out->sim) : pop_size(out->sim, population);
+    uint32_t *slots = calloc(out->cells ? 1 : (size_t)count + 1, sizeof *slots);
     pop_lane *lanes = calloc((size_t)out->column_count + 1, sizeof *lanes);
     bool allocated = slots && lanes;
     if (allocated && count) {
@@ -106,9 +116,10 @@ static bool write_population(const writer *out, pop_population population) {
         for (uint32_t lane = 0; lane < part->lane_count; lane++)
             lanes[find_column(out, part->lanes[lane].id)] =
                 pop_model_lane(out->model, population.part, lane);
-        pop_sim_slots_by_id(out->sim, population, slots);
+        if (!out->cells)
+            pop_sim_slots_by_id(out->sim, population, slots);
         for (uint32_t i = 0; i < count && !ferror(out->file); i++)
-            write_agent(out, population, lanes, slots[i]);
+            write_agent(out, population, lanes, out->cells ? i : slots[i]);
     }
     free(lanes);
     free(slots);
@@ -117,8 +128,9 @@ static bool write_population(const writer *out, pop_population population) {
 
 pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
     writer out = {.file = file, .sim = sim, .model = pop_sim_model(sim)};
-    for (uint32_t part;
-         (part = pop_model_part(out.model, POP_POPULATION_PART, out.population_count)) != POP_NONE;)
+    out.cells = pop_model_part(out.model, POP_POPULATION_PART, 0) == POP_NONE;
+    pop_part_kind kind = out.cells ? POP_GRID_PART : POP_POPULATION_PART;
+    for (uint32_t part; (part = pop_model_part(out.model, kind, out.population_count)) != POP_NONE;)
         out.populations[out.population_count++] = part;
     if (!out.population_count)
         return pop_error_set(error, POP_EINPUT,

@@ -45,10 +45,28 @@ static void write_palette(pen *cursor, pop_palette palette, float key_length) {
         write_entry(cursor, palette.swatches[i].name, &palette.swatches[i], key_length);
 }
 
+/* A ramp is explained by its ends and its middle. */
+static void write_ramp(pen *cursor, const pop_grid_layer *grid) {
+    int steps = grid->high > grid->low ? 2 : 0;
+    for (int step = 0; step <= steps; step++) {
+        char text[96];
+        snprintf(text, sizeof text, "%.64s %.4g", grid->palette.lane,
+                 grid->low + (grid->high - grid->low) * step / 2);
+        write_entry(cursor, text,
+                    &grid->palette.swatches[(grid->palette.count - 1) * (uint32_t)step / 2], 0);
+    }
+}
+
 static void write_all(pen *cursor, const pop_snapshot *snapshot) {
     char tick[32];
     snprintf(tick, sizeof tick, "tick %" PRIu64, snapshot->tick);
     write_entry(cursor, tick, NULL, 0);
+    for (uint32_t i = 0; i < snapshot->grid_layer_count; i++) {
+        if (snapshot->grid_layers[i].numeric)
+            write_ramp(cursor, &snapshot->grid_layers[i]);
+        else
+            write_palette(cursor, snapshot->grid_layers[i].palette, 0);
+    }
     for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
         write_palette(cursor, snapshot->agent_layers[i].palette, 0);
     for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)

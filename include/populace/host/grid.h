@@ -1,4 +1,5 @@
-/* A grid's size and cells, for serial code. kernel/cells.h has the same for kernels. */
+/* A grid's cells, counts over their neighbours, and rules (docs/grids.md). kernel/cells.h has what
+ * kernels call. */
 #ifndef POPULACE_HOST_GRID_H
 #define POPULACE_HOST_GRID_H
 
@@ -37,5 +38,25 @@ POP_API uint32_t pop_grid_near(pop_sim *sim, pop_grid grid, uint32_t cell, pop_n
 /** As a kernel's pop_random_neighbor, with the stream's next draw. */
 POP_API uint32_t pop_grid_random_neighbor(pop_sim *sim, pop_grid grid, uint32_t cell,
                                           pop_neighborhood shape, pop_stream *stream);
+
+/* The calls below take every offset of the neighbourhood but (0, 0). On a torus narrower than the
+ * neighbourhood several offsets land on one cell, which then counts as often. They cost O(radius)
+ * for each cell, and only in rows near a change. */
+
+/** Sets `counts` in each cell to the number of its neighbours whose `lane` holds `value`. The lane
+ *  `counts` must be able to hold the number of offsets. */
+POP_API void pop_grid_count_neighbors(pop_sim *sim, pop_lane lane, int64_t value,
+                                      pop_neighborhood shape, uint32_t radius, pop_lane counts);
+
+/** Sets `sums` in each cell to the sum of `lane` over its neighbours. Reals go into an f32 lane, in
+ * a fixed order, and whole numbers into a lane that is wide enough for any values of `lane`. */
+POP_API void pop_grid_sum_neighbors(pop_sim *sim, pop_lane lane, pop_neighborhood shape,
+                                    uint32_t radius, pop_lane sums);
+
+/** Gives all cells at once the fate that `rule` names for their state in `lane` and their number of
+ *  neighbours in the state `counted`. The lane holds named states or is a u8. A chance is settled
+ * by pop_chance, as in a kernel with the rule's name and one draw with the lane's. */
+POP_API void pop_grid_apply(pop_sim *sim, pop_rule rule, pop_lane lane, int32_t counted,
+                            pop_neighborhood shape, uint32_t radius);
 
 #endif
