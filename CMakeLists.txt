@@ -39,6 +39,7 @@ file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
+set(root "${PROJECT_SOURCE_DIR}")
 include(cmake/generated.cmake)
 
 include_directories(include)

@@ -69,6 +69,16 @@ pop_status pop_model_from_def(const pop_model_def *def, pop_isa isa, pop_model *
     return status;
 }
 
+pop_status pop_model_keep_source(pop_model **model, const char *text, const char *file,
+                                 const char *folder, pop_error *error) {
+    if (((*model)->source = strdup(text)) && ((*model)->file = strdup(file)) &&
+        (!folder || ((*model)->folder = strdup(folder))))
+        return POP_OK;
+    pop_model_close(*model);
+    *model = NULL;
+    return pop_error_no_memory(error);
+}
+
 void pop_model_close(pop_model *model) {
     if (!model)
         return;

@@ -18,6 +18,12 @@ struct pop_model {
     void *library;
 };
 
+/** Copies in where a model came from. On failure it closes the model. */
+pop_status pop_model_keep_source(pop_model **model, const char *text, const char *file,
+                                 const char *folder, pop_error *error);
+
+pop_status pop_model_open_shipped(const char *id, pop_isa isa, pop_model **model, pop_error *error);
+
 /** Refuses a descriptor that is not sound, naming the declaration. */
 pop_status pop_model_validate(const pop_model_def *def, pop_error *error);
 

@@ -44,7 +44,4 @@ bool pop_names_model_file(const char *name);
 pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model **model,
                           pop_error *error);
 
-/** Stores copies of the recipe's name, folder and text, or closes the model and fails. */
-pop_status pop_model_keep_source(pop_model **model, const pop_recipe *recipe, pop_error *error);
-
 #endif

@@ -71,16 +71,7 @@ pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model 
         return pop_error_set(error, status, "%s: %s", recipe->name, cause.message);
     }
     (*model)->library = library;
-    return pop_model_keep_source(model, recipe, error);
-}
-
-pop_status pop_model_keep_source(pop_model **model, const pop_recipe *recipe, pop_error *error) {
-    if (((*model)->source = strdup(recipe->text)) && ((*model)->file = strdup(recipe->name)) &&
-        (!recipe->folder || ((*model)->folder = strdup(recipe->folder))))
-        return POP_OK;
-    pop_model_close(*model);
-    *model = NULL;
-    return pop_error_no_memory(error);
+    return pop_model_keep_source(model, recipe->text, recipe->name, recipe->folder, error);
 }
 
 pop_recipe pop_recipe_of(const pop_model *model, pop_model_options options) {
