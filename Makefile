@@ -39,7 +39,7 @@ install: all
 	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
 
 clean:
-	rm -rf build
+	rm -rf build build-gpu build-gpu.log
 
 test: setup-test
 	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON)
@@ -95,7 +95,7 @@ mypy: .venv/installed
 	.venv/bin/mypy
 
 shellcheck: setup-lint
-	shellcheck .ci/run $(call sources,'*.sh')
+	shellcheck .ci/run bench/gpu $(call sources,'*.sh')
 
 .venv/installed: scripts/lint-requirements.txt | setup-lint
 	$(PYTHON) -m venv .venv
