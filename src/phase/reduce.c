@@ -41,6 +41,24 @@ static void count_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
             (uint16_t)pop_lane_match_block(job->sim, job->lane, job->value, job->blocks[i], bits);
 }
 
+/* Counts every state at once, since a model that asks for one usually asks for the others. */
+static void count_states(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const reduction *job = context;
+    const pop_table *table = pop_sim_table(job->sim, job->lane.part);
+    uint64_t bits[POP_BLOCK_WORDS];
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t block = job->blocks[i];
+        uint16_t *counts = (uint16_t *)job->per_block + (size_t)block * POP_FEW_STATES;
+        if (pop_table_block_rows(table, block) == POP_BLOCK_ROWS)
+            job->sim->loops->tally(
+                pop_table_at(table, job->lane.index, (size_t)block * POP_BLOCK_ROWS), counts);
+        else
+            for (uint32_t state = 0; state < job->lane.state_count; state++)
+                counts[state] =
+                    (uint16_t)pop_lane_match_block(job->sim, job->lane, state, block, bits);
+    }
+}
+
 uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     const pop_table *table = pop_sim_table(sim, lane.part);
     if (!pop_lane_expect_matchable(sim, lane, value))
@@ -50,6 +68,10 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
         return keeper->count(sim, keeper, lane, value);
     if (pop_device_has_newer(sim, lane))
         return pop_device_count(sim, lane, value);
+    bool all_at_once = table->part->kind == POP_GRID_PART && lane.state_count &&
+                       lane.state_count <= POP_FEW_STATES;
+    size_t stride = all_at_once ? POP_FEW_STATES : 1, column = all_at_once ? (size_t)value : 0;
+    value = all_at_once ? 0 : value;
     tally *kept = pop_sim_memo(
         sim, &tallies, pop_lane_key(lane) * TALLIES_PER_LANE + (uint64_t)value % TALLIES_PER_LANE);
     if (!kept)
@@ -57,15 +79,16 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     if (kept->value != value)
         *kept = (tally){kept->per_block, value, 0};
     uint32_t block_count = pop_table_blocks(table), *blocks, total = 0;
-    if (!pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(uint16_t)))
+    if (!pop_sim_reserve(sim, &kept->per_block, block_count * stride * sizeof(uint16_t)))
         return 0;
     uint32_t changed = pop_table_changed_blocks(sim, table, 1u << lane.index,
                                                 sim->options.plain ? 0 : kept->seen, &blocks);
     kept->seen = pop_sim_mark_time(sim);
     reduction job = {sim, lane, value, blocks, kept->per_block.data};
-    pop_parallel_for(pop_sim_workers(sim, 30.0 * changed), changed, 128, count_blocks, &job);
+    pop_parallel_for(pop_sim_workers(sim, 30.0 * changed), changed, 128,
+                     all_at_once ? count_states : count_blocks, &job);
     for (uint32_t block = 0; block < block_count; block++)
-        total += ((const uint16_t *)job.per_block)[block];
+        total += ((const uint16_t *)job.per_block)[block * stride + column];
     return total;
 }
 

@@ -6,7 +6,7 @@
 
 #include <populace/host/serial.h>
 
-enum { POP_BLOCK_WORDS = POP_BLOCK_ROWS / 64, POP_LIST_SLACK = 16 };
+enum { POP_BLOCK_WORDS = POP_BLOCK_ROWS / 64, POP_LIST_SLACK = 16, POP_FEW_STATES = 4 };
 
 typedef struct {
     /** Flags the whole numbers, `size` bytes each, that equal `value`. */
@@ -29,6 +29,8 @@ typedef struct {
     double (*sum)(const void *values, uint32_t type, const uint8_t *alive, uint32_t count);
     /** The POP__STREAM_BATCH values of a stream's `batch` at `tick`. */
     void (*stream_batch)(const uint64_t *key, uint64_t tick, uint64_t batch, uint64_t *values);
+    /** How many of a whole block's bytes, all below POP_FEW_STATES, hold each value. */
+    void (*tally)(const uint8_t *states, uint16_t *counts);
 } pop_row_loops;
 
 POP_DECLARE_VARIANTS(pop_row_loops, pop_row_loops);

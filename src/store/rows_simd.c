@@ -189,5 +189,27 @@ static void stream_batch(const uint64_t *key, uint64_t tick, uint64_t batch, uin
     }
 }
 
-const pop_row_loops POP_VARIANT(pop_row_loops) = {match,    pack,   list, differ,      leads_from,
-                                                  leads_of, absorb, sum,  stream_batch};
+static uint16_t sum_of_bytes(uint64_t word) {
+    const uint64_t even = 0x00FF00FF00FF00FF;
+    return (uint16_t)(((word & even) + (word >> 8 & even)) * 0x0001000100010001 >> 48);
+}
+
+/* Each byte of a sum takes 128 bits at most, so none carries into the next. */
+static void tally(const uint8_t *states, uint16_t *counts) {
+    const uint64_t lowest = 0x0101010101010101;
+    uint64_t odd = 0, high = 0, both = 0;
+    for (size_t i = 0; i < POP_BLOCK_ROWS; i += 8) {
+        uint64_t word;
+        memcpy(&word, states + i, sizeof word);
+        odd += word & lowest;
+        high += word >> 1 & lowest;
+        both += word & word >> 1 & lowest;
+    }
+    counts[3] = sum_of_bytes(both);
+    counts[2] = sum_of_bytes(high - both);
+    counts[1] = sum_of_bytes(odd - both);
+    counts[0] = (uint16_t)(POP_BLOCK_ROWS - counts[1] - counts[2] - counts[3]);
+}
+
+const pop_row_loops POP_VARIANT(pop_row_loops) = {match,    pack,   list, differ,       leads_from,
+                                                  leads_of, absorb, sum,  stream_batch, tally};
