@@ -172,7 +172,7 @@ TEST(counts_and_sums_equal_plain_loops_and_follow_edits) {
                                        {POP_U32, POP_I64}, {POP_I8, POP_I32},  {POP_I16, POP_I64},
                                        {POP_I32, POP_I64}, {POP_F32, POP_F32}, {POP_I8, POP_I16}};
     dice from = {2};
-    for (uint32_t trial = 0; trial < 240; trial++) {
+    for (uint32_t trial = 0; trial < 900; trial++) {
         bool counting = trial % 2, wide = trial % 5 == 0;
         test_grid grid = grid_at_random(&from, wide ? 600 : 9000);
         grid.radius = (int32_t)dice_below(&from, wide ? 8 : 3);

@@ -28,12 +28,19 @@ static json_t *report_as_json(const pop_sim *sim, const double *columns, uint64_
     // clang-format on
 }
 
+static const char *row_noun(const pop_sim *sim) {
+    const pop_model *model = pop_sim_model(sim);
+    bool only_cells = pop_model_part(model, POP_POPULATION_PART, 0) == POP_NONE &&
+                      pop_model_part(model, POP_GRID_PART, 0) != POP_NONE;
+    return only_cells ? "cell" : "agent";
+}
+
 static void print_summary(const pop_sim *sim, const double *columns, uint64_t hash,
                           cli_timing timing) {
     const pop_model *model = pop_sim_model(sim);
     printf("%s at tick %s: %s, seed %" PRIu64 "\n", pop_model_describe(model)->id,
            cli_format_number((double)pop_tick(sim)).text,
-           cli_format_count(pop_sim_population(sim), "agent").text, pop_sim_seed(sim));
+           cli_format_count(pop_sim_population(sim), row_noun(sim)).text, pop_sim_seed(sim));
     int width = 0;
     for (uint32_t i = 0; i < pop_model_column_count(model); i++)
         width = cli_widen(width, pop_model_column_name(model, i));

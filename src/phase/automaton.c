@@ -81,19 +81,6 @@ void pop_grid_apply(pop_sim *sim, pop_rule rule, pop_lane lane, int32_t counted,
         pop_automaton_run_bytes(self);
 }
 
-typedef struct {
-    pop_automaton *self;
-    const uint32_t *blocks;
-} packing;
-
-static void pack_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    const packing *job = context;
-    const pop_automaton *self = job->self;
-    for (uint32_t i = first; i < end; i++)
-        pop_lane_match_block(self->sim, self->request.lane, self->request.value, job->blocks[i],
-                             pop_bit_block(self->bits.now, job->blocks[i]));
-}
-
 static void take_in_changes(pop_automaton *self, uint32_t tile_blocks) {
     pop_sim *sim = self->sim;
     pop_lane lane = self->request.lane;
@@ -103,8 +90,7 @@ static void take_in_changes(pop_automaton *self, uint32_t tile_blocks) {
     uint32_t *blocks;
     uint32_t count = pop_table_changed_blocks(sim, pop_sim_table(sim, lane.part), 1u << lane.index,
                                               self->seen, &blocks);
-    pop_parallel_for(pop_sim_workers(sim, 40.0 * count), count, 128, pack_blocks,
-                     &(packing){self, blocks});
+    pop_bit_grid_pack(sim, &self->bits, lane, self->request.value, blocks, count);
     for (uint32_t i = 0; i < count; i++)
         ((uint8_t *)self->marks.data)[blocks[i] / tile_blocks] = POP_TILE_STIRS;
 }

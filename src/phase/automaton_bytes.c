@@ -33,7 +33,7 @@ void pop_automaton_run_general(pop_automaton *self) {
     self->seen = pop_sim_mark_time(sim);
     for (uint32_t block = 0; block < blocks; block++)
         marks[block] |= count_marks[block];
-    pop_grid_sum_blocks(sim, &self->request, count_marks, self->counts.data);
+    pop_grid_sum_blocks(sim, &self->request, NULL, count_marks, self->counts.data);
     for (uint32_t block = 0; block < blocks && !pop_failed(sim); block++) {
         listed[count] = block;
         count += (marks[block] | count_marks[block]) != 0;

@@ -1,5 +1,8 @@
 #include "phase/bit_grid.h"
 
+#include "base/parallel.h"
+#include "store/lanes.h"
+
 #include <string.h>
 
 static void set_bit(void *bits, size_t at) {
@@ -33,6 +36,27 @@ bool pop_bit_grid_init(pop_sim *sim, uint32_t part, pop_buffer *storage, pop_bit
     for (uint32_t at = last_cells / 8 * 8; at < last_cells; at++)
         set_bit(grid->tail, at);
     return true;
+}
+
+typedef struct {
+    const pop_sim *sim;
+    uint64_t *plane;
+    pop_lane lane;
+    int64_t value;
+    const uint32_t *blocks;
+} packing;
+
+static void pack_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const packing *job = context;
+    for (uint32_t i = first; i < end; i++)
+        pop_lane_match_block(job->sim, job->lane, job->value, job->blocks[i],
+                             pop_bit_block(job->plane, job->blocks[i]));
+}
+
+void pop_bit_grid_pack(const pop_sim *sim, const pop_bit_grid *grid, pop_lane lane, int64_t value,
+                       const uint32_t *blocks, uint32_t count) {
+    packing job = {sim, grid->now, lane, value, blocks};
+    pop_parallel_for(pop_sim_workers(sim, 40.0 * count), count, 128, pack_blocks, &job);
 }
 
 /* Either place may be negative. Of 64 bits read at a byte, 56 are there at any shift. */

@@ -20,6 +20,10 @@ typedef struct {
 /** Lays a bit grid out in `storage`, which is empty or has held the same one. */
 bool pop_bit_grid_init(pop_sim *sim, uint32_t part, pop_buffer *storage, pop_bit_grid *grid);
 
+/** Makes `now` say which cells of `lane` hold `value`, in the listed blocks. */
+void pop_bit_grid_pack(const pop_sim *sim, const pop_bit_grid *grid, pop_lane lane, int64_t value,
+                       const uint32_t *blocks, uint32_t count);
+
 /** Makes the margins of `now` current, before its neighbours are read. */
 void pop_bit_grid_wrap(const pop_bit_grid *grid);
 

@@ -13,8 +13,9 @@ typedef struct {
 
 /** How a lane of totals was last made. */
 typedef struct {
-    pop_buffer marks;
+    pop_buffer marks, planes;
     pop_sum_request request;
+    pop_bit_grid bits;
     uint64_t seen;
 } record;
 
@@ -24,6 +25,8 @@ static const pop_memo_kind workspaces = {sizeof(workspace), 2},
 typedef struct {
     pop_sum_source source;
     const pop_sum_loops *loops;
+    const pop_bit_grid *bits;
+    const pop_bit_loops *bit_loops;
     const pop_table *table;
     const workspace *work;
     size_t worker_bytes;
@@ -39,16 +42,19 @@ static void sum_blocks(void *context, uint32_t first, uint32_t end, uint32_t wor
         uint32_t block = ((const uint32_t *)job->work->blocks.data)[i];
         uint32_t count = pop_table_block_rows(job->table, block);
         char *kept = job->totals + size * block * POP_BLOCK_ROWS;
-        job->loops->sum_cells(&job->source, block * POP_BLOCK_ROWS, count,
-                              fresh + size * POP_BLOCK_ROWS, fresh);
+        if (job->bits)
+            job->bit_loops->count_neighbors(job->bits, block, (uint8_t *)fresh);
+        else
+            job->loops->sum_cells(&job->source, block * POP_BLOCK_ROWS, count,
+                                  fresh + size * POP_BLOCK_ROWS, fresh);
         job->marks[block] = memcmp(kept, fresh, size * count) != 0 ? POP_TILE_BUSY : 0;
         if (job->marks[block])
             memcpy(kept, fresh, size * count);
     }
 }
 
-void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, uint8_t *marks,
-                         void *totals) {
+void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, const pop_bit_grid *bits,
+                         uint8_t *marks, void *totals) {
     const pop_table *table = pop_sim_table(sim, request->lane.part);
     pop_tiling tiling = pop_grid_tiling(sim, request->lane.part, POP_BLOCK_ROWS, request->radius);
     workspace *work = pop_sim_memo(sim, &workspaces, 0);
@@ -58,6 +64,8 @@ void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, uint8_t *
     sweep job = {.source = {request, table->view->lanes[request->lane.index], sim->head.extent,
                             table->part->form},
                  .loops = POP_CHOOSE_VARIANT(pop_sum_loops, sim->isa),
+                 .bits = bits,
+                 .bit_loops = POP_CHOOSE_VARIANT(pop_bit_loops, sim->isa),
                  .table = table,
                  .work = work,
                  .worker_bytes =
@@ -128,6 +136,23 @@ static void expect_numbers(pop_sim *sim, pop_lane totals, uint32_t block) {
                      table->part->id, pop_sim_lane_def(sim, totals)->id);
 }
 
+/* The commonest count is quicker by way of bits, above all on short rows. NULL for any other. */
+static const pop_bit_grid *refresh_bits(pop_sim *sim, const pop_sum_request *request,
+                                        pop_lane totals, record *last, uint64_t since) {
+    pop_lane lane = request->lane;
+    if (!request->counting || request->radius != 1 || pop_type_size(totals.type) != 1 ||
+        lane.part != totals.part || sim->options.plain ||
+        (!last->bits.now && !pop_bit_grid_init(sim, lane.part, &last->planes, &last->bits)))
+        return NULL;
+    uint32_t *blocks;
+    uint32_t count = pop_table_changed_blocks(sim, pop_sim_table(sim, lane.part), 1u << lane.index,
+                                              since, &blocks);
+    last->bits.shape = request->shape;
+    pop_bit_grid_pack(sim, &last->bits, lane, request->value, blocks, count);
+    pop_bit_grid_wrap(&last->bits);
+    return &last->bits;
+}
+
 static void total_into(pop_sim *sim, const pop_sum_request *request, pop_lane totals) {
     if (!pop_grid_expect_neighborhood(sim, request->lane.part, request->shape, request->radius) ||
         !pop_grid_expect_neighborhood(sim, totals.part, request->shape, request->radius) ||
@@ -143,7 +168,8 @@ static void total_into(pop_sim *sim, const pop_sum_request *request, pop_lane to
     uint64_t since = pop_sum_requests_equal(request, &last->request) ? last->seen : 0;
     pop_grid_mark_changes(sim, request->lane, since, POP_TILE_STIRS, marks);
     pop_grid_mark_changes(sim, totals, since, POP_TILE_BUSY, marks);
-    pop_grid_sum_blocks(sim, request, marks, table->view->lanes[totals.index]);
+    pop_grid_sum_blocks(sim, request, refresh_bits(sim, request, totals, last, since), marks,
+                        table->view->lanes[totals.index]);
     for (uint32_t block = 0; block < blocks; block++) {
         if (marks[block])
             pop_table_stamps(table, block)[totals.index] = sim->head.clock;

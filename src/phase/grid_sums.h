@@ -2,6 +2,7 @@
 #ifndef POP_PHASE_GRID_SUMS_H
 #define POP_PHASE_GRID_SUMS_H
 
+#include "phase/bit_grid.h"
 #include "space/grid.h"
 
 typedef struct {
@@ -20,9 +21,10 @@ static inline bool pop_sum_requests_equal(const pop_sum_request *a, const pop_su
 }
 
 /** Sums the blocks that `marks` calls for into `totals`, which has an entry for each cell. Leaves
- *  POP_TILE_BUSY on those whose totals changed, and no other mark. The lane must be at home. */
-void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, uint8_t *marks,
-                         void *totals);
+ *  POP_TILE_BUSY on those whose totals changed, and no other mark. The lane must be at home.
+ *  `bits`, if not NULL, has the cells that count, for totals in bytes at radius 1. */
+void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, const pop_bit_grid *bits,
+                         uint8_t *marks, void *totals);
 
 /** Adds `mark` to the blocks in which `lane` changed after `since`, or to all in a plain run. */
 void pop_grid_mark_changes(pop_sim *sim, pop_lane lane, uint64_t since, uint8_t mark,
