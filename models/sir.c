@@ -18,9 +18,12 @@ POP_KERNEL(seed, cell, DRAWS(infect), WHERE(me.state == SUSCEPTIBLE)) {
 }
 
 POP_RULE(progress) {
+    float exposure = pop_exposure_chance(p->infection_rate, (float)count);
     if (state == SUSCEPTIBLE)
-        return pop_become_by_chance(pop_exposure_chance(p->infection_rate, count), INFECTED, state);
-    return pop_become_by_chance(p->recovery_rate, RECOVERED, state);
+        return pop_become_by_chance(exposure, INFECTED, SUSCEPTIBLE);
+    if (state == INFECTED)
+        return pop_become_by_chance(p->recovery_rate, RECOVERED, INFECTED);
+    return pop_become(RECOVERED);
 }
 
 #ifdef POP_HOST

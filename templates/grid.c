@@ -29,7 +29,7 @@ POP_RULE(burn) {
         return pop_become_by_chance(p->growth, TREE, BARE);
     if (state == BURNING)
         return pop_become(BARE);
-    float chance = count > 0 ? pop_exposure_chance(p->spread, count) : p->lightning;
+    float chance = count > 0 ? pop_exposure_chance(p->spread, (float)count) : p->lightning;
     return pop_become_by_chance(chance, BURNING, TREE);
 }
 
