@@ -52,6 +52,12 @@ def grid(model: str, side: int, ticks: int = 100, timed: Timed = Timed.STEPS, **
     return Work(model, {"grid_width": side, "grid_height": side, **settings}, ticks, timed)
 
 
+def boids(count: int, ticks: int = 100, **settings: float) -> Work:
+    side = round((20 * count) ** 0.5, 1)
+    world = {"num_agents": count, "world_width": side, "world_height": side}
+    return Work("boids", {**world, **settings}, ticks)
+
+
 M = 1_000_000
 BUILD, SAMPLED = Timed.BUILD, Timed.SAMPLED_STEPS
 
@@ -73,6 +79,9 @@ CASES = [
     Case("1024², 100 ticks, statistics", grid("sir", 1024, timed=SAMPLED), "henad", 4),
     Case("4096², 100 ticks", grid("sir", 4096), "henad", 4),
     Case("4096², 100 ticks, statistics", grid("sir", 4096, timed=SAMPLED), "henad", 4),
+    Case("1k boids, 100 ticks", boids(1000), "henad", 2, parallel=False, large=False),
+    Case("10k boids, 100 ticks", boids(10_000), "henad", 10),
+    Case("100k boids, 100 ticks", boids(100_000), "henad", 10),
 ]
 
 SCALINGS = [
@@ -99,5 +108,9 @@ LAWS = [
     Law("defaults", grid("sir", 48, 40)),
     Law("near the threshold", grid("sir", 37, 40, infection_rate=0.1, recovery_rate=0.3, initial_infected_pct=0.05)),
     Law("one row", grid("sir", 300, 20, grid_height=1, infection_rate=0.15, initial_infected_pct=0.1)),
+    Law("defaults", boids(200, 40, world_width=300, world_height=200)),
+    Law("sight past half the world", boids(60, 20)),
+    Law("protected past visual range", boids(150, 20, visual_range=5, protected_range=12, separation=0.5, cohesion=0.01)),
+    Law("least speed above the most", boids(100, 12, world_width=200, world_height=200, min_speed=6, max_speed=4)),
 ]
 # fmt: on

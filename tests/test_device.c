@@ -44,6 +44,18 @@ TEST(every_shipped_model_gives_the_cpus_hash) {
     }
 }
 
+TEST(pair_kernels_with_draws_and_filters_give_the_cpus_bits) {
+    twins pair = twins_open("../../templates/plane.c", "reach=15");
+    twins_step(pair, 3);
+    pop_population walkers = {pop_model_part(pair.model, POP_POPULATION_PART, 0)};
+    for (uint32_t slot = 0; slot < 900; slot += 3) {
+        pop_retire(pair.cpu, walkers, slot);
+        pop_retire(pair.device, walkers, slot);
+    }
+    twins_step(pair, 5);
+    twins_close(pair);
+}
+
 TEST(an_epidemic_on_a_rewiring_graph_stays_on_the_device) {
     twins pair = twins_open("virus_network",
                             "num_agents=50001 initial_outbreak_size=2000 virus_check_frequency=3");
@@ -136,6 +148,7 @@ TEST(a_device_that_is_not_there_is_an_error) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shipped_model_gives_the_cpus_hash),
+        cmocka_unit_test(pair_kernels_with_draws_and_filters_give_the_cpus_bits),
         cmocka_unit_test(an_epidemic_on_a_rewiring_graph_stays_on_the_device),
         cmocka_unit_test(every_kind_of_lane_draw_and_edit_gives_the_same_bits),
         cmocka_unit_test(a_fault_is_reported_with_its_own_tick_and_agent),

@@ -16,6 +16,8 @@ static const struct {
      "num_agents=20000 network=Geometric directed=true keep_rewiring=true "
      "initial_outbreak_size=500 virus_spread_chance=0.3 virus_check_frequency=4",
      30, 0xe1e84315491c8f90},
+    {"boids", "num_agents=5001 world_width=400 world_height=250", 10, 0xdc955e2fe9e0b893},
+    {"flocking", "num_agents=30001 world_width=900 world_height=700", 10, 0x5c1c874137ac4507},
     {"team_assembly", "", 1000, 0xb0d95e039c4ae174},
     {"team_assembly", "num_agents=20000 team_size=7 max_downtime=500 p=0.7", 800,
      0x1bf4e93e8e0fcb0b},

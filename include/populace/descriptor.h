@@ -127,6 +127,8 @@ typedef struct {
         void (*centers)(const pop_frame *frame, uint32_t first, uint32_t count, uint32_t *cells);
         uint32_t grid, lanes; /**< a part, and a bit for each of its lanes */
     } around;
+    /** Of a pair kernel, which has none of the functions above (kernel/pair_group.h). */
+    const struct pop_pair_def *pairs;
 } pop_kernel_def;
 
 typedef struct {
@@ -151,6 +153,7 @@ typedef enum {
     POP_GRID_PART,
     POP_KERNEL_PART,
     POP_RULE_PART,
+    POP_PLANE_PART,
     POP_LAYOUT_PART,
     POP_INIT_PART,
     POP_STEP_PART,
@@ -167,7 +170,7 @@ typedef struct {
     const pop_lane_def *lanes; /**< a graph's start with `source` and `target` */
     uint32_t lane_count;
     uint32_t owner; /**< a graph's population, or a layout's graph */
-    uint32_t form;  /**< of a grid: POP_TORUS and the like */
+    uint32_t form;  /**< of a grid or the plane: POP_TORUS and the like */
     pop_kernel_def kernel;
     pop_rule_function *rule;
     pop_springs springs;

@@ -12,6 +12,7 @@
 #include <populace/host/grid.h>
 #include <populace/host/lanes.h>
 #include <populace/host/masks.h>
+#include <populace/host/plane.h>
 #include <populace/host/population.h>
 #include <populace/host/serial.h>
 

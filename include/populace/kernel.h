@@ -6,6 +6,7 @@
 #include <populace/kernel/access.h>
 #include <populace/kernel/declare_kernel.h>
 #include <populace/kernel/declare_model.h>
+#include <populace/kernel/declare_pairs.h>
 #include <populace/kernel/declare_rule.h>
 #include <populace/kernel/declare_tables.h>
 #include <populace/kernel/distributions.h>

@@ -31,29 +31,34 @@ static void keep_reason(remarks *found, const char *reason) {
     snprintf(found->reason, sizeof found->reason, "%.*s", length, reason);
 }
 
-static bool names_block_loop(const char *function, const char *kernel) {
+static bool names_loop(const char *function, const char *kernel, const char *suffix) {
     return strncmp(function, kernel, strlen(kernel)) == 0 &&
-           strncmp(function + strlen(kernel), "__block", strlen("__block")) == 0;
+           strncmp(function + strlen(kernel), suffix, strlen(suffix)) == 0;
 }
 
 /* gcc heads each function's remarks, and gives reasons and then a verdict for each loop. clang
- * writes a record for each remark, which has its name, then its function, and its reason last. */
-static remarks read_remarks(const char *log, const char *kernel) {
+ * writes a record for each remark, which has its name, then its function, and its reason last.
+ * gcc also refuses a pair kernel's outer loop, so there a function passes if any loop does. */
+static remarks read_remarks(const char *log, const char *kernel, const char *suffix) {
     remarks found = {0};
     bool within = false, is_failure = false, reason_is_next = false;
-    for (char line[512]; *log && !found.scalar; log += strcspn(log, "\n"), log += *log != '\0') {
+    for (char line[512]; *log; log += strcspn(log, "\n"), log += *log != '\0') {
         snprintf(line, sizeof line, "%.*s", (int)strcspn(log, "\n"), log);
         const char *text;
         if ((text = after(line, ";; Function ")) || (text = after(line, "Function: "))) {
-            within = names_block_loop(text, kernel);
+            if (found.scalar)
+                break;
+            within = names_loop(text, kernel, suffix);
             found.scalar = within && is_failure;
         } else if ((text = after(line, "Name: "))) {
             is_failure = strcmp(text, "FailedRequestedVectorization") == 0;
         } else if (within &&
                    (text = after(line, reason_is_next ? "String: " : "not vectorized: "))) {
             keep_reason(&found, text);
+        } else if (within && strstr(line, "loop vectorized")) {
+            within = found.scalar = false;
         } else if (within) {
-            found.scalar = strstr(line, "couldn't vectorize loop");
+            found.scalar |= strstr(line, "couldn't vectorize loop") != NULL;
         }
         reason_is_next = strstr(line, "'loop not vectorized: '");
     }
@@ -66,7 +71,8 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
     for (uint32_t part; (part = pop_model_part(model, POP_KERNEL_PART, count)) != POP_NONE;
          count++) {
         const pop_part *kernel = pop_model_describe(model)->parts[part];
-        remarks found = read_remarks(log, kernel->id);
+        remarks found =
+            read_remarks(log, kernel->id, kernel->kernel.pairs ? "__pairs_" : "__block");
         scalar += found.scalar;
         if (found.scalar)
             pop_error_append(&list, "\n%s, line %d: %s", kernel->id, kernel->line,
@@ -75,7 +81,7 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
     if (scalar)
         pop_finding_set(finding, POP_NOTED, "%u of %u kernels not vectorised, and so slower%s",
                         scalar, count, list.message);
-    else if (strstr(log, "__block"))
+    else if (strstr(log, "__block") || strstr(log, "__pairs_"))
         pop_finding_set(finding, POP_PASSED, "every kernel is vectorised");
     else
         pop_finding_set(finding, POP_SKIPPED, "this compiler does not say what it vectorised");

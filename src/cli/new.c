@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* Each is templates/NAME.c, in which the model's id and title are PLACEHOLDER. */
-static const char *const templates[] = {"network", "agents", "grid", NULL};
+static const char *const templates[] = {"network", "agents", "grid", "plane", NULL};
 #define PLACEHOLDER "my_model"
 
 enum { LONGEST_ID = 48 };
@@ -73,9 +73,10 @@ static void print_path(const char *path) {
 static pop_status new_model(const cli_command *command, int argc, char **argv, pop_error *error) {
     unsigned template = 0;
     const char *name = "";
-    const cli_option options[] = {
-        CLI_CHOICE("--template", "KIND", "network (default), agents or grid", &template, templates),
-        {0}};
+    const cli_option options[] = {CLI_CHOICE("--template", "KIND",
+                                             "network (default), agents, grid or plane", &template,
+                                             templates),
+                                  {0}};
     pop_status status = cli_parse(command, argc, argv, options, NULL, &name, error);
     if (status)
         return status;

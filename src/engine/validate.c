@@ -4,10 +4,11 @@
 #include "base/error.h"
 #include "store/lanes.h"
 
+#include <populace/kernel/around.h>
+#include <populace/kernel/pair_group.h>
+
 #include <float.h>
 #include <math.h>
-#include <populace/kernel/around.h>
-
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,7 +29,7 @@ const char *pop_part_noun(pop_part_kind kind) {
         [POP_LAYOUT_PART] = "layout", [POP_INIT_PART] = "init",
         [POP_STEP_PART] = "step",     [POP_ACTION_PART] = "action",
         [POP_STATS_PART] = "stats",   [POP_VIEW_PART] = "prepare_view",
-        [POP_RULE_PART] = "rule",
+        [POP_RULE_PART] = "rule",     [POP_PLANE_PART] = "plane",
     };
     return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
 }
@@ -226,12 +227,22 @@ static void review_around(review *check, const pop_part *part) {
     }
 }
 
+static bool is_sound_pair_kernel(const pop_model_def *def, const pop_kernel_def *kernel) {
+    const pop_pair_def *pairs = kernel->pairs;
+    return is_part(def, kernel->table, POP_POPULATION_PART) &&
+           is_part(def, pairs->others, POP_POPULATION_PART) && pairs->sum_count <= POP_MAX_SUMS &&
+           pairs->radius && pairs->meet_directly && pairs->meet_around && pairs->finish;
+}
+
 static void review_kernel(review *check, const pop_part *part) {
     const pop_kernel_def *kernel = &part->kernel;
+    require(check, !kernel->pairs || is_sound_pair_kernel(check->def, kernel), "pair kernel",
+            part->id, "needs two populations, its functions and at most 31 sums");
     require(check,
             kernel->table < check->def->part_count &&
-                pop_part_has_rows(check->def->parts[kernel->table]) && kernel->run_block &&
-                kernel->run_rows && kernel->draw_count <= POP_MAX_DRAWS,
+                pop_part_has_rows(check->def->parts[kernel->table]) &&
+                (kernel->pairs || (kernel->run_block && kernel->run_rows)) &&
+                kernel->draw_count <= POP_MAX_DRAWS,
             "kernel", part->id, "needs a table, both of its functions and at most 16 draws");
     if (kernel->around.centers)
         review_around(check, part);
@@ -274,6 +285,12 @@ static void review_layout(review *check, const pop_part *part) {
             "needs a graph, no negative constant, and a cutoff and saturation above 0");
 }
 
+static void review_plane(review *check, const pop_part *part) {
+    uint32_t wraps = part->form & POP_TORUS, reflects = part->form & POP_REFLECTING;
+    require(check, part->form == (wraps | reflects) && !(wraps & reflects / POP_REFLECT_X), "part",
+            part->id, "needs one kind of edge for each axis: wrapping, reflecting or neither");
+}
+
 static void review_part(review *check, uint32_t index) {
     const pop_part *part = check->def->parts[index];
     const char *noun = pop_part_noun(part->kind);
@@ -291,6 +308,8 @@ static void review_part(review *check, uint32_t index) {
         review_kernel(check, part);
     else if (part->kind == POP_RULE_PART)
         require(check, part->rule, noun, part->id, "needs a function");
+    else if (part->kind == POP_PLANE_PART)
+        review_plane(check, part);
     else if (part->kind == POP_LAYOUT_PART)
         review_layout(check, part);
     else

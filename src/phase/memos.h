@@ -10,6 +10,7 @@ typedef struct pop_pass_memo {
     double block_nanoseconds;
     double vector_row_seconds, single_row_seconds;
     uint64_t full_blocks;
+    uint64_t meetings; /**< of a pair kernel's groups with a neighbour, last time */
     uint32_t calls;
     uint64_t purposes[POP_MAX_DRAWS];
 } pop_pass_memo;

@@ -6,13 +6,22 @@
 #include "device/device.h"
 #include "space/graph.h"
 
+#include <string.h>
+
+static inline pop_address pop_device_address(uint64_t offset) {
+    pop_address address;
+    memcpy((void *)&address, &offset, sizeof address);
+    return address;
+}
+
 /** Makes everything that a model's kernel could read current on the device, and points `frame` at
  *  it. The lanes of `part` count as written, and its dual lanes are copied. */
 void pop_device_enter(pop_sim *sim, uint32_t part, pop_frame *frame);
 
 /** Launches the entry that the model's macros declare for the part `kernel`. `numbers` follow the
  *  frame. */
-void pop_device_run(pop_sim *sim, uint32_t kernel, pop_frame *frame, pop_fault_reporter *report, pop_launch launch);
+void pop_device_run(pop_sim *sim, uint32_t kernel, pop_frame *frame, pop_fault_reporter *report,
+                    pop_launch launch);
 
 uint32_t pop_device_count(pop_sim *sim, pop_lane lane, int64_t value);
 
@@ -22,6 +31,7 @@ void pop_device_sum_blocks(pop_sim *sim, pop_lane lane, double *sums);
 /** Adds to the `bins` of a histogram. */
 void pop_device_histogram(pop_sim *sim, pop_lane lane, const pop_stat_def *stat, double *bins);
 
-void pop_device_count_neighbors(pop_sim *sim, pop_edges *edges, pop_lane lane, int64_t value, pop_lane counts);
+void pop_device_count_neighbors(pop_sim *sim, pop_edges *edges, pop_lane lane, int64_t value,
+                                pop_lane counts);
 
 #endif

@@ -98,6 +98,26 @@ static void report_fault(pop_sim *sim, uint64_t part, uint32_t fault, uint32_t r
                                        : "would wrap around; give it a wider type");
 }
 
+static void run_busy_blocks(schedule *job, pop_pass_memo *memo) {
+    const pop_sim *sim = job->pass.sim;
+    /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
+    uint32_t count = list_blocks(job, memo);
+    uint32_t workers = pop_sim_workers(sim, memo->block_nanoseconds * count);
+    bool timed = count > 1 && sim->options.threads > 1 && memo->calls++ % 4 == 0;
+    double start = timed ? pop_seconds() : 0;
+    pop_parallel_for(workers, count, 1 + count / (16 * workers), run_blocks, job);
+    if (timed)
+        memo->block_nanoseconds =
+            (pop_seconds() - start) * 1e9 * (workers > 1 ? 0.75 * workers : 1) / count;
+}
+
+static void run_pairs(schedule *job, uint32_t part) {
+    pop_outcome outcome = pop_pass_run_pairs(&job->pass, part, report_fault);
+    job->changed = outcome.changed;
+    if (outcome.fault)
+        job->first_fault = (uint64_t)outcome.row << 32 | outcome.fault;
+}
+
 void pop_run(pop_sim *sim, pop_kernel kernel) {
     const pop_part *part = pop_sim_part(sim, kernel.part);
     pop_table *table = pop_sim_table(sim, part->kernel.table);
@@ -126,7 +146,7 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
         job.pass.frame.keys[draw] = pop_words_from(key[0]);
         job.pass.frame.lead_keys[draw] = pop_words_from(key[1]);
     }
-    if (sim->device) {
+    if (sim->device && !part->kernel.pairs) {
         pop_device_enter(sim, part->kernel.table, &job.pass.frame);
         pop_device_run(sim, kernel.part, &job.pass.frame, report_fault,
                        (pop_launch){.items = table->view->rows});
@@ -136,15 +156,10 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
     if (table->dual_lanes)
         refresh_duals(&job, table);
 
-    /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
-    uint32_t count = list_blocks(&job, memo);
-    uint32_t workers = pop_sim_workers(sim, memo->block_nanoseconds * count);
-    bool timed = count > 1 && sim->options.threads > 1 && memo->calls++ % 4 == 0;
-    double start = timed ? pop_seconds() : 0;
-    pop_parallel_for(workers, count, 1 + count / (16 * workers), run_blocks, &job);
-    if (timed)
-        memo->block_nanoseconds =
-            (pop_seconds() - start) * 1e9 * (workers > 1 ? 0.75 * workers : 1) / count;
+    if (part->kernel.pairs)
+        run_pairs(&job, kernel.part);
+    else
+        run_busy_blocks(&job, memo);
 
     if (job.first_fault != UINT64_MAX)
         report_fault(sim, kernel.part, (uint32_t)job.first_fault,

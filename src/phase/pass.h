@@ -2,6 +2,7 @@
 #ifndef POP_PHASE_PASS_H
 #define POP_PHASE_PASS_H
 
+#include "device/device.h"
 #include "phase/memos.h"
 #include "store/table.h"
 
@@ -19,5 +20,8 @@ pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t block, bool timer)
 
 /** The vector loop of a kernel with AROUND. Returns a bit for each lane that changed. */
 uint32_t pop_pass_run_strips(const pop_pass *pass, const pop_block *block);
+
+/** The whole pass of the pair kernel `part`, on the host or the device (pairs.c). */
+pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report);
 
 #endif

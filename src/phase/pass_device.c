@@ -12,29 +12,23 @@ typedef struct {
     pop_region before[POP_MAX_PARTS][POP_MAX_LANES];
 } frame_memo;
 
-static pop_address as_address(uint64_t offset) {
-    pop_address address;
-    memcpy((void *)&address, &offset, sizeof address);
-    return address;
-}
-
 static void describe_table(pop_sim *sim, uint32_t part, uint32_t written, pop__view *view) {
     const pop_table *table = pop_sim_table(sim, part);
     view->rows = table->view->rows;
     view->live = table->view->live;
     for (uint32_t lane = 0; lane < table->lane_count; lane++)
         view->lanes[lane] =
-            as_address(pop_device_lane(sim, pop_lane_handle(sim->def, part, lane),
-                                       written >> lane & 1 ? POP_WRITES : POP_READS));
-    view->alive = as_address(pop_device_alive(sim, part));
-    view->keys = as_address(pop_device_keys(sim, part));
+            pop_device_address(pop_device_lane(sim, pop_lane_handle(sim->def, part, lane),
+                                               written >> lane & 1 ? POP_WRITES : POP_READS));
+    view->alive = pop_device_address(pop_device_alive(sim, part));
+    view->keys = pop_device_address(pop_device_keys(sim, part));
     if (table->part->kind != POP_GRAPH_PART)
         return;
     pop_device_rows rows = pop_device_graph(sim, &sim->graphs[part]);
-    view->spans[0] = as_address(rows.spans[0]);
-    view->spans[1] = as_address(rows.spans[1]);
-    view->neighbors = as_address(rows.neighbors);
-    view->halves = as_address(rows.halves);
+    view->spans[0] = pop_device_address(rows.spans[0]);
+    view->spans[1] = pop_device_address(rows.spans[1]);
+    view->neighbors = pop_device_address(rows.neighbors);
+    view->halves = pop_device_address(rows.halves);
 }
 
 void pop_device_enter(pop_sim *sim, uint32_t part, pop_frame *frame) {
@@ -56,13 +50,13 @@ void pop_device_enter(pop_sim *sim, uint32_t part, pop_frame *frame) {
         size_t lane_bytes = (size_t)table->view->rows * table->lanes[lane].width;
         uint64_t before = pop_device_reserve(sim, &memo->before[part][lane], lane_bytes);
         pop_device_copy(sim, before, (uintptr_t)views[part].lanes[lane], lane_bytes);
-        views[part].before[lane] = as_address(before);
+        views[part].before[lane] = pop_device_address(before);
     }
-    frame->views = as_address(pop_device_post(sim, memo, views, bytes));
+    frame->views = pop_device_address(pop_device_post(sim, memo, views, bytes));
     frame->params =
-        as_address(pop_device_post(sim, &sim->params, sim->params.data, sim->params.bytes));
-    frame->globals =
-        as_address(pop_device_post(sim, &sim->globals, sim->globals.data, sim->globals.bytes));
+        pop_device_address(pop_device_post(sim, &sim->params, sim->params.data, sim->params.bytes));
+    frame->globals = pop_device_address(
+        pop_device_post(sim, &sim->globals, sim->globals.data, sim->globals.bytes));
 }
 
 void pop_device_run(pop_sim *sim, uint32_t kernel, pop_frame *frame, pop_fault_reporter *report,

@@ -5,14 +5,20 @@
 #include "base/parallel.h"
 #include "store/lanes.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdatomic.h>
 
 enum { CHUNK_POINTS = 1024 };
 
+/* Added to a cell, gives the one above it; 1 gives the one to its right. Every cell that holds a
+ * point has all eight neighbours, with no wrap. */
+#define CELL_ROW ((uint64_t)1 << 32)
+
 typedef struct {
     pop_generator *generator;
-    pop_cell_sort sort;
+    pop_cell_sort sort; /**< once sorted, `spare` has each point's cell and then UINT64_MAX */
+    pop_ruler cells;
     double reach;      /**< the radius, squared */
     pop_buffer starts; /**< uint64_t: each chunk's first edge */
     _Atomic uint64_t counted;
@@ -25,25 +31,38 @@ static uint32_t first_after(const uint64_t *cells, uint32_t from, uint64_t cell)
     return from;
 }
 
+static uint32_t find_cell(const uint64_t *cells, uint32_t count, uint64_t cell) {
+    uint32_t low = 0, high = count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (cells[middle] < cell)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 /* Moves on to the next points of one row. Every bound only ever advances. */
 static void advance_group(pop_near_group *group, const uint64_t *cells, uint32_t end) {
     uint32_t first = group->first + group->size;
     uint32_t last = (end - first < POP_NEAR_GROUP ? end : first + POP_NEAR_GROUP) - 1;
-    while (cells[last] / POP_CELL_ROW != cells[first] / POP_CELL_ROW)
+    while (cells[last] / CELL_ROW != cells[first] / CELL_ROW)
         last--;
     group->first = first;
     group->size = last - first + 1;
     group->beside_end = first_after(cells, group->beside_end, cells[last] + 1);
-    group->above = first_after(cells, group->above, cells[first] + POP_CELL_ROW - 2);
-    group->above_end = first_after(cells, group->above_end, cells[last] + POP_CELL_ROW + 1);
+    group->above = first_after(cells, group->above, cells[first] + CELL_ROW - 2);
+    group->above_end = first_after(cells, group->above_end, cells[last] + CELL_ROW + 1);
 }
 
 static uint64_t search_chunk(const search *job, uint32_t chunk) {
     const pop_generator *generator = job->generator;
-    const uint64_t *cells = job->sort.cells.data;
+    const uint64_t *cells = job->sort.spare.data;
     uint32_t first = chunk * CHUNK_POINTS;
-    uint32_t end = job->sort.count - first < CHUNK_POINTS ? job->sort.count : first + CHUNK_POINTS;
-    uint32_t above = pop_cell_sort_find(&job->sort, cells[first] + POP_CELL_ROW - 1);
+    uint32_t end =
+        job->generator->nodes - first < CHUNK_POINTS ? job->generator->nodes : first + CHUNK_POINTS;
+    uint32_t above = find_cell(cells, generator->nodes, cells[first] + CELL_ROW - 1);
     uint64_t edge = ((const uint64_t *)job->starts.data)[chunk];
     pop_near_group group = {first, 0, first, above, above};
     while (group.first + group.size < end && edge <= POP_MAX_ROWS) {
@@ -67,10 +86,10 @@ static void search_chunks(void *context, uint32_t first, uint32_t end, POP_UNUSE
 
 static void join_sorted(search *job) {
     pop_sim *sim = job->generator->sim;
-    uint32_t chunks = (job->sort.count + CHUNK_POINTS - 1) / CHUNK_POINTS;
+    uint32_t chunks = (job->generator->nodes + CHUNK_POINTS - 1) / CHUNK_POINTS;
     if (!pop_sim_reserve(sim, &job->starts, chunks * sizeof(uint64_t)))
         return;
-    uint32_t workers = pop_sim_workers(sim, 8.0 * job->sort.count);
+    uint32_t workers = pop_sim_workers(sim, 8.0 * job->generator->nodes);
     pop_parallel_for(workers, chunks, 1, search_chunks, job);
     job->writing = true;
     if (pop_generator_make_edges(job->generator, pop_counts_to_starts(job->starts.data, chunks)))
@@ -92,8 +111,6 @@ static bool gather_points(search *job, pop_lane x, pop_lane y) {
     const pop_table *nodes = generator->edges->nodes;
     pop_table_bring_home(generator->sim, nodes, 1u << x.index | 1u << y.index);
     const float *xs = nodes->view->lanes[x.index], *ys = nodes->view->lanes[y.index];
-    if (!pop_cell_sort_reserve(generator->sim, &job->sort, generator->nodes))
-        return false;
     pop_point *points = job->sort.points.data;
     for (uint32_t node = 0; node < generator->nodes; node++) {
         uint32_t slot = pop_table_living(nodes, node);
@@ -108,6 +125,31 @@ static bool gather_points(search *job, pop_lane x, pop_lane y) {
     return true;
 }
 
+static void write_cells(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const search *job = context;
+    const pop_ruler ruler = job->cells;
+    const pop_point *points = job->sort.points.data;
+    uint64_t *cells = job->sort.spare.data;
+    for (uint32_t i = first; i < end; i++)
+        cells[i] =
+            pop_ruler_cell(ruler, points[i].y) * CELL_ROW + pop_ruler_cell(ruler, points[i].x);
+}
+
+static bool sort_points(search *job, pop_lane x, pop_lane y) {
+    pop_sim *sim = job->generator->sim;
+    uint32_t count = job->generator->nodes, workers = pop_sim_workers(sim, count);
+    pop_error error;
+    if (pop_cell_sort_reserve(&sim->heap, &job->sort, count, workers, &error))
+        return pop_sim_fail(sim, error.status, "%s", error.message);
+    if (!gather_points(job, x, y))
+        return false;
+    pop_cells cells = {job->cells, job->cells, pop_box_around(job->sort.points.data, count)};
+    pop_cell_sort_run(&job->sort, count, cells, workers);
+    pop_parallel_for(workers, count, POP_BLOCK_ROWS, write_cells, job);
+    ((uint64_t *)job->sort.spare.data)[count] = UINT64_MAX;
+    return true;
+}
+
 void pop_graph_geometric(pop_sim *sim, pop_graph graph, pop_lane x, pop_lane y, double radius) {
     pop_generator generator;
     if (!pop_generator_begin(&generator, sim, graph) || !expect_position_lane(&generator, x) ||
@@ -118,10 +160,13 @@ void pop_graph_geometric(pop_sim *sim, pop_graph graph, pop_lane x, pop_lane y, 
                      generator.edges->table->part->id, radius);
         return;
     }
-    search job = {.generator = &generator, .reach = radius * radius};
-    if (gather_points(&job, x, y) && pop_cell_sort_run(sim, &job.sort, radius))
+    /* Cells a little wider than the radius, so that rounding cannot put a near pair two apart. */
+    search job = {.generator = &generator,
+                  .cells = pop_ruler_with_side(fmax(radius, FLT_TRUE_MIN) * (1 + 0x1p-20)),
+                  .reach = radius * radius};
+    if (sort_points(&job, x, y))
         join_sorted(&job);
-    pop_cell_sort_free(sim, &job.sort);
+    pop_cell_sort_free(&sim->heap, &job.sort);
     pop_buffer_free(&sim->heap, &job.starts);
     pop_generator_finish(&generator);
 }

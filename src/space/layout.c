@@ -21,9 +21,9 @@ static void choose_cells(pop_forces *forces) {
     double width = forces->width / forces->spacing, height = forces->height / forces->spacing;
     /* A short cutoff or a thin world must not make more cells than nodes. */
     double side = fmax(fmax(forces->springs.cutoff, 2), fmax(width, height) / (forces->living + 1));
-    forces->cell_side = (float)side;
-    forces->columns = (uint32_t)fmax(ceil(width / side), 1);
-    forces->rows = (uint32_t)fmax(ceil(height / side), 1);
+    forces->cells = pop_ruler_with_side(side * forces->spacing);
+    forces->columns = pop_ruler_cell(forces->cells, forces->width) - POP_ORIGIN_CELL + 1;
+    forces->rows = pop_ruler_cell(forces->cells, forces->height) - POP_ORIGIN_CELL + 1;
 }
 
 pop_status pop_forces_fit(pop_forces *forces, pop_error *error) {
@@ -41,14 +41,16 @@ pop_status pop_forces_fit(pop_forces *forces, pop_error *error) {
                  {&forces->forces, slots * sizeof(pop_force)},
                  {&forces->bodies, slots * sizeof(pop_body)},
                  {&forces->groups, (cells + slots / 2 + 1) * sizeof(pop_group)},
-                 {&forces->cell_starts, (cells + 2) * sizeof(uint32_t)}};
-    pop_status status = POP_OK;
+                 {&forces->cell_starts, (cells + 1) * sizeof(uint32_t)}};
+    pop_status status =
+        pop_cell_sort_reserve(&forces->heap, &forces->sort, forces->slots, 1, error);
     for (size_t i = 0; i < sizeof needs / sizeof *needs && !status; i++)
         status = pop_buffer_reserve(&forces->heap, needs[i].buffer, needs[i].bytes, error);
     return status;
 }
 
 void pop_forces_free(pop_forces *forces) {
+    pop_cell_sort_free(&forces->heap, &forces->sort);
     pop_buffer_free(&forces->heap, &forces->nodes);
     pop_buffer_free(&forces->heap, &forces->motions);
     pop_buffer_free(&forces->heap, &forces->forces);

@@ -13,6 +13,7 @@
 #define POP_SPACE_LAYOUT_H
 
 #include "base/isa.h"
+#include "space/cell_sort.h"
 #include "space/graph.h"
 
 enum { POP_LEAF_BODIES = 16 };
@@ -64,7 +65,9 @@ typedef struct {
     pop_buffer bodies, groups;
     pop_buffer cell_starts; /**< uint32_t: each cell's first body, then the end of the last */
     uint32_t slots, living, columns, rows;
-    float spacing, cell_side;
+    float spacing;
+    pop_ruler cells;
+    pop_cell_sort sort;
     uint64_t iteration;
 } pop_forces;
 

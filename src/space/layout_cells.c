@@ -3,36 +3,17 @@
 #include "base/parallel.h"
 
 #include <math.h>
-#include <string.h>
-
-static inline uint32_t cell_along(float position, float per_unit, uint32_t cells) {
-    uint32_t cell = (uint32_t)(position * per_unit);
-    return cell < cells ? cell : cells - 1;
-}
-
-static inline uint32_t cell_of(const pop_forces *forces, pop_node node, float per_unit) {
-    return cell_along(node.y, per_unit, forces->rows) * forces->columns +
-           cell_along(node.x, per_unit, forces->columns);
-}
 
 static void sort_into_cells(pop_forces *forces) {
     const pop_node *nodes = forces->nodes.data;
-    pop_body *bodies = forces->bodies.data;
-    uint32_t *starts = forces->cell_starts.data, cells = forces->columns * forces->rows;
-    float per_spacing = 1 / forces->spacing, per_unit = per_spacing / forces->cell_side;
-    /* Counted two entries ahead, so that filling the cells leaves each start in its own entry. */
-    memset(starts, 0, ((size_t)cells + 2) * sizeof *starts);
-    for (uint32_t slot = 0; slot < forces->slots; slot++)
-        if (!isnan(nodes[slot].x))
-            starts[cell_of(forces, nodes[slot], per_unit) + 2]++;
-    for (uint32_t cell = 0; cell < cells; cell++)
-        starts[cell + 2] += starts[cell + 1];
+    pop_point *points = forces->sort.points.data;
+    uint32_t count = 0;
     for (uint32_t slot = 0; slot < forces->slots; slot++) {
-        pop_node node = nodes[slot];
-        if (!isnan(node.x))
-            bodies[starts[cell_of(forces, node, per_unit) + 1]++] =
-                (pop_body){node.x * per_spacing, node.y * per_spacing, node.degree, slot};
+        points[count] = (pop_point){nodes[slot].x, nodes[slot].y, slot};
+        count += !isnan(nodes[slot].x);
     }
+    pop_cells cells = {forces->cells, forces->cells, {0, forces->width, 0, forces->height}};
+    pop_cell_sort_with_starts(&forces->sort, count, cells, forces->cell_starts.data);
 }
 
 /* Returns whether the bodies spread more along y than along x. */
@@ -89,8 +70,15 @@ static void build_tree(pop_group *group, pop_body *bodies, uint32_t first, uint3
 static void build_trees(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_forces *forces = context;
     const uint32_t *starts = forces->cell_starts.data;
+    const pop_point *points = forces->sort.points.data;
+    const pop_node *nodes = forces->nodes.data;
+    pop_body *bodies = forces->bodies.data;
+    float per_spacing = 1 / forces->spacing;
+    for (uint32_t i = starts[first], last = starts[end]; i < last; i++)
+        bodies[i] = (pop_body){points[i].x * per_spacing, points[i].y * per_spacing,
+                               nodes[points[i].node].degree, points[i].node};
     for (uint32_t cell = first; cell < end; cell++)
-        build_tree(pop_forces_tree(forces, cell), forces->bodies.data, starts[cell],
+        build_tree(pop_forces_tree(forces, cell), bodies, starts[cell],
                    starts[cell + 1] - starts[cell]);
 }
 

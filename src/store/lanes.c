@@ -1,6 +1,7 @@
 #include "store/lanes.h"
 
 #include <math.h>
+#include <string.h>
 
 #define LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
 
@@ -8,6 +9,17 @@ pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index
     const pop_lane_def *lane = &def->parts[part]->lanes[index];
     return (pop_lane){(uint8_t)part, (uint8_t)index, (uint8_t)lane->type,
                       (uint16_t)lane->state_count};
+}
+
+bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane) {
+    const pop_part *population = pop_sim_part(sim, part);
+    *lane = (pop_lane){0};
+    for (uint32_t i = 0; i < population->lane_count; i++) {
+        *lane = pop_lane_handle(sim->def, part, i);
+        if (lane->type == POP_F32 && strcmp(population->lanes[i].id, id) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {

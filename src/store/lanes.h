@@ -37,4 +37,6 @@ void pop_sim_release_all(pop_sim *sim);
 /** The handle of a lane, from its descriptor. */
 pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index);
 
+bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane);
+
 #endif

@@ -4,17 +4,6 @@
 #include "view/grid_shape.h"
 
 #include <math.h>
-#include <string.h>
-
-static bool find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane) {
-    const pop_part *population = pop_sim_part(sim, part);
-    for (uint32_t i = 0; i < population->lane_count; i++) {
-        *lane = pop_lane_handle(sim->def, part, i);
-        if (lane->type == POP_F32 && strcmp(population->lanes[i].id, id) == 0)
-            return true;
-    }
-    return false;
-}
 
 static bool all_at_one_point(const pop_places *places) {
     const pop__view *view = places->table->view;
@@ -54,7 +43,8 @@ pop_places pop_places_of(pop_sim *sim, uint32_t part) {
     places.height = pop_places_world_height(sim);
     places.cell_lane = POP_NONE;
     pop_table_bring_home(sim, places.table, ~0u);
-    if (find_real_lane(sim, part, "x", &places.x) && find_real_lane(sim, part, "y", &places.y)) {
+    if (pop_sim_find_real_lane(sim, part, "x", &places.x) &&
+        pop_sim_find_real_lane(sim, part, "y", &places.y)) {
         bool movable = pop_sim_lane_def(sim, places.x)->kind == POP_VIEW &&
                        pop_sim_lane_def(sim, places.y)->kind == POP_VIEW;
         places.kind = movable ? POP_MOVABLE_PLACES : POP_FIXED_PLACES;

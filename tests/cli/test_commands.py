@@ -66,7 +66,7 @@ def test_new_prints_a_command_that_works(populace, name, path, model):
     assert populace.json(*shlex.split(command)[1:])["model"] == model
 
 
-@pytest.mark.parametrize("template", ["network", "agents", "grid"])
+@pytest.mark.parametrize("template", ["network", "agents", "grid", "plane"])
 def test_templates_pass_check(populace, template):
     populace("new", "mine", "--template", template)
     populace("check", "mine.c")

@@ -77,7 +77,9 @@ POP_INLINE float pop_clamp(float x, float low, float high) {
 /* Rounds x towards zero, then one step away from it if the part cut off is `least` or more. */
 POP_INLINE float pop__to_whole(float x, float least) {
     float size = pop__size(x);
-    float whole = (float)(int32_t)pop__cap(size, 0x1p23f);
+    /* A cast to an integer would stop gcc vectorising a loop that does this under a condition. */
+    float whole = (size + 0x1p23f) - 0x1p23f;
+    whole -= pop__select(whole > size, 1.0f, 0.0f);
     whole += pop__select(size - whole >= least, 1.0f, 0.0f);
     return pop__select(size < 0x1p23f, pop__flip(whole, pop__sign(x)), pop__canonical(x));
 }

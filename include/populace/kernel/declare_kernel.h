@@ -244,7 +244,8 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                          name##__block,                                                           \
                          name##__rows,                                                            \
                          {(POP__AROUND_LANES around) ? name##__centers : NULL,                    \
-                          POP__AROUND_GRID around, POP__AROUND_LANES around}});
+                          POP__AROUND_GRID around, POP__AROUND_LANES around},                     \
+                         .pairs = NULL});
 #else
 
 #define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \

@@ -12,6 +12,7 @@
 #define POPULACE_KERNEL_DECLARE_TABLES_H
 
 #include <populace/kernel/lane_types.h>
+#include <populace/kernel/pair_group.h>
 
 /* Each lane reaches the macros below as (table, kind, type, id, descriptor fields). */
 #define POP__LANE_PLAIN(type, ...) PLAIN, type, __VA_ARGS__,
@@ -59,6 +60,35 @@
         pop__changed |= (uint32_t)!pop__same_##id##_value << table##_##id##__index;                \
     }
 
+/* Pair kernels keep every lane in the type that they work in: in a sorted copy, and in a group. */
+#define POP__LANE_WIDE(table, kind, type, id, ...)           \
+    ((POP_GLOBAL const pop__wide_##type *)pop__at(pop__heap, \
+                                                  pop__lanes[table##_##id##__index]))[pop__i],
+#define POP__MEMBER(table, type, id) \
+    ((pop__wide_##type *)&pop__group->lanes[table##_##id##__index])[pop__i]
+#define POP__LANE_MEMBER(table, kind, type, id, ...) POP__MEMBER(table, type, id),
+#define POP__LANE_STORE_MEMBER(table, kind, type, id, ...) \
+    POP__STORE_UNLESS_KEPT(type, POP__MEMBER(table, type, id), pop__old->id, pop__new->id)
+#define POP__STORE_UNLESS_KEPT(type, place, old_value, new_value)      \
+    {                                                                  \
+        const bool pop__same = pop__same_##type(old_value, new_value); \
+        if (!(__builtin_constant_p(pop__same) && pop__same))           \
+            (place) = (new_value);                                     \
+    }
+
+#define POP__TABLE_PAIR_CODE(table, ...)                                                          \
+    POP_INLINE struct table table##__load_wide(                                                   \
+        POP_GLOBAL uint8_t *pop__heap, POP_GLOBAL const pop_address *pop__lanes, size_t pop__i) { \
+        return (struct table){POP__LANES(POP__LANE_WIDE, table, __VA_ARGS__)};                    \
+    }                                                                                             \
+    POP__HOST_ONLY(POP_INLINE struct table table##__load_member(const pop_pair_group *pop__group, \
+                                                                size_t pop__i) {                  \
+        return (struct table){POP__LANES(POP__LANE_MEMBER, table, __VA_ARGS__)};                  \
+    } POP_INLINE void table##__store_member(pop_pair_group *pop__group, size_t pop__i,            \
+                                            const struct table *pop__old,                         \
+                                            const struct table *pop__new){                        \
+        POP__LANES(POP__LANE_STORE_MEMBER, table, __VA_ARGS__)})
+
 #define POP__TABLE_CODE(table, number, ...)                                                        \
     enum { table##__part = (number) };                                                             \
     enum { POP__LANES(POP__LANE_INDEX, table, __VA_ARGS__) table##__lane_count };                  \
@@ -69,6 +99,7 @@
     typedef struct {                                                                               \
         POP__LANES(POP__LANE_COLUMN, table, __VA_ARGS__)                                           \
     } table##__columns;                                                                            \
+    POP__TABLE_PAIR_CODE(table, __VA_ARGS__)                                                       \
     POP_INLINE table##__columns table##__open(pop__scope pop__in, size_t pop__first) {             \
         return (table##__columns){POP__LANES(POP__LANE_OPEN, table, __VA_ARGS__)};                 \
     }                                                                                              \

@@ -30,6 +30,7 @@ typedef struct {
 enum {
     POP__DRAW_READY,   /* from a stream: `agent` is already random */
     POP__DRAW_INDEXED, /* from pop_nth */
+    POP__DRAW_DIRECT,  /* named, in a pair kernel, where no leading bits are made */
     POP__DRAW_NAMED,
     POP__DRAW_LED,   /* named, and `lead` is filled in */
     POP__DRAW_STAGED /* the same, in a vector loop, where a tie is left undecided */
@@ -50,7 +51,7 @@ POP_INLINE void pop_draw_fault(pop_draw draw, bool wrong, uint32_t fault) {
 }
 
 POP_INLINE void pop__spend(pop_draw draw) {
-    if (draw.mode >= POP__DRAW_NAMED) {
+    if (draw.mode >= POP__DRAW_DIRECT) {
         pop_draw_fault(draw, (draw.ledger->spent & draw.name_bit) != 0, POP_FAULT_DRAW_REUSED);
         draw.ledger->spent |= draw.name_bit;
     }

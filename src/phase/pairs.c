@@ -1,0 +1,218 @@
+#include "phase/pairs.h"
+
+#include "base/parallel.h"
+#include "store/memo.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum { LIST_ROOM = 1024 };
+
+static const pop_memo_kind results_kind = {sizeof(pop_pair_results), POP_MAX_LANES + 1},
+                           selection_kind = {sizeof(pop_buffer), 1};
+
+typedef struct {
+    const pop_pass *pass;
+    const pop_pair_def *kernel;
+    const pop_plane_loops *loops;
+    pop_residents own, others;
+    pop_sorted *own_sorted, *others_sorted;
+    float *others_x; /**< NaN for those who cannot be met */
+    pop_pair_results *results;
+    float radius;
+    _Alignas(64) _Atomic uint64_t meetings;
+    _Atomic uint32_t changed, faults;
+} meeting;
+
+/* One of two sizes, and each known to the compiler. */
+static inline void copy_members(void *to, const void *from, size_t width) {
+    if (width == 4)
+        memcpy(to, from, (size_t)4 * POP_GROUP_SIZE);
+    else
+        memcpy(to, from, (size_t)8 * POP_GROUP_SIZE);
+}
+
+static void load_group(const meeting *job, pop_pair_group *group, uint32_t first) {
+    const pop_table *table = job->own.table;
+    const pop_strips *strips = &job->own_sorted->strips;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+        size_t width = pop_sorted_width(table, lane);
+        copy_members(&group->lanes[lane], (const char *)strips->lanes[lane] + first * width, width);
+    }
+    copy_members(group->x, (const float *)strips->x + first, 4);
+    copy_members(group->y, (const float *)strips->y + first, 4);
+    copy_members(group->slots, (const uint32_t *)strips->slots + first, 4);
+    memset(group->sums, 0, job->kernel->sum_count * sizeof *group->sums);
+    memset(group->faults, 0, sizeof group->faults);
+    for (uint32_t i = 0, left = strips->count - first; i < POP_GROUP_SIZE; i++)
+        group->active[i] = i < left;
+    const pop__scope in = pop__scope_of(NULL, &job->pass->frame);
+    for (uint32_t i = 0; job->pass->kernel->draw_count && i < POP_GROUP_SIZE; i++) {
+        pop_words key = pop__key_of(in, job->own.x.part, group->slots[i]);
+        group->key_lows[i] = key.low;
+        group->key_highs[i] = key.high;
+    }
+    if (job->kernel->select)
+        job->kernel->select(&job->pass->frame, group);
+}
+
+/* Returns a bit for each lane that changed. Those in `known` are not compared again. */
+static uint32_t save_group(const meeting *job, const pop_pair_group *group, uint32_t first,
+                           uint32_t known) {
+    const pop_table *table = job->own.table;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+        size_t width = pop_sorted_width(table, lane);
+        const char *old = (const char *)job->own_sorted->strips.lanes[lane] + first * width;
+        if (!(known >> lane & 1) && memcmp(&group->lanes[lane], old, width * POP_GROUP_SIZE) != 0)
+            known |= 1u << lane;
+        copy_members((char *)job->results->lanes[lane].data + first * width, &group->lanes[lane],
+                     width);
+    }
+    copy_members((uint32_t *)job->results->faults.data + first, group->faults, 4);
+    return known;
+}
+
+/* Has some members, who are in one strip, meet all who are near them. Returns how many that was. */
+static uint64_t meet_near(const meeting *job, pop_pair_group *group, uint32_t first, uint32_t end) {
+    const pop_strips *others = &job->others_sorted->strips;
+    const float reach = job->radius * job->radius;
+    pop__box box;
+    if (!job->loops->enclose(group, (pop__run){first, end}, reach, &box))
+        return 0;
+    pop_axis across = job->own.across, down = job->own.down;
+    pop__search search = pop__search_near(others, across, down, box, job->radius);
+    pop_meet *meet = pop__search_wraps(&search) || job->own.sim->options.plain
+                         ? job->kernel->meet_around
+                         : job->kernel->meet_directly;
+    float width = search.across.count > 1 ? across.side : 0,
+          height = search.down.count > 1 ? down.side : 0;
+    uint32_t places[2 * LIST_ROOM + POP_GROUP_SIZE], count = 0;
+    uint64_t met = 0;
+    while (pop__search_on(&search, NULL, others))
+        for (pop__run run = search.places; run.first < search.places.end; run.first = run.end) {
+            run.end = search.places.end - run.first < LIST_ROOM ? search.places.end
+                                                                : run.first + LIST_ROOM;
+            count += job->loops->cull(job->others_x, others->y, run, &box, reach, width, height,
+                                      places + count);
+            if (count < LIST_ROOM)
+                continue;
+            uint32_t whole = count - count % POP_MEETINGS;
+            meet(&job->pass->frame, group, others, places, whole);
+            memmove(places, places + whole, POP_MEETINGS * sizeof *places);
+            count -= whole;
+            met += whole;
+        }
+    /* The place after the last is at NaN, and so near nobody. */
+    for (uint32_t i = 0; i < POP_MEETINGS; i++)
+        places[count + i] = others->count;
+    meet(&job->pass->frame, group, others, places,
+         (count + POP_MEETINGS - 1) / POP_MEETINGS * POP_MEETINGS);
+    return met + count;
+}
+
+static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    meeting *job = context;
+    const pop_strips *strips = &job->own_sorted->strips;
+    const uint32_t *starts = strips->starts;
+    float y = ((const float *)strips->y)[(size_t)first * POP_GROUP_SIZE];
+    uint32_t strip = pop__narrow(strips->tops, (pop__run){0, strips->strip_count},
+                                 pop__stretch_over(y, y, strips->strip_height))
+                         .first;
+    uint32_t changed = 0, faults = 0;
+    uint64_t meetings = 0;
+    pop_pair_group group;
+    for (uint32_t base = first * POP_GROUP_SIZE; base < end * POP_GROUP_SIZE;
+         base += POP_GROUP_SIZE) {
+        load_group(job, &group, base);
+        uint32_t last =
+            strips->count - base < POP_GROUP_SIZE ? strips->count : base + POP_GROUP_SIZE;
+        for (uint32_t from = base, to; from < last; from = to) {
+            strip += from == starts[strip + 1];
+            to = job->own.sim->options.plain ? from + 1
+                 : starts[strip + 1] < last  ? starts[strip + 1]
+                                             : last;
+            meetings += meet_near(job, &group, from - base, to - base);
+        }
+        job->kernel->finish(&job->pass->frame, &group);
+        changed = save_group(job, &group, base, changed);
+        for (uint32_t i = 0; i < POP_GROUP_SIZE; i++)
+            faults |= group.faults[i];
+    }
+    job->meetings += meetings;
+    job->changed |= changed;
+    job->faults |= faults;
+}
+
+static void select_others(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const meeting *job = context;
+    job->kernel->select_others(&job->pass->frame, &job->others_sorted->strips, first, end,
+                               job->others_x);
+}
+
+/* Strips are as high as makes a group square, if all are spread evenly. They stay within a few
+ * radii, so that a clump costs at most a fixed multiple of the pairs that it has. */
+static pop_sorted *sort_for(const pop_residents *residents, float radius) {
+    int scale = pop_residents_even_scale(residents);
+    int most = radius < ldexpf(1, POP_FINEST_SCALE) ? POP_FINEST_SCALE
+                                                    : ilogbf(fminf(radius, 0x1p30f)) + 2;
+    scale = scale < most ? scale : most;
+    /* Two memos, so that kernels of two radii seldom undo each other's sort. */
+    pop_sorted *sorted = pop_sorted_memo(residents->sim, residents->x.part, (uint32_t)scale % 2);
+    bool ready = sorted && ((sorted->scale == scale && pop_sorted_is_current(residents, sorted)) ||
+                            pop_sorted_rebuild(residents, sorted, scale));
+    return ready && pop_sorted_copy_lanes(residents, sorted) ? sorted : NULL;
+}
+
+static bool reserve_results(meeting *job) {
+    pop_sim *sim = job->own.sim;
+    const pop_table *table = job->own.table;
+    size_t room = (size_t)table->capacity + POP_GROUP_SIZE;
+    job->results = pop_sim_memo(sim, &results_kind, 0);
+    for (uint32_t lane = 0; job->results && lane < table->lane_count; lane++)
+        pop_sim_reserve(sim, &job->results->lanes[lane], room * pop_sorted_width(table, lane));
+    return job->results && pop_sim_reserve(sim, &job->results->faults, room * sizeof(uint32_t)) &&
+           !pop_failed(sim);
+}
+
+static bool choose_others(meeting *job) {
+    pop_sim *sim = job->own.sim;
+    const pop_strips *others = &job->others_sorted->strips;
+    job->others_x = others->x;
+    if (!job->kernel->select_others)
+        return true;
+    pop_buffer *selection = pop_sim_memo(sim, &selection_kind, 0);
+    if (!selection ||
+        !pop_sim_reserve(sim, selection,
+                         ((size_t)job->others.table->capacity + POP_GROUP_SIZE) * sizeof(float)))
+        return false;
+    job->others_x = selection->data;
+    pop_parallel_for(pop_sim_workers(sim, 0.2 * others->count), others->count, 4 * POP_BLOCK_ROWS,
+                     select_others, job);
+    return true;
+}
+
+pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report) {
+    pop_sim *sim = pass->sim;
+    meeting job = {.pass = pass,
+                   .kernel = pass->kernel->pairs,
+                   .loops = POP_CHOOSE_VARIANT(pop_plane_loops, sim->isa),
+                   .radius = pass->kernel->pairs->radius(&pass->frame)};
+    if (!(job.radius >= 0))
+        pop_sim_fail(sim, POP_EMODEL, "the radius of kernel %s is %g; it must be 0 or more",
+                     pop_sim_part(sim, part)->id, (double)job.radius);
+    if (!pop_residents_find(sim, pass->kernel->table, &job.own) ||
+        !pop_residents_find(sim, job.kernel->others, &job.others) ||
+        !(job.own_sorted = job.others_sorted = sort_for(&job.own, job.radius)) ||
+        (job.others.table != job.own.table &&
+         !(job.others_sorted = sort_for(&job.others, job.radius))))
+        return (pop_outcome){0};
+    if (sim->device)
+        pop_device_run_pairs(pass, part, report, job.own_sorted, job.others_sorted);
+    if (sim->device || !reserve_results(&job) || !choose_others(&job))
+        return (pop_outcome){0};
+    uint32_t groups = (job.own_sorted->strips.count + POP_GROUP_SIZE - 1) / POP_GROUP_SIZE;
+    uint32_t workers = pop_sim_workers(sim, 200.0 * groups + 2.0 * (double)pass->memo->meetings);
+    pop_parallel_for(workers, groups, 1 + groups / (32 * workers), run_groups, &job);
+    pass->memo->meetings = job.meetings;
+    return pop_pairs_store(&job.own, job.own_sorted, job.results, job.changed, job.faults != 0);
+}

@@ -1,0 +1,23 @@
+/* One run of a pair kernel. pairs.c has each group of the sorted copy meet its neighbours, and
+ * pairs_store.c takes the results back to the slots. */
+#ifndef POP_PHASE_PAIRS_H
+#define POP_PHASE_PAIRS_H
+
+#include "phase/pass.h"
+#include "space/plane.h"
+
+/** New values in the sorted order, of each lane and then of the faults. It lies in a memo. */
+typedef struct {
+    pop_buffer lanes[POP_MAX_LANES], faults;
+} pop_pair_results;
+
+/** Stores the lanes that `changed` and stamps them. Reports the lowest slot with a fault or with a
+ *  value that does not fit. `has_faults` says whether any turn had one. */
+pop_outcome pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
+                            const pop_pair_results *results, uint32_t changed, bool has_faults);
+
+/** Uploads the sorted copies, and launches the kernel `part`. */
+void pop_device_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report,
+                          const pop_sorted *own, const pop_sorted *others);
+
+#endif

@@ -1,0 +1,90 @@
+/* Each block of slots fetches its own results, so no two threads write to one cache line. */
+#include "phase/pairs.h"
+
+#include "base/parallel.h"
+#include "store/lanes.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    const pop_residents *own;
+    const uint32_t *places;
+    const pop_pair_results *results;
+    uint32_t lanes;
+    _Atomic bool has_misfits;
+} storing;
+
+POP_INLINE int64_t result_at(const void *results, pop_lane lane, uint32_t place) {
+    return pop__load(results,
+                     lane.type == POP_I64                           ? POP_I64
+                     : lane.type == POP_U32 || lane.type == POP_F32 ? POP_U32
+                                                                    : POP_I32,
+                     place);
+}
+
+POP_INLINE bool fits(pop_lane lane, int64_t bits) {
+    return lane.type == POP_F32 ? !isnan(pop_float_from_bits((uint32_t)bits))
+                                : pop__fits(lane, bits);
+}
+
+/* Returns whether any value changed. One that does not fit is left out. */
+POP_INLINE bool store_block(storing *job, pop_lane lane, uint32_t block) {
+    const pop_table *table = job->own->table;
+    const uint32_t *places = job->places + (size_t)block * POP_BLOCK_ROWS;
+    const uint8_t *alive = pop_table_block_alive(table, block);
+    const void *results = job->results->lanes[lane.index].data;
+    void *values = pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS);
+    int64_t differences = 0;
+    for (uint32_t i = 0, count = pop_table_block_rows(table, block); i < count; i++) {
+        if (alive && !alive[i])
+            continue;
+        int64_t bits = result_at(results, lane, places[i]);
+        if (__builtin_expect(!fits(lane, bits), 0)) {
+            job->has_misfits = true;
+            continue;
+        }
+        differences |= bits ^ pop__load(values, lane.type == POP_F32 ? POP_U32 : lane.type, i);
+        pop__store(values, pop_type_size(lane.type), i, bits);
+    }
+    return differences != 0;
+}
+
+static void store_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    storing *job = context;
+    const pop_sim *sim = job->own->sim;
+    for (uint32_t rest = job->lanes; rest; rest &= rest - 1) {
+        pop_lane lane = pop_lane_handle(sim->def, job->own->x.part, (uint32_t)__builtin_ctz(rest));
+        /* The commonest type gets a loop of its own. */
+        const pop_lane real = {lane.part, lane.index, POP_F32, 0};
+        for (uint32_t block = first; block < end; block++)
+            if (lane.type == POP_F32 ? store_block(job, real, block)
+                                     : store_block(job, lane, block))
+                pop_table_stamps(job->own->table, block)[lane.index] = sim->head.clock;
+    }
+}
+
+static uint32_t fault_of(const storing *job, uint32_t slot) {
+    uint32_t place = job->places[slot],
+             fault = ((const uint32_t *)job->results->faults.data)[place];
+    for (uint32_t rest = job->lanes; rest; rest &= rest - 1) {
+        pop_lane lane =
+            pop_lane_handle(job->own->sim->def, job->own->x.part, (uint32_t)__builtin_ctz(rest));
+        if (!fault && !fits(lane, result_at(job->results->lanes[lane.index].data, lane, place)))
+            fault = POP_FAULT_LANE + lane.index;
+    }
+    return fault;
+}
+
+pop_outcome pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
+                            const pop_pair_results *results, uint32_t changed, bool has_faults) {
+    const pop__view *view = own->table->view;
+    storing job = {own, pop_sorted_places(sorted), results, changed, false};
+    pop_parallel_for(pop_sim_workers(own->sim, 0.7 * view->rows * __builtin_popcount(changed)),
+                     pop_table_blocks(own->table), 2, store_blocks, &job);
+    pop_outcome outcome = {.changed = changed};
+    for (uint32_t slot = 0; (has_faults || job.has_misfits) && !outcome.fault && slot < view->rows;
+         slot++)
+        if (pop__holds(view, slot))
+            outcome = (pop_outcome){changed, fault_of(&job, slot), slot};
+    return outcome;
+}
