@@ -57,7 +57,7 @@ typedef enum {
     POP_PLAIN,
     POP_DUAL, /**< others may read it during a pass, as it was when the pass began */
     POP_VIEW, /**< for drawing: outside the state hash, so a step must not depend on it */
-    POP_END   /**< an edge's source or target, which only graph edits change */
+    POP_END   /**< an edge's source or target, or a cohort's count: only the engine changes it */
 } pop_lane_kind;
 
 typedef struct {
@@ -68,7 +68,11 @@ typedef struct {
     const pop_state_def *states; /**< with state_count, the only values that it may hold */
     uint32_t state_count;
     uint32_t place; /**< if it holds a row of a grid or a population: that part, plus 1 */
+    bool scratch;   /**< in cohorts: a working value, which does not tell states apart */
 } pop_lane_def;
+
+/** The first lane of cohorts is their count, an i64. */
+enum { POP_COUNT_LANE = 0 };
 
 typedef enum {
     POP_SCALAR,
@@ -154,6 +158,7 @@ typedef enum {
     POP_KERNEL_PART,
     POP_RULE_PART,
     POP_PLANE_PART,
+    POP_COHORTS_PART,
     POP_LAYOUT_PART,
     POP_INIT_PART,
     POP_STEP_PART,
@@ -206,6 +211,10 @@ typedef struct {
 typedef struct {
     uint32_t part;
 } pop_grid;
+
+typedef struct {
+    uint32_t part;
+} pop_cohorts;
 
 typedef struct {
     uint32_t part;

@@ -22,6 +22,9 @@ POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t ti
  *  columns of lanes with one name. A lane called id or population is headed `lane.id` or
  *  `lane.population`.
  *
+ *  Cohorts follow the populations. Each row has its number for `id`, its exact `count`, and the
+ *  lanes that are not SCRATCH.
+ *
  *  A model with no population gives its grids' cells in the same way, with `x` and `y` for `id`.
  * One with neither is POP_EINPUT. */
 POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);

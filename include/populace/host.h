@@ -6,6 +6,7 @@
 #ifndef POPULACE_HOST_H
 #define POPULACE_HOST_H
 
+#include <populace/host/cohorts.h>
 #include <populace/host/fields.h>
 #include <populace/host/generators.h>
 #include <populace/host/graph.h>

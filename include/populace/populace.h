@@ -44,6 +44,9 @@ POP_API const char *pop_model_source(const pop_model *model);
 /** Where the `nth` part of a kind stands in the descriptor's parts, or POP_NONE past the last. */
 POP_API uint32_t pop_model_part(const pop_model *model, pop_part_kind kind, uint32_t nth);
 
+/** Whether it has a population or cohorts. */
+POP_API bool pop_model_has_agents(const pop_model *model);
+
 /** Finds a part, a parameter or a lane by id. A failure names the nearest match. */
 POP_API pop_status pop_model_find_part(const pop_model *model, pop_part_kind kind, const char *id,
                                        uint32_t *part, pop_error *error);
@@ -142,7 +145,8 @@ POP_API uint64_t pop_sim_graph_version(pop_sim *sim, pop_graph graph);
 POP_API const pop_model *pop_sim_model(const pop_sim *sim);
 POP_API uint64_t pop_sim_seed(const pop_sim *sim);
 POP_API uint32_t pop_sim_threads(const pop_sim *sim);
-/** The living agents of all populations. In a model that has none, the cells of its grid. */
+/** The living agents of all populations, and the members of all cohorts. In a model that has
+ *  neither, the cells of its grid. */
 POP_API uint64_t pop_sim_population(const pop_sim *sim);
 POP_API size_t pop_sim_heap_bytes(const pop_sim *sim);
 

@@ -89,6 +89,17 @@ typedef struct {
     uint64_t version; /**< pop_sim_graph_version when the arrays were copied */
 } pop_edge_layer;
 
+/** Cohorts, which are shown as a table. Each array has an entry for each row. */
+typedef struct {
+    const char *id;
+    uint32_t part;
+    uint32_t rows, lane_count;
+    const pop_lane_def *lanes; /**< the first is the count, an i64 */
+    const void *const *values; /**< for each lane, an array of its type */
+    const uint8_t *colors;
+    pop_palette palette;
+} pop_cohort_layer;
+
 /** A copy of what there is to draw, which another thread may read while the simulation steps. */
 typedef struct {
     uint64_t tick;
@@ -100,6 +111,8 @@ typedef struct {
     const pop_agent_layer *agent_layers; /**< in order of declaration */
     const pop_edge_layer *edge_layers;
     const pop_grid_layer *grid_layers;
+    uint32_t cohort_layer_count;
+    const pop_cohort_layer *cohort_layers;
 } pop_snapshot;
 
 /** Its layers are empty until it is refreshed. */

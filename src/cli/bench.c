@@ -76,7 +76,7 @@ static json_t *spread_as_json(spread seconds) {
 
 static json_t *findings_as_json(const bench *job, const findings *found) {
     // clang-format off
-    return json_pack("{ss so sI sI sI sI sI sI so so so so so so sI sI so*}",
+    return json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI so*}",
         "model", pop_model_describe(job->scenario.model)->id,
         "seed", cli_json_seed(job->scenario.seed),
         "threads", (json_int_t)pop_sim_threads(job->sim),
@@ -84,7 +84,7 @@ static json_t *findings_as_json(const bench *job, const findings *found) {
         "steps", (json_int_t)job->steps,
         "reps", (json_int_t)job->reps,
         "every", (json_int_t)job->every,
-        "population", (json_int_t)pop_sim_population(job->sim),
+        "population", cli_json_count(pop_sim_population(job->sim)),
         "params", cli_json_params(job->sim),
         "state_hash", cli_json_hash(found->hash),
         "build_seconds", spread_as_json(found->build),

@@ -1,20 +1,16 @@
 #include "cli/format.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-cli_text cli_format_number(double value) {
-    cli_text result = {"missing"};
-    if (isnan(value))
-        return result;
-    if (fabs(value) < 1000 || fabs(value) >= 1e15 || (value != trunc(value) && fabs(value) < 1e5)) {
-        snprintf(result.text, sizeof result.text, "%.6g", value);
-        return result;
-    }
+static cli_text grouped(bool negative, uint64_t magnitude) {
+    cli_text result;
     char digits[24], *end = result.text;
-    int length = snprintf(digits, sizeof digits, "%lld", llround(fabs(value)));
-    if (value < 0)
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, magnitude);
+    if (negative)
         *end++ = '-';
     for (int i = 0; i < length; i++) {
         if (i && (length - i) % 3 == 0)
@@ -25,8 +21,19 @@ cli_text cli_format_number(double value) {
     return result;
 }
 
+cli_text cli_format_number(double value) {
+    cli_text result = {"missing"};
+    if (isnan(value))
+        return result;
+    if (fabs(value) < 1000 || fabs(value) >= 1e15 || (value != trunc(value) && fabs(value) < 1e5)) {
+        snprintf(result.text, sizeof result.text, "%.6g", value);
+        return result;
+    }
+    return grouped(value < 0, (uint64_t)llround(fabs(value)));
+}
+
 cli_text cli_format_count(uint64_t count, const char *noun) {
-    cli_text result = cli_format_number((double)count);
+    cli_text result = grouped(false, count);
     size_t used = strlen(result.text);
     snprintf(result.text + used, sizeof result.text - used, " %s%s", noun, count == 1 ? "" : "s");
     return result;

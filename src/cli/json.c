@@ -33,6 +33,10 @@ json_t *cli_json_seed(uint64_t seed) {
     return json_sprintf("%" PRIu64, seed);
 }
 
+json_t *cli_json_count(uint64_t count) {
+    return count <= (uint64_t)1 << 53 ? json_integer((json_int_t)count) : cli_json_seed(count);
+}
+
 json_t *cli_json_hash(uint64_t hash) {
     return json_sprintf("%016" PRIx64, hash);
 }

@@ -14,6 +14,8 @@ json_t *cli_json_text(const char *text);
 /** Strings, since most readers of JSON round an integer past 2^53. */
 json_t *cli_json_seed(uint64_t seed);
 json_t *cli_json_hash(uint64_t hash);
+/** An integer up to 2^53, and for that reason a string past it. */
+json_t *cli_json_count(uint64_t count);
 
 /** A parameter's value in `sim`, or its default if `sim` is NULL. */
 json_t *cli_json_param(const pop_model *model, const pop_sim *sim, uint32_t index);

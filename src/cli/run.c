@@ -27,7 +27,7 @@ static pop_status refuse_impossible(const run *job, pop_error *error) {
     const char *id = pop_model_describe(model)->id;
     if (job->request->chart && !pop_model_column_count(model))
         return pop_error_set(error, POP_EINPUT, "%s has no statistics for --chart to draw", id);
-    if (job->agents->file && pop_model_part(model, POP_POPULATION_PART, 0) == POP_NONE &&
+    if (job->agents->file && !pop_model_has_agents(model) &&
         pop_model_part(model, POP_GRID_PART, 0) == POP_NONE)
         return pop_error_set(error, POP_EINPUT,
                              "%s has no population or grid for --agents to write", id);

@@ -24,13 +24,20 @@ double pop_sim_param(const pop_sim *sim, uint32_t index, uint32_t cell) {
     return pop_params_get(&sim->def->params[index], sim->params.data, cell);
 }
 
+bool pop_model_has_agents(const pop_model *model) {
+    return pop_model_part(model, POP_POPULATION_PART, 0) != POP_NONE ||
+           pop_model_part(model, POP_COHORTS_PART, 0) != POP_NONE;
+}
+
 uint64_t pop_sim_population(const pop_sim *sim) {
-    if (pop_model_part(sim->model, POP_POPULATION_PART, 0) == POP_NONE)
+    if (!pop_model_has_agents(sim->model))
         return (uint64_t)sim->head.extent.width * sim->head.extent.height;
     uint64_t total = 0;
     for (uint32_t part = 0; part < sim->part_count; part++)
         if (pop_sim_part(sim, part)->kind == POP_POPULATION_PART)
             total += sim->head.views[part].live;
+        else
+            total += (uint64_t)sim->tables[part].members;
     return total;
 }
 

@@ -23,13 +23,14 @@ typedef struct {
 
 const char *pop_part_noun(pop_part_kind kind) {
     static const char *const nouns[] = {
-        [POP_NO_PART] = "gap",        [POP_POPULATION_PART] = "population",
-        [POP_GRAPH_PART] = "graph",   [POP_LIST_PART] = "list",
-        [POP_GRID_PART] = "grid",     [POP_KERNEL_PART] = "kernel",
-        [POP_LAYOUT_PART] = "layout", [POP_INIT_PART] = "init",
-        [POP_STEP_PART] = "step",     [POP_ACTION_PART] = "action",
-        [POP_STATS_PART] = "stats",   [POP_VIEW_PART] = "prepare_view",
-        [POP_RULE_PART] = "rule",     [POP_PLANE_PART] = "plane",
+        [POP_NO_PART] = "gap",          [POP_POPULATION_PART] = "population",
+        [POP_GRAPH_PART] = "graph",     [POP_LIST_PART] = "list",
+        [POP_GRID_PART] = "grid",       [POP_KERNEL_PART] = "kernel",
+        [POP_LAYOUT_PART] = "layout",   [POP_INIT_PART] = "init",
+        [POP_STEP_PART] = "step",       [POP_ACTION_PART] = "action",
+        [POP_STATS_PART] = "stats",     [POP_VIEW_PART] = "prepare_view",
+        [POP_RULE_PART] = "rule",       [POP_PLANE_PART] = "plane",
+        [POP_COHORTS_PART] = "cohorts",
     };
     return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
 }
@@ -179,12 +180,13 @@ static void review_states(review *check, const pop_state_def *states, uint32_t c
 static void review_table(review *check, uint32_t index) {
     const pop_part *part = check->def->parts[index];
     const char *noun = pop_part_noun(part->kind);
-    uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : 0;
+    bool is_cohorts = part->kind == POP_COHORTS_PART;
+    uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : is_cohorts;
     require(check, part->lane_count >= ends && part->lane_count <= POP_MAX_LANES, noun, part->id,
-            "has too many lanes, or lacks its ends");
+            "has too many lanes, or lacks its ends or its count");
     if (!require_array(check, part->lanes, part->lane_count, noun, part->id))
         return;
-    if (ends)
+    if (part->kind == POP_GRAPH_PART)
         require(check, is_part(check->def, part->owner, POP_POPULATION_PART), noun, part->id,
                 "must join a population");
     for (uint32_t i = 0; i < part->lane_count && require_id(check, "lane", part->lanes[i].id);
@@ -195,11 +197,14 @@ static void review_table(review *check, uint32_t index) {
             require_distinct(check, "lane", lane->id, part->lanes[j].id);
         require(check,
                 lane->type < POP_F64 && lane->kind <= POP_END &&
-                    (lane->kind == POP_END) == (i < ends) && (i >= ends || lane->type == POP_U32) &&
+                    (lane->kind == POP_END) == (i < ends) &&
+                    (i >= ends || lane->type == (is_cohorts ? POP_I64 : POP_U32)) &&
                     (!lane->state_count || (lane->type == POP_U8 && lane->state_count <= 256)),
                 "lane", lane->id, "has a type or kind that it cannot have");
         require(check, pop_lane_encode(pop_lane_handle(check->def, index, i), lane->initial, &bits),
                 "lane", lane->id, "cannot hold its initial value");
+        require(check, is_cohorts || !lane->scratch, "lane", lane->id,
+                "is SCRATCH, which only cohorts have; declare it PLAIN");
         if (lane->place)
             require(check,
                     lane->type == POP_U32 &&
@@ -246,6 +251,9 @@ static void review_kernel(review *check, const pop_part *part) {
             "kernel", part->id, "needs a table, both of its functions and at most 16 draws");
     if (kernel->around.centers)
         review_around(check, part);
+    require(check, !kernel->draw_count || !is_part(check->def, kernel->table, POP_COHORTS_PART),
+            "kernel", part->id,
+            "would draw once for a whole cohort; set a lane of chances, and thin, split or draw");
     if (!require_array(check, kernel->draws, kernel->draw_count, "kernel", part->id))
         return;
     for (uint32_t i = 0; i < kernel->draw_count && require_id(check, "draw", kernel->draws[i]); i++)

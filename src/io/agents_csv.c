@@ -40,7 +40,8 @@ static bool choose_columns(writer *out) {
     for (uint32_t i = 0; i < out->population_count; i++) {
         const pop_part *part = part_of(out, out->populations[i]);
         for (uint32_t lane = 0; lane < part->lane_count; lane++)
-            if (find_column(out, part->lanes[lane].id) == out->column_count)
+            if (!part->lanes[lane].scratch &&
+                find_column(out, part->lanes[lane].id) == out->column_count)
                 out->columns[out->column_count++] = part->lanes[lane].id;
     }
     return true;
@@ -93,6 +94,8 @@ static void write_agent(const writer *out, pop_population population, const pop_
         fprintf(out->file, "%s,", part->id);
     if (out->cells)
         fprintf(out->file, "%d,%d", pop_grid_x(out->sim, slot), pop_grid_y(out->sim, slot));
+    else if (part->kind == POP_COHORTS_PART)
+        fprintf(out->file, "%u", slot);
     else
         write_id(out, population, slot);
     for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
@@ -114,8 +117,9 @@ static bool write_population(const writer *out, pop_population population) {
         for (uint32_t column = 0; column < out->column_count; column++)
             lanes[column].part = POP_MAX_PARTS;
         for (uint32_t lane = 0; lane < part->lane_count; lane++)
-            lanes[find_column(out, part->lanes[lane].id)] =
-                pop_model_lane(out->model, population.part, lane);
+            if (!part->lanes[lane].scratch)
+                lanes[find_column(out, part->lanes[lane].id)] =
+                    pop_model_lane(out->model, population.part, lane);
         if (!out->cells)
             pop_sim_slots_by_id(out->sim, population, slots);
         for (uint32_t i = 0; i < count && !ferror(out->file); i++)
@@ -126,12 +130,16 @@ static bool write_population(const writer *out, pop_population population) {
     return allocated;
 }
 
+static void add_tables(writer *out, pop_part_kind kind) {
+    for (uint32_t nth = 0, part; (part = pop_model_part(out->model, kind, nth)) != POP_NONE; nth++)
+        out->populations[out->population_count++] = part;
+}
+
 pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
     writer out = {.file = file, .sim = sim, .model = pop_sim_model(sim)};
-    out.cells = pop_model_part(out.model, POP_POPULATION_PART, 0) == POP_NONE;
-    pop_part_kind kind = out.cells ? POP_GRID_PART : POP_POPULATION_PART;
-    for (uint32_t part; (part = pop_model_part(out.model, kind, out.population_count)) != POP_NONE;)
-        out.populations[out.population_count++] = part;
+    out.cells = !pop_model_has_agents(out.model);
+    add_tables(&out, out.cells ? POP_GRID_PART : POP_POPULATION_PART);
+    add_tables(&out, POP_COHORTS_PART);
     if (!out.population_count)
         return pop_error_set(error, POP_EINPUT,
                              "%s has no population, so it has no agents to write",

@@ -40,6 +40,7 @@ static void mark(pop_sim *sim, pop_lane mask, float chance, const float *chances
     marking job = {sim, pop_sim_table(sim, mask.part), mask.index, chance, chances, {0, 0}, {0, 0}};
     job.key = pop_bits(pop_next(stream));
     job.lead_key = pop_bits(pop_next(stream));
+    pop_lane_expect_individuals(sim, mask);
     if (mask.type != POP_U8 || mask.state_count == 1)
         pop_sim_fail(sim, POP_EMODEL, "a mask to be marked is a u8 lane, and %s_%s is not",
                      job.table->part->id, pop_sim_lane_def(sim, mask)->id);

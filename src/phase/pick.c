@@ -37,6 +37,8 @@ void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop
     const pop_table *table = pop_sim_table(sim, lane.part);
     uint32_t living = table->view->live;
     int64_t bits;
+    if (!pop_lane_expect_individuals(sim, lane))
+        return;
     if (count >= living || !pop_lane_encode(lane, value, &bits)) {
         pop_fill(sim, lane, value);
         return;

@@ -61,7 +61,7 @@ static void count_states(void *context, uint32_t first, uint32_t end, POP_UNUSED
 
 uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    if (!pop_lane_expect_matchable(sim, lane, value))
+    if (!pop_lane_expect_individuals(sim, lane) || !pop_lane_expect_matchable(sim, lane, value))
         return 0;
     pop_keeper *keeper = table->keepers[lane.index];
     if ((table->view->away >> lane.index & 1) && keeper->count)
@@ -118,7 +118,8 @@ static void sum_changed_blocks(pop_sim *sim, pop_lane lane, partial_sums *kept) 
 double pop_sum(pop_sim *sim, pop_lane lane) {
     uint32_t block_count = pop_table_blocks(pop_sim_table(sim, lane.part));
     partial_sums *kept = pop_sim_memo(sim, &sums, pop_lane_key(lane));
-    if (pop_failed(sim) || !pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(double)))
+    if (pop_failed(sim) || !pop_lane_expect_individuals(sim, lane) ||
+        !pop_sim_reserve(sim, &kept->per_block, block_count * sizeof(double)))
         return 0;
     if (pop_device_has_newer(sim, lane) && pop_device_has_doubles(sim))
         pop_device_sum_blocks(sim, lane, kept->per_block.data);
@@ -152,7 +153,7 @@ void pop_histogram(pop_sim *sim, pop_lane lane, double *statistic) {
     const pop_stat_def *stat = find_histogram(sim, statistic);
     if (!stat)
         pop_sim_fail(sim, POP_EMODEL, "pop_histogram fills a HISTOGRAM of POP_STATS: pass out->id");
-    if (!stat || pop_failed(sim))
+    if (!stat || pop_failed(sim) || !pop_lane_expect_individuals(sim, lane))
         return;
     const pop__view *view = &sim->head.views[lane.part];
     memset(statistic, 0, stat->bins * sizeof *statistic);

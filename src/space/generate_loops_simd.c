@@ -1,5 +1,7 @@
 #include "space/generate_loops.h"
 
+#include "base/reals.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -9,12 +11,8 @@
 
 enum { WORDS = POP_VECTOR_BYTES / 4, LONGS = POP_VECTOR_BYTES / 8 };
 typedef uint32_t words __attribute__((vector_size(POP_VECTOR_BYTES)));
-typedef uint64_t longs __attribute__((vector_size(POP_VECTOR_BYTES)));
-typedef double reals __attribute__((vector_size(POP_VECTOR_BYTES)));
-
-#define BITS_OF_ONE 0x3FF0000000000000u
-#define BITS_OF_ROOT_HALF 0x3FE6A09E667F3BCDu
-#define BITS_OF_TWO_TO_52 0x4330000000000000u
+typedef pop_longs longs;
+typedef pop_reals reals;
 
 static void roll(const uint64_t *key, uint64_t sequence, uint64_t batch, uint64_t *rolled) {
     enum { HALF = POP_DICE_BATCH / 2 };
@@ -31,26 +29,11 @@ static void roll(const uint64_t *key, uint64_t sequence, uint64_t batch, uint64_
     }
 }
 
-/* With value = 2^k f and f near 1, ln f = 2 (s + s^3/3 + s^5/5 + ...) for s = (f - 1) / (f + 1). */
-static inline reals minus_logs(reals values) {
-    longs exponent = ((longs)values + (BITS_OF_ONE - BITS_OF_ROOT_HALF)) >> 52;
-    reals k = (reals)(exponent | BITS_OF_TWO_TO_52) - (0x1p52 + 1023);
-    reals f = (reals)((longs)values - (exponent << 52) + BITS_OF_ONE);
-    reals s = (f - 1) / (f + 1), s2 = s * s, s4 = s2 * s2;
-    reals even = 1 + s4 * (1.0 / 5 + s4 * (1.0 / 9 + s4 * (1.0 / 13 + s4 * (1.0 / 17))));
-    reals odd = 1.0 / 3 + s4 * (1.0 / 7 + s4 * (1.0 / 11 + s4 * (1.0 / 15 + s4 * (1.0 / 19))));
-    return k * -M_LN2 - (s + s) * (even + s2 * odd);
-}
-
-static double minus_log(double value) {
-    return minus_logs((reals){0} + value)[0];
-}
-
 static void exponentials(const uint64_t *key, uint64_t sequence, uint64_t batch, double *values) {
     longs rolled[POP_DICE_BATCH / LONGS];
     roll(key, sequence, batch, (uint64_t *)rolled);
     for (size_t i = 0; i < POP_DICE_BATCH / LONGS; i++) {
-        reals drawn = minus_logs(2 - (reals)(rolled[i] >> 12 | BITS_OF_ONE));
+        reals drawn = pop_minus_logs(2 - (reals)(rolled[i] >> 12 | POP_BITS_OF_ONE));
         memcpy(values + i * LONGS, &drawn, sizeof drawn);
     }
 }
@@ -146,5 +129,5 @@ static uint64_t join_near(const pop_point *points, const pop_near_group *group, 
     return found;
 }
 
-const pop_generator_loops POP_VARIANT(pop_generator_loops) = {roll,        exponentials, minus_log,
-                                                              split_pairs, turn,         join_near};
+const pop_generator_loops POP_VARIANT(pop_generator_loops) = {
+    roll, exponentials, pop_minus_log, split_pairs, turn, join_near};

@@ -33,7 +33,7 @@ bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {
     return pop__fits(lane, *bits);
 }
 
-static bool refuse_value(pop_sim *sim, pop_lane lane, double value) {
+bool pop_lane_refuse_value(pop_sim *sim, pop_lane lane, double value) {
     return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g", LANE_NAME(sim, lane), value);
 }
 
@@ -46,11 +46,13 @@ static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
 bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane) {
     uint32_t allowed = pop_table_allowed_lanes(sim, pop_sim_table(sim, lane.part));
     return (!pop_failed(sim) && (allowed >> lane.index & 1)) ||
-           pop_sim_fail(sim, POP_EMODEL,
-                        sim->observing
-                            ? "%s_%s is not a VIEW lane: observing must not change the run"
-                            : "%s_%s is changed only by adding and removing edges",
-                        LANE_NAME(sim, lane));
+           pop_sim_fail(
+               sim, POP_EMODEL,
+               sim->observing ? "%s_%s is not a VIEW lane: observing must not change the run"
+               : pop_sim_part(sim, lane.part)->kind == POP_COHORTS_PART
+                   ? "%s_%s is changed only by adding, thinning, splitting and merging cohorts"
+                   : "%s_%s is changed only by adding and removing edges",
+               LANE_NAME(sim, lane));
 }
 
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
@@ -67,7 +69,15 @@ bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value) {
     if (pop_sim_table(sim, lane.part)->borrowed_for_writing >> lane.index & 1)
         return pop_sim_fail(sim, POP_EMODEL, "release %s_%s before counting it",
                             LANE_NAME(sim, lane));
-    return pop__fits(lane, value) || refuse_value(sim, lane, (double)value);
+    return pop__fits(lane, value) || pop_lane_refuse_value(sim, lane, (double)value);
+}
+
+bool pop_lane_expect_individuals(pop_sim *sim, pop_lane lane) {
+    return pop_sim_part(sim, lane.part)->kind != POP_COHORTS_PART ||
+           pop_sim_fail(sim, POP_EMODEL,
+                        "this would take each cohort of %s_%s for one member; use "
+                        "pop_cohorts_count, pop_cohorts_mean or pop_cohorts_split",
+                        LANE_NAME(sim, lane));
 }
 
 bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing) {
@@ -87,14 +97,14 @@ bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, b
            pop_lane_expect_writable(sim, lane) &&
            (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "set")) &&
            (lane.type == POP_I64 || pop_lane_encode(lane, value, &bits) ||
-            refuse_value(sim, lane, value));
+            pop_lane_refuse_value(sim, lane, value));
 }
 
 void pop_fill(pop_sim *sim, pop_lane lane, double value) {
     const pop_table *table = pop_sim_table(sim, lane.part);
     int64_t bits;
     if (!pop_lane_encode(lane, value, &bits)) {
-        refuse_value(sim, lane, value);
+        pop_lane_refuse_value(sim, lane, value);
     } else if (pop_lane_expect_writable(sim, lane)) {
         pop_table_fill(table, lane.index, 0, table->view->rows, bits);
         pop_table_stamp_all(sim, table, lane.index);
@@ -137,7 +147,7 @@ static void check_borrowed_values(pop_sim *sim, const pop_table *table, pop_lane
         for (uint32_t row = 0; row < rows; row++)
             highest = states[row] > highest ? states[row] : highest;
     if (not_numbers || (lane.state_count && highest >= lane.state_count))
-        refuse_value(sim, lane, not_numbers ? (double)NAN : highest);
+        pop_lane_refuse_value(sim, lane, not_numbers ? (double)NAN : highest);
 }
 
 void pop_release(pop_sim *sim, pop_lane lane) {

@@ -26,7 +26,11 @@ static inline double pop_lane_read(const pop_sim *sim, pop_lane lane, uint32_t r
 bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value);
+bool pop_lane_expect_individuals(pop_sim *sim, pop_lane lane);
 bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing);
+
+/** Fails the simulation, since the lane cannot hold `value`. Returns false. */
+bool pop_lane_refuse_value(pop_sim *sim, pop_lane lane, double value);
 
 /** The living rows of a block that hold `value`, as POP_BLOCK_WORDS words. Returns their number. */
 uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, uint32_t block,

@@ -62,7 +62,8 @@ static inline const pop_part *pop_sim_part(const pop_sim *sim, uint32_t part) {
 
 static inline bool pop_part_has_rows(const pop_part *part) {
     return part->kind == POP_POPULATION_PART || part->kind == POP_GRAPH_PART ||
-           part->kind == POP_LIST_PART || part->kind == POP_GRID_PART;
+           part->kind == POP_LIST_PART || part->kind == POP_GRID_PART ||
+           part->kind == POP_COHORTS_PART;
 }
 
 /** Marks the simulation failed, unless it already is. Returns false. */

@@ -61,6 +61,7 @@ bool pop_table_copy(pop_sim *sim, pop_table *to, const pop_table *from) {
         return false;
     to->capacity = from->capacity;
     to->next_id = from->next_id;
+    to->members = from->members;
     to->unordered = from->unordered;
     to->view->rows = from->view->rows;
     to->view->live = from->view->live;
@@ -121,6 +122,7 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     }
     publish_addresses(table);
     table->view->rows = table->view->live = 0;
+    table->members = 0;
     table->unordered = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
     uint32_t used = rows < table->capacity ? (uint32_t)rows : table->capacity;

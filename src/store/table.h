@@ -47,6 +47,7 @@ typedef struct pop_table {
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
     bool unordered;      /**< see pop_table_order */
+    int64_t members;     /**< of cohorts: the sum of their counts */
     uint64_t duals_seen; /**< when the dual lanes were last copied */
     pop_column extras[POP_EXTRA_COUNT];
     pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];

@@ -14,8 +14,9 @@
 /** What one layer points into. */
 typedef struct {
     pop_buffer swatches, colors;
-    pop_buffer columns[2]; /**< x and y, or sources and targets */
-    uint32_t color_lane;   /**< or POP_NONE */
+    pop_buffer columns[2]; /**< x and y, or sources and targets, or all the lanes of cohorts */
+    const void *lanes[POP_MAX_LANES];
+    uint32_t color_lane; /**< or POP_NONE */
     bool copied;
 } storage;
 
@@ -26,6 +27,7 @@ typedef struct {
     pop_agent_layer agent_layers[POP_MAX_PARTS];
     pop_edge_layer edge_layers[POP_MAX_PARTS];
     pop_grid_layer grid_layers[POP_MAX_PARTS];
+    pop_cohort_layer cohort_layers[POP_MAX_PARTS];
     storage stored[POP_MAX_PARTS]; /**< by part */
 } owner;
 
@@ -92,6 +94,17 @@ static pop_status add_grid_layer(owner *self, uint32_t part, pop_error *error) {
     return status;
 }
 
+static pop_status add_cohort_layer(owner *self, uint32_t part, pop_error *error) {
+    const pop_part *cohorts = pop_sim_part(self->sim, part);
+    pop_cohort_layer *layer = &self->cohort_layers[self->shown.cohort_layer_count++];
+    *layer = (pop_cohort_layer){.id = cohorts->id,
+                                .part = part,
+                                .lane_count = cohorts->lane_count,
+                                .lanes = cohorts->lanes,
+                                .values = self->stored[part].lanes};
+    return make_palette(self, part, DEFAULT_AGENT_COLOR, &layer->palette, error);
+}
+
 static pop_status add_layers(owner *self, pop_error *error) {
     pop_sim *sim = self->sim;
     pop_status status = POP_OK;
@@ -120,6 +133,8 @@ static pop_status add_layers(owner *self, pop_error *error) {
     for (uint32_t part = 0; part < sim->part_count && !status; part++)
         if (pop_sim_part(sim, part)->kind == POP_GRID_PART)
             status = add_grid_layer(self, part, error);
+        else if (pop_sim_part(sim, part)->kind == POP_COHORTS_PART)
+            status = add_cohort_layer(self, part, error);
     return status;
 }
 
@@ -132,6 +147,7 @@ pop_status pop_snapshot_create(pop_sim *sim, pop_snapshot **snapshot, pop_error 
     self->shown.agent_layers = self->agent_layers;
     self->shown.edge_layers = self->edge_layers;
     self->shown.grid_layers = self->grid_layers;
+    self->shown.cohort_layers = self->cohort_layers;
     self->shown.width = sim->world_width;
     self->shown.height = pop_places_world_height(sim);
     pop_status status = add_layers(self, error);
@@ -232,6 +248,25 @@ static pop_status copy_cells(owner *self, pop_grid_layer *layer, pop_error *erro
     return POP_OK;
 }
 
+static pop_status copy_cohorts(owner *self, pop_cohort_layer *layer, pop_error *error) {
+    const pop__view *view = pop__view_of(self->sim, layer->part);
+    storage *stored = &self->stored[layer->part];
+    size_t stride = sizeof(int64_t) * view->rows;
+    layer->rows = 0;
+    pop_status status = start_copy(self, layer->part, error);
+    if (status || !view->rows ||
+        (status = pop_buffer_reserve(&self->heap, &stored->columns[0], stride * layer->lane_count,
+                                     error)))
+        return status;
+    for (uint32_t lane = 0; lane < layer->lane_count; lane++)
+        stored->lanes[lane] =
+            memcpy((char *)stored->columns[0].data + lane * stride, view->lanes[lane],
+                   (size_t)view->rows * pop_type_size(layer->lanes[lane].type));
+    layer->rows = view->rows;
+    layer->colors = stored->colors.data;
+    return POP_OK;
+}
+
 pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout,
                                 pop_error *error) {
     owner *self = (owner *)snapshot;
@@ -246,6 +281,8 @@ pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout
         status = copy_edges(self, &self->edge_layers[i], error);
     for (uint32_t i = 0; i < snapshot->grid_layer_count && !status; i++)
         status = copy_cells(self, &self->grid_layers[i], error);
+    for (uint32_t i = 0; i < snapshot->cohort_layer_count && !status; i++)
+        status = copy_cohorts(self, &self->cohort_layers[i], error);
     /* Old edges may name slots that a half-made copy lacks. */
     for (uint32_t i = 0; i < snapshot->edge_layer_count && status; i++) {
         self->edge_layers[i].count = 0;

@@ -4,6 +4,7 @@
  *   POP_GRAPH(contacts, person, PLAIN(f32, weight, .initial = 1));
  *   POP_GRID(land, POP_TORUS, PLAIN(u8, grass));
  *   POP_POPULATION(sheep, PLACE(land, cell));     a u32 lane that says where each one stands
+ *   POP_COHORTS(fish, PLAIN(u8, age), SCRATCH(f32, chance));     see host/cohorts.h
  *   POP_LIST(queue, PLAIN(u32, who));
  *
  * Each yields a handle (`person`), a handle for each lane (`person_state`), and the struct that a
@@ -19,7 +20,9 @@
 #define POP__LANE_DUAL(type, ...) DUAL, type, __VA_ARGS__,
 #define POP__LANE_VIEW(type, ...) VIEW, type, __VA_ARGS__,
 #define POP__LANE_PLACE(space, id) PLAIN, u32, id, .place = space##__part + 1,
+#define POP__LANE_SCRATCH(type, ...) PLAIN, type, __VA_ARGS__, .scratch = true,
 #define POP__LANE_END(id) END, u32, id,
+#define POP__LANE_MEMBERS(id) END, i64, id,
 #define POP__LANE(context, lane) POP__LANE_APPLY(POP__OPEN context, POP__LANE_##lane)
 #define POP__LANE_APPLY(...) POP__CALL(__VA_ARGS__)
 #define POP__LANES(macro, table, ...) POP__EACH(POP__LANE, (macro, table), __VA_ARGS__)
@@ -146,6 +149,8 @@
 #define POP_POPULATION(name, ...) \
     POP__TABLE(__COUNTER__, POP_POPULATION_PART, pop_population, name, (), __VA_ARGS__)
 #define POP_LIST(name, ...) POP__TABLE(__COUNTER__, POP_LIST_PART, pop_list, name, (), __VA_ARGS__)
+#define POP_COHORTS(name, ...) \
+    POP__TABLE(__COUNTER__, POP_COHORTS_PART, pop_cohorts, name, (), MEMBERS(count), ##__VA_ARGS__)
 #define POP_GRID(name, grid_form, ...)   \
     enum { name##__form = (grid_form) }; \
     POP__TABLE(__COUNTER__, POP_GRID_PART, pop_grid, name, (.form = (grid_form)), __VA_ARGS__)
