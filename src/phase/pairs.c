@@ -72,42 +72,67 @@ static uint32_t save_group(const meeting *job, const pop_pair_group *group, uint
     return known;
 }
 
-/* Has some members, who are in one strip, meet all who are near them. Returns how many that was. */
-static uint64_t meet_near(const meeting *job, pop_pair_group *group, uint32_t first, uint32_t end) {
+/** Neighbours who wait to be met, all in one way. */
+typedef struct {
+    pop_meet *meet;
+    uint64_t met;
+    uint32_t count;
+    uint32_t places[2 * LIST_ROOM + POP_GROUP_SIZE];
+} waiting_list;
+
+static void meet_waiting(const meeting *job, pop_pair_group *group, waiting_list *list) {
+    const pop_strips *others = &job->others_sorted->strips;
+    if (!list->count)
+        return;
+    /* The place after the last is at NaN, and so near nobody. */
+    for (uint32_t i = 0; i < POP_MEETINGS; i++)
+        list->places[list->count + i] = others->count;
+    list->meet(&job->pass->frame, group, others, list->places,
+               (list->count + POP_MEETINGS - 1) / POP_MEETINGS * POP_MEETINGS);
+    list->met += list->count;
+    list->count = 0;
+}
+
+/* The world's side if an image may be nearer to the box than somebody in a run is, or else 0. The
+ * run is in order only to within `blur`. */
+static float side_to_wrap(pop_axis axis, const float *places, pop__run run, float blur, float low,
+                          float high) {
+    bool is_close = places[run.end - 1] + blur - low < 0.5f * axis.side &&
+                    high - (places[run.first] - blur) < 0.5f * axis.side;
+    return is_close ? 0 : axis.side;
+}
+
+/* Has some members, who are in one strip, meet all who are near them. */
+static void meet_near(const meeting *job, pop_pair_group *group, pop__run members,
+                      waiting_list *list) {
     const pop_strips *others = &job->others_sorted->strips;
     const float reach = job->radius * job->radius;
     pop__box box;
-    if (!job->loops->enclose(group, (pop__run){first, end}, reach, &box))
-        return 0;
-    pop_axis across = job->own.across, down = job->own.down;
-    pop__search search = pop__search_near(others, across, down, box, job->radius);
-    pop_meet *meet = pop__search_wraps(&search) || job->own.sim->options.plain
-                         ? job->kernel->meet_around
-                         : job->kernel->meet_directly;
-    float width = search.across.count > 1 ? across.side : 0,
-          height = search.down.count > 1 ? down.side : 0;
-    uint32_t places[2 * LIST_ROOM + POP_GROUP_SIZE], count = 0;
-    uint64_t met = 0;
+    if (!job->loops->enclose(group, members, reach, &box))
+        return;
+    pop__search search = pop__search_near(others, job->own.across, job->own.down, box, job->radius);
     while (pop__search_on(&search, NULL, others))
         for (pop__run run = search.places; run.first < search.places.end; run.first = run.end) {
             run.end = search.places.end - run.first < LIST_ROOM ? search.places.end
                                                                 : run.first + LIST_ROOM;
-            count += job->loops->cull(job->others_x, others->y, run, &box, reach, width, height,
-                                      places + count);
-            if (count < LIST_ROOM)
-                continue;
-            uint32_t whole = count - count % POP_MEETINGS;
-            meet(&job->pass->frame, group, others, places, whole);
-            memmove(places, places + whole, POP_MEETINGS * sizeof *places);
-            count -= whole;
-            met += whole;
+            float width = search.across.count == 1
+                              ? 0
+                              : side_to_wrap(job->own.across, others->x, run, others->bin_width,
+                                             box.left, box.right);
+            float height = search.down.count == 1
+                               ? 0
+                               : side_to_wrap(job->own.down, others->y, run, others->strip_height,
+                                              box.top, box.bottom);
+            pop_meet *meet = width + height > 0 || job->own.sim->options.plain
+                                 ? job->kernel->meet_around
+                                 : job->kernel->meet_directly;
+            if (meet != list->meet || list->count >= LIST_ROOM)
+                meet_waiting(job, group, list);
+            list->meet = meet;
+            list->count += job->loops->cull(job->others_x, others->y, run, &box, reach, width,
+                                            height, list->places + list->count);
         }
-    /* The place after the last is at NaN, and so near nobody. */
-    for (uint32_t i = 0; i < POP_MEETINGS; i++)
-        places[count + i] = others->count;
-    meet(&job->pass->frame, group, others, places,
-         (count + POP_MEETINGS - 1) / POP_MEETINGS * POP_MEETINGS);
-    return met + count;
+    meet_waiting(job, group, list);
 }
 
 static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -119,7 +144,9 @@ static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED u
                                  pop__stretch_over(y, y, strips->strip_height))
                          .first;
     uint32_t changed = 0, faults = 0;
-    uint64_t meetings = 0;
+    waiting_list list;
+    list.meet = NULL;
+    list.met = list.count = 0;
     pop_pair_group group;
     for (uint32_t base = first * POP_GROUP_SIZE; base < end * POP_GROUP_SIZE;
          base += POP_GROUP_SIZE) {
@@ -131,14 +158,14 @@ static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED u
             to = job->own.sim->options.plain ? from + 1
                  : starts[strip + 1] < last  ? starts[strip + 1]
                                              : last;
-            meetings += meet_near(job, &group, from - base, to - base);
+            meet_near(job, &group, (pop__run){from - base, to - base}, &list);
         }
         job->kernel->finish(&job->pass->frame, &group);
         changed = save_group(job, &group, base, changed);
         for (uint32_t i = 0; i < POP_GROUP_SIZE; i++)
             faults |= group.faults[i];
     }
-    job->meetings += meetings;
+    job->meetings += list.met;
     job->changed |= changed;
     job->faults |= faults;
 }

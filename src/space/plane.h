@@ -69,7 +69,7 @@ typedef struct {
     bool (*enclose)(pop_pair_group *group, pop__run members, float reach, pop__box *box);
     /** Lists the places of a run that may be within `reach`, a squared distance, of a box. It may
      *  write a group past them, and passes over those whose x is NaN. A side is the world's where
-     *  the search wraps, and otherwise 0. */
+     *  an image may be nearer, and otherwise 0. */
     uint32_t (*cull)(const float *x, const float *y, pop__run run, const pop__box *box, float reach,
                      float width, float height, uint32_t *places);
 } pop_plane_loops;

@@ -45,7 +45,8 @@ POP_INLINE pop__stretch pop__stretch_over(float low, float high, float side) {
 }
 
 /* What is within reach of an interval, in rising order: past the far edge, beside the interval, and
- * past the near edge. */
+ * past the near edge. If there is only one, every displacement within reach is a plain difference.
+ */
 typedef struct {
     pop__stretch stretches[3];
     uint32_t count;
@@ -101,11 +102,6 @@ POP_INLINE pop__search pop__search_near(POP_GLOBAL const pop_strips *sorted, pop
     search.next_down = search.strip_end = 0;
     search.strips.first = search.strips.end = search.places.first = search.places.end = 0;
     return search;
-}
-
-/* If not, every displacement within the radius is a plain difference. */
-POP_INLINE bool pop__search_wraps(const pop__search *search) {
-    return search->across.count > 1 || search->down.count > 1;
 }
 
 /* Sets `places` to the next run, or returns false. Each search starts where the last one ended, so
