@@ -22,7 +22,8 @@ Modelly {VERSION} and Mesa {MESA_VERSION}: the CPU time of each playbook's `buil
 as Modelly's worker takes it, but after a small run that is not timed, so that no import counts. \
 A trial run picks Modelly's fastest variant of the same form. Mesa runs once. Populace's time is \
 by the wall clock, with no such warm-up: building, every step, and all of the model's statistics \
-at every tick, even those that the playbook works out only at the end."""
+at every tick, even those that the playbook works out only at the end. Both sides \
+keep every agent's wealth at every tick in `boltzmann_wealth`."""
 
 
 def python() -> Path:
