@@ -52,17 +52,21 @@ static void stamp(const deposit *job, uint32_t cell) {
 
 static void raise_cells(deposit *job, batch taken) {
     _Atomic float *values = job->grid->view->lanes[job->field.index];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < taken.count; i++) {
+    /* Few amounts raise their cell, and which do is hard to predict, so they are listed first. */
+    uint32_t risers[POP_BLOCK_ROWS], count = 0;
+    for (uint32_t i = 0; i < taken.count; i++) {
+        risers[count] = i;
+        count +=
+            taken.amounts[i] > atomic_load_explicit(values + taken.cells[i], memory_order_relaxed);
+    }
+    for (uint32_t nth = 0; nth < count; nth++) {
+        const uint32_t i = risers[nth];
         _Atomic float *cell = values + taken.cells[i];
-        if (__builtin_expect(taken.amounts[i] <= atomic_load_explicit(cell, memory_order_relaxed),
-                             1))
-            continue;
         /* Adding 0 turns -0 into +0, or else the first of the two to come would stay. */
         float amount = taken.amounts[i] + 0.0f;
         float known = atomic_load_explicit(cell, memory_order_relaxed);
         if (!job->shared)
-            atomic_store_explicit(cell, amount, memory_order_relaxed);
+            atomic_store_explicit(cell, amount > known ? amount : known, memory_order_relaxed);
         else
             while (amount > known && !atomic_compare_exchange_weak(cell, &known, amount)) {
             }

@@ -47,7 +47,7 @@
 #define POP__DRAW_FIELD(kernel, name) pop_draw name;
 #define POP__DRAW_NAME(kernel, name) #name,
 #define POP__DRAW_MAKE(kernel, name) \
-    pop__named_draw(pop__mine, kernel##__draw_##name - 1, &pop__ledger),
+    pop__named_draw(pop__mine, kernel##__draw_##name - 1, pop__ledger),
 
 /** Whose turn it is, and what its draws are made from. */
 typedef struct {
@@ -58,6 +58,8 @@ typedef struct {
     int32_t mode;
     const uint16_t *leads;
     const uint32_t *staged;
+    bool is_wide; /* in around_loop.h, whose leads these are */
+    const int32_t *wide_leads;
 } pop__turn;
 
 typedef struct {
@@ -73,7 +75,9 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
                      1u << index,
                      turn.mode,
                      ledger};
-    if (turn.mode != POP__DRAW_NAMED)
+    if (turn.is_wide)
+        draw.lead = turn.wide_leads[(size_t)index * POP__STRIP_ROWS + turn.offset];
+    else if (turn.mode != POP__DRAW_NAMED)
         draw.lead = turn.leads[(size_t)index * POP_BLOCK_ROWS + turn.offset];
     return draw;
 }
@@ -131,22 +135,30 @@ POP_INLINE pop__patch pop__patch_at(pop_extent extent, pop__turn turn, uint32_t 
         POP_UNUSED const pop_params *p, POP_UNUSED uint32_t slot) {                               \
         return (uint32_t)POP__AROUND_CELL around;                                                 \
     }                                                                                             \
+    POP_INLINE void kernel##__act(pop__scope pop__in, struct table *pop__row,                     \
+                                  const pop_params *pop__p, const pop_globals *pop__g,            \
+                                  pop__turn pop__mine, bool pop__active,                          \
+                                  pop_ledger *pop__ledger) {                                      \
+        const pop__patch pop__near = pop__patch_at(                                               \
+            pop__in.extent, pop__mine, POP__AROUND_FORM around, POP__AROUND_LANES around,         \
+            kernel##__center(pop__in, pop__row, pop__p, pop__mine.slot));                         \
+        const kernel##__draws pop__draws = {0, 0, pop__near,                                      \
+                                            POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};      \
+        if (pop__active) {                                                                        \
+            pop__ledger->fault = pop__near.fault;                                                 \
+            kernel##__body(pop__row, pop__p, pop__g, pop__draws, pop__mine.slot,                  \
+                           pop__mine.frame->tick, pop__in, pop__ledger);                          \
+        }                                                                                         \
+    }                                                                                             \
     POP_INLINE pop__result kernel##__take(                                                        \
         pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,       \
         const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {             \
         const struct table pop__old = table##__load(pop__columns, pop__mine.offset);              \
         struct table pop__new = pop__old;                                                         \
         pop_ledger pop__ledger = {0, 0};                                                          \
-        const pop__patch pop__near = pop__patch_at(                                               \
-            pop__in.extent, pop__mine, POP__AROUND_FORM around, POP__AROUND_LANES around,         \
-            kernel##__center(pop__in, &pop__old, pop__p, pop__mine.slot));                        \
-        const kernel##__draws pop__draws = {0, 0, pop__near,                                      \
-                                            POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};      \
-        if (pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset]) {                \
-            pop__ledger.fault = pop__near.fault;                                                  \
-            kernel##__body(&pop__new, pop__p, pop__g, pop__draws, pop__mine.slot,                 \
-                           pop__mine.frame->tick, pop__in, &pop__ledger);                         \
-        }                                                                                         \
+        kernel##__act(pop__in, &pop__new, pop__p, pop__g, pop__mine,                              \
+                      pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset],        \
+                      &pop__ledger);                                                              \
         uint32_t pop__changed =                                                                   \
             table##__store(pop__columns, pop__mine.offset, &pop__old, &pop__new, &pop__ledger);   \
         return (pop__result){pop__changed, pop__ledger.fault};                                    \
@@ -161,7 +173,9 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                        block->key_base + block->keys[offset],
                        mode,
                        block->leads,
-                       block->staged};
+                       block->staged,
+                       false,
+                       NULL};
 }
 
 /* Rows are independent. The OpenMP form also makes gcc flatten branches that it would give up on.
@@ -215,6 +229,7 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                                            &pop__block, pop__i);                                  \
         return pop__changed;                                                                      \
     }                                                                                             \
+    POP__STRIP_LOOP(name, rows_of)                                                                \
     static pop_outcome name##__rows(const pop_frame *pop__shared, const pop_block *pop__given,    \
                                     const uint32_t *pop__offsets, uint32_t pop__count) {          \
         POP__ENTER_BLOCK(rows_of);                                                                \
@@ -241,33 +256,39 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                          name##__draw_names + 1,                                                  \
                          name##__draw_end - 1,                                                    \
                          (has_where) ? name##__select : NULL,                                     \
-                         name##__block,                                                           \
+                         (POP__AROUND_LANES around) ? name##__block_around : name##__block,       \
                          name##__rows,                                                            \
                          {(POP__AROUND_LANES around) ? name##__centers : NULL,                    \
                           POP__AROUND_GRID around, POP__AROUND_LANES around},                     \
                          .pairs = NULL});
 #else
 
-#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \
-    __kernel void pop_kernel_##name(__global uint8_t *pop__heap, const pop_frame pop__given) {    \
-        const pop_frame *pop__frame = &pop__given;                                                \
-        POP__ENTER(rows_of, pop__heap, 0);                                                        \
-        __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                     \
-        uint32_t pop__row = (uint32_t)get_global_id(0);                                           \
-        if (pop__row >= pop__own->rows ||                                                         \
-            (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                        \
-            !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                            \
-            return;                                                                               \
-        __global const uint64_t *pop__keys =                                                      \
-            (__global const uint64_t *)(pop__heap + pop__own->keys);                              \
-        pop__turn pop__mine = {                                                                   \
-            pop__frame,      pop__row, pop__row, pop__own->keys ? pop__keys[pop__row] : pop__row, \
-            POP__DRAW_NAMED, 0,        0};                                                        \
-        pop__result pop__done =                                                                   \
-            name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0);                 \
-        if (pop__done.fault || (pop__done.changed & ~pop__given.writable))                        \
-            pop_record_fault(pop__heap, pop__given.ticket,                                        \
-                             pop__done.fault ? pop__done.fault : POP_FAULT_OBSERVER, pop__row);   \
+#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                      \
+    __kernel void pop_kernel_##name(__global uint8_t *pop__heap, const pop_frame pop__given) {  \
+        const pop_frame *pop__frame = &pop__given;                                              \
+        POP__ENTER(rows_of, pop__heap, 0);                                                      \
+        __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                   \
+        uint32_t pop__row = (uint32_t)get_global_id(0);                                         \
+        if (pop__row >= pop__own->rows ||                                                       \
+            (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                      \
+            !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                          \
+            return;                                                                             \
+        __global const uint64_t *pop__keys =                                                    \
+            (__global const uint64_t *)(pop__heap + pop__own->keys);                            \
+        pop__turn pop__mine = {pop__frame,                                                      \
+                               pop__row,                                                        \
+                               pop__row,                                                        \
+                               pop__own->keys ? pop__keys[pop__row] : pop__row,                 \
+                               POP__DRAW_NAMED,                                                 \
+                               0,                                                               \
+                               0,                                                               \
+                               false,                                                           \
+                               0};                                                              \
+        pop__result pop__done =                                                                 \
+            name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0);               \
+        if (pop__done.fault || (pop__done.changed & ~pop__given.writable))                      \
+            pop_record_fault(pop__heap, pop__given.ticket,                                      \
+                             pop__done.fault ? pop__done.fault : POP_FAULT_OBSERVER, pop__row); \
     }
 #endif
 

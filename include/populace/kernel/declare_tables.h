@@ -12,6 +12,7 @@
 #ifndef POPULACE_KERNEL_DECLARE_TABLES_H
 #define POPULACE_KERNEL_DECLARE_TABLES_H
 
+#include <populace/kernel/around_loop.h>
 #include <populace/kernel/lane_types.h>
 #include <populace/kernel/pair_group.h>
 
@@ -134,6 +135,7 @@
 
 #define POP__TABLE(number, kind, handle, table, details, ...)                                     \
     POP__TABLE_CODE(table, number, __VA_ARGS__)                                                   \
+    POP__STRIP_COLUMNS(table, __VA_ARGS__)                                                        \
     _Static_assert((int)table##__lane_count <= POP_MAX_LANES, "at most 32 lanes fit in a table"); \
     POP_UNUSED static const handle table = {number};                                              \
     POP__LANES(POP__LANE_HANDLE, table, __VA_ARGS__)                                              \
