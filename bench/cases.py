@@ -58,6 +58,13 @@ def boids(count: int, ticks: int = 100, **settings: float) -> Work:
     return Work("boids", {**world, **settings}, ticks)
 
 
+def ants(count: int, ticks: int, **settings: int | float | str) -> Work:
+    """At 20 cells for each ant, unless the settings give a size."""
+    side = round((20 * count) ** 0.5)
+    size = {"num_agents": count, "world_width": side, "world_height": side}
+    return Work("ants", {**size, **settings}, ticks)
+
+
 M = 1_000_000
 BUILD, SAMPLED = Timed.BUILD, Timed.SAMPLED_STEPS
 
@@ -82,6 +89,9 @@ CASES = [
     Case("1k boids, 100 ticks", boids(1000), "henad", 2, parallel=False, large=False),
     Case("10k boids, 100 ticks", boids(10_000), "henad", 10),
     Case("100k boids, 100 ticks", boids(100_000), "henad", 10),
+    Case("20k ants, 200 ticks", ants(20_000, 200), "henad", 4),
+    Case("200k ants, 200 ticks", ants(200_000, 200), "henad", 4),
+    Case("2k ants, 200 ticks", ants(2000, 200), "henad", 2, parallel=False, large=False),
 ]
 
 SCALINGS = [
@@ -112,5 +122,8 @@ LAWS = [
     Law("sight past half the world", boids(60, 20)),
     Law("protected past visual range", boids(150, 20, visual_range=5, protected_range=12, separation=0.5, cohesion=0.01)),
     Law("least speed above the most", boids(100, 12, world_width=200, world_height=200, min_speed=6, max_speed=4)),
+    Law("200 ants", ants(200, 600)),
+    Law("aimless, narrow world", ants(100, 200, world_width=14, world_height=40, momentum=0.2, random_action=0.5)),
+    Law("faint trails", ants(150, 400, world_width=45, world_height=30, update_cutdown=0.55, evaporation=0.92, reward=3)),
 ]
 # fmt: on

@@ -33,7 +33,7 @@ POP_KERNEL(go_home, ant) {
     me.dx = me.dy = UNMOVED;
 }
 
-#define is_open(dx, dy) !pop_around(land_blocked, dx, dy, true)
+#define is_open(dx, dy) (!pop_around(land_blocked, dx, dy, true))
 
 POP_KERNEL(forage, ant, DRAWS(tie, persist, wander, way),
            AROUND(land, me.cell, land_to_food, land_to_home, land_blocked)) {
@@ -45,8 +45,8 @@ POP_KERNEL(forage, ant, DRAWS(tie, persist, wander, way),
     int32_t dx = 0, dy = 0, rivals = 2;
     pop_lots ties = pop_lots_from(draw.tie);
     POP_FOR_AROUND (x, y) {
-        float to_food = pop_around(land_to_food, x, y, 0),
-              to_home = pop_around(land_to_home, x, y, 0);
+        float to_food = pop_around(land_to_food, x, y, 0);
+        float to_home = pop_around(land_to_home, x, y, 0);
         float laid = (carrying ? to_food : to_home) * (x && y ? diagonal_cutdown : cutdown);
         strongest = laid > strongest ? laid : strongest;
         float scent = carrying ? to_home : to_food;
@@ -56,7 +56,7 @@ POP_KERNEL(forage, ant, DRAWS(tie, persist, wander, way),
             best = scent, rivals = 2, dx = x, dy = y;
         else if (scent == best && pop_one_in(&ties, rivals))
             dx = x, dy = y;
-        rivals++;
+        rivals++; /* even for a weaker scent, so ties favour the first */
     }
     const int32_t way = (int32_t)pop_below(draw.way, 9), x = way % 3 - 1, y = way / 3 - 1;
     if (best == 0 && me.dx != UNMOVED) {

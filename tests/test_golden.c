@@ -23,6 +23,9 @@ static const struct {
      0x1bf4e93e8e0fcb0b},
     {"game_of_life", "grid_width=333 grid_height=250", 60, 0xea958906e9b0fc6e},
     {"sir", "grid_width=333 grid_height=250", 25, 0x6b9e742edf117a9d},
+    {"ants", "num_agents=1500 world_width=60 world_height=47", 300, 0xaff89ef4c0957718},
+    {"ants", "num_agents=20001 world_width=632 world_height=300 evaporation=0.9", 30,
+     0x15eaae47465dcdf8},
 };
 
 TEST(each_run_gives_its_recorded_hash) {

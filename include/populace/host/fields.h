@@ -1,7 +1,7 @@
 /* Fields: f32 lanes of a grid that agents mark, and that fade and spread (docs/fields.md).
  *
- * Every result has the same bits at any thread count and in any order of the agents. Blocks of
- * cells that are all 0 are neither visited nor written. */
+ * Every result has the same bits at any thread count and in any order of the agents. Decay and
+ * diffusion pass over the blocks of cells that are all 0 and stay so. */
 #ifndef POPULACE_HOST_FIELDS_H
 #define POPULACE_HOST_FIELDS_H
 
