@@ -76,6 +76,15 @@ typedef struct {
                                          .items = (item_count), \
                                          POP_NUMBERS(__VA_ARGS__)})
 
+/** The same for a kernel that takes the struct `given` before its numbers. */
+#define POP_LAUNCH_WITH(sim, in_file, kernel, item_count, given, ...) \
+    pop_device_launch(sim, &(pop_launch){.file = (in_file),           \
+                                         .name = (kernel),            \
+                                         .items = (item_count),       \
+                                         .blob = &(given),            \
+                                         .blob_size = sizeof(given),  \
+                                         POP_NUMBERS(__VA_ARGS__)})
+
 void pop_device_launch(pop_sim *sim, const pop_launch *launch);
 
 /* ---- mirror.c ---- */
@@ -88,6 +97,32 @@ typedef enum {
 /** The address of a lane, made current by uploading the blocks that the host has changed. It has
  *  room for whole blocks. The lane is away until the host next touches it. */
 uint64_t pop_device_lane(pop_sim *sim, pop_lane lane, pop_lane_use use);
+
+/** For a primitive that writes all of a lane anew from its old values. The two addresses take
+ * turns, and the lane is copied to its usual one only when pop_device_lane or the host wants it
+ * there. */
+typedef struct {
+    uint64_t from, to;
+} pop_lane_flip;
+
+pop_lane_flip pop_device_flip(pop_sim *sim, pop_lane lane);
+
+/** What a primitive has made of a lane and keeps on the device, such as its bits. It lies in a
+ * memo, and a lane has one at most. */
+typedef struct pop_digest {
+    /** Whether the lane's own values are out of date, until `restore` writes them at `address`. */
+    bool ahead;
+    void (*restore)(pop_sim *sim, struct pop_digest *digest, uint64_t address);
+    /** Adds pop_count to the uint32_t at `total`. May be NULL. */
+    void (*count)(pop_sim *sim, struct pop_digest *digest, int64_t value, uint64_t total);
+} pop_digest;
+
+/** Says that `digest` describes the lane as it is now. Call pop_device_lane first, unless the
+ *  lane has this digest already. */
+void pop_device_set_digest(pop_sim *sim, pop_lane lane, pop_digest *digest);
+
+/** The lane's digest, or NULL if the lane may have changed since that was set. */
+pop_digest *pop_device_digest(pop_sim *sim, pop_lane lane);
 
 /** Whether there is a device, and it holds values of the lane that the host lacks. */
 bool pop_device_has_newer(pop_sim *sim, pop_lane lane);

@@ -5,8 +5,10 @@
 #include "store/memo.h"
 
 typedef struct {
-    pop_region region;
+    pop_region region, spare;
     uint64_t seen;
+    bool in_spare;
+    pop_digest *digest;
 } column;
 
 typedef struct {
@@ -16,6 +18,18 @@ typedef struct {
     bool rows_checked; /**< rows cannot come or go without the lanes coming home */
 } mirror;
 
+/* Makes `region` current. */
+static void restore(pop_sim *sim, pop_lane lane, column *values) {
+    if (values->digest && values->digest->ahead) {
+        values->digest->ahead = false;
+        values->digest->restore(sim, values->digest, values->region.address);
+    } else if (values->in_spare) {
+        pop_device_copy(sim, values->region.address, values->spare.address,
+                        (size_t)sim->head.views[lane.part].rows * pop_type_size(lane.type));
+    }
+    values->in_spare = false;
+}
+
 static void bring_home(pop_sim *sim, pop_keeper *keeper, pop_lane lane) {
     mirror *copy = (mirror *)keeper;
     const pop_table *table = pop_sim_table(sim, lane.part);
@@ -23,6 +37,7 @@ static void bring_home(pop_sim *sim, pop_keeper *keeper, pop_lane lane) {
     if (!(copy->newer >> lane.index & 1))
         return;
     copy->newer &= ~(1u << lane.index);
+    restore(sim, lane, &copy->lanes[lane.index]);
     pop_device_download(sim, table->view->lanes[lane.index], copy->lanes[lane.index].region.address,
                         (size_t)table->view->rows * table->lanes[lane.index].width);
     pop_table_stamp_all(sim, table, lane.index);
@@ -51,21 +66,63 @@ static void refresh(pop_sim *sim, const pop_table *table, const pop_column *from
         pop_device_upload(sim, to->region.address + start, (const char *)from->buffer.data + start,
                           (end < bytes ? end : bytes) - start);
     }
+    to->digest = count ? NULL : to->digest;
     to->seen = pop_sim_mark_time(sim);
 }
 
-uint64_t pop_device_lane(pop_sim *sim, pop_lane lane, pop_lane_use use) {
+/* NULL if the simulation has failed. */
+static mirror *holding(pop_sim *sim, pop_lane lane) {
     pop_table *table = pop_sim_table(sim, lane.part);
     mirror *copy = mirror_of(sim, lane.part);
     if (pop_failed(sim))
-        return 0;
+        return NULL;
     if (!(table->view->away >> lane.index & 1) || table->keepers[lane.index] != &copy->keeper) {
         refresh(sim, table, &table->lanes[lane.index], 1u << lane.index, &copy->lanes[lane.index]);
         copy->keeper.bring_home = bring_home;
         pop_table_send_away(sim, table, lane.index, &copy->keeper);
     }
-    copy->newer |= (uint32_t)(use == POP_WRITES) << lane.index;
-    return copy->lanes[lane.index].region.address;
+    return copy;
+}
+
+uint64_t pop_device_lane(pop_sim *sim, pop_lane lane, pop_lane_use use) {
+    mirror *copy = holding(sim, lane);
+    if (!copy)
+        return 0;
+    column *values = &copy->lanes[lane.index];
+    restore(sim, lane, values);
+    if (use == POP_WRITES) {
+        copy->newer |= 1u << lane.index;
+        values->digest = NULL;
+    }
+    return values->region.address;
+}
+
+pop_lane_flip pop_device_flip(pop_sim *sim, pop_lane lane) {
+    mirror *copy = holding(sim, lane);
+    if (!copy)
+        return (pop_lane_flip){0};
+    column *values = &copy->lanes[lane.index];
+    if (values->in_spare) {
+        values->in_spare = false;
+        return (pop_lane_flip){values->spare.address, values->region.address};
+    }
+    pop_lane_flip flip = {pop_device_lane(sim, lane, POP_WRITES),
+                          pop_device_reserve(sim, &values->spare, values->region.bytes)};
+    values->in_spare = true;
+    return flip;
+}
+
+void pop_device_set_digest(pop_sim *sim, pop_lane lane, pop_digest *digest) {
+    mirror *copy = holding(sim, lane);
+    if (!copy)
+        return;
+    copy->lanes[lane.index].digest = digest;
+    copy->newer |= (uint32_t)digest->ahead << lane.index;
+}
+
+pop_digest *pop_device_digest(pop_sim *sim, pop_lane lane) {
+    const mirror *copy = holding(sim, lane);
+    return copy ? copy->lanes[lane.index].digest : NULL;
 }
 
 bool pop_device_has_newer(pop_sim *sim, pop_lane lane) {

@@ -43,7 +43,8 @@ static void refresh_table(pop_automaton *self, pop_rule rule) {
         !sim->options.plain)
         return;
     if (pop_rule_tabulate(sim, rule, &self->table, &self->fates)) {
-        pop_lane_bring_home(sim, self->request.lane);
+        if (!sim->device)
+            pop_lane_bring_home(sim, self->request.lane);
         self->seen = 0;
     }
     self->tabulated = pop_sim_mark_time(sim);
@@ -60,7 +61,9 @@ void pop_grid_apply(pop_sim *sim, pop_rule rule, pop_lane lane, int32_t counted,
     pop_sum_request request = {
         .lane = lane, .counting = true, .value = counted, .shape = shape, .radius = radius};
     bool same = pop_sum_requests_equal(&request, &self->request);
-    if (!same || sim->observing || !pop_automaton_holds_lane(self, sim, lane))
+    if (sim->device)
+        pop_lane_expect_allowed(sim, lane);
+    else if (!same || sim->observing || !pop_automaton_holds_lane(self, sim, lane))
         pop_lane_expect_writable(sim, lane);
     if (!same)
         start(self, sim, rule, &request);
@@ -73,7 +76,9 @@ void pop_grid_apply(pop_sim *sim, pop_rule rule, pop_lane lane, int32_t counted,
         self->table.key = pop_words_from(key[0]);
         self->table.lead_key = pop_words_from(key[1]);
     }
-    if (radius != 1 || sim->options.plain)
+    if (sim->device)
+        pop_automaton_run_on_device(self);
+    else if (radius != 1 || sim->options.plain)
         pop_automaton_run_general(self);
     else if (self->table.certain && self->table.states == 2)
         pop_automaton_run_bits(self);

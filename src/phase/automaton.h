@@ -32,6 +32,12 @@ void pop_automaton_run_bytes(pop_automaton *self);
 /** Radius 1, two states and no chance: the bits are the lane, which stays away. */
 void pop_automaton_run_bits(pop_automaton *self);
 
+/** The same three ways, on the device. */
+void pop_automaton_run_on_device(pop_automaton *self);
+
+/** pop_automaton_run_bits, there. */
+void pop_automaton_run_bits_on_device(const pop_automaton *self);
+
 static inline bool pop_automaton_holds_lane(const pop_automaton *self, const pop_sim *sim,
                                             pop_lane lane) {
     const pop_table *grid = pop_sim_table(sim, lane.part);

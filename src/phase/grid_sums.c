@@ -125,6 +125,13 @@ static bool expect_room(pop_sim *sim, const pop_sum_request *request, pop_lane t
                         totals.type == POP_I64 ? "sum a narrower lane" : "give it a wider type");
 }
 
+static void report_not_a_number(pop_sim *sim, uint64_t lane_key, POP_UNUSED uint32_t fault,
+                                POP_UNUSED uint32_t cell) {
+    pop_lane totals = pop_lane_of_key(sim, lane_key);
+    pop_sim_fail(sim, POP_EMODEL, "%s_%s became NaN: it sums infinities of both signs",
+                 pop_sim_part(sim, totals.part)->id, pop_sim_lane_def(sim, totals)->id);
+}
+
 static void expect_numbers(pop_sim *sim, pop_lane totals, uint32_t block) {
     const pop_table *table = pop_sim_table(sim, totals.part);
     const float *values = pop_table_at(table, totals.index, (size_t)block * POP_BLOCK_ROWS);
@@ -132,8 +139,7 @@ static void expect_numbers(pop_sim *sim, pop_lane totals, uint32_t block) {
     for (uint32_t i = 0; i < count; i++)
         not_numbers |= values[i] != values[i];
     if (not_numbers)
-        pop_sim_fail(sim, POP_EMODEL, "%s_%s became NaN: it sums infinities of both signs",
-                     table->part->id, pop_sim_lane_def(sim, totals)->id);
+        report_not_a_number(sim, pop_lane_key(totals), 0, 0);
 }
 
 /* The commonest count is quicker by way of bits, above all on short rows. NULL for any other. */
@@ -157,8 +163,14 @@ static void total_into(pop_sim *sim, const pop_sum_request *request, pop_lane to
     if (!pop_grid_expect_neighborhood(sim, request->lane.part, request->shape, request->radius) ||
         !pop_grid_expect_neighborhood(sim, totals.part, request->shape, request->radius) ||
         !pop_sim_expect_no_borrows(sim, "totalling neighbours") ||
-        !expect_room(sim, request, totals) || !pop_lane_expect_writable(sim, totals))
+        !expect_room(sim, request, totals) || !pop_lane_expect_allowed(sim, totals))
         return;
+    if (sim->device) {
+        pop_grid_sum_on_device(sim, request, pop_device_lane(sim, totals, POP_WRITES),
+                               report_not_a_number, pop_lane_key(totals));
+        return;
+    }
+    pop_lane_bring_home(sim, totals);
     const pop_table *table = pop_sim_table(sim, totals.part);
     uint32_t blocks = pop_table_blocks(table);
     record *last = pop_sim_memo(sim, &records, pop_lane_key(totals));

@@ -2,6 +2,7 @@
 #ifndef POP_PHASE_GRID_SUMS_H
 #define POP_PHASE_GRID_SUMS_H
 
+#include "device/device.h"
 #include "phase/bit_grid.h"
 #include "space/grid.h"
 
@@ -25,6 +26,11 @@ static inline bool pop_sum_requests_equal(const pop_sum_request *a, const pop_su
  *  `bits`, if not NULL, has the cells that count, for totals in bytes at radius 1. */
 void pop_grid_sum_blocks(pop_sim *sim, const pop_sum_request *request, const pop_bit_grid *bits,
                          uint8_t *marks, void *totals);
+
+/** Sums every cell into the array at the device's address `totals`, which has room for whole
+ * blocks. `report` hears of a real total that is NaN. */
+void pop_grid_sum_on_device(pop_sim *sim, const pop_sum_request *request, uint64_t totals,
+                            pop_fault_reporter *report, uint64_t subject);
 
 /** Adds `mark` to the blocks in which `lane` changed after `since`, or to all in a plain run. */
 void pop_grid_mark_changes(pop_sim *sim, pop_lane lane, uint64_t since, uint8_t mark,

@@ -4,6 +4,7 @@
 #define POP_PHASE_ON_DEVICE_H
 
 #include "device/device.h"
+#include "phase/grid_shared.h"
 #include "space/graph.h"
 
 #include <string.h>
@@ -12,6 +13,11 @@ static inline pop_address pop_device_address(uint64_t offset) {
     pop_address address;
     memcpy((void *)&address, &offset, sizeof address);
     return address;
+}
+
+static inline pop_lattice pop_lattice_of(const pop_sim *sim, uint32_t grid,
+                                         pop_neighborhood shape) {
+    return (pop_lattice){sim->head.extent, pop_sim_part(sim, grid)->form, shape};
 }
 
 /** Makes everything that a model's kernel could read current on the device, and points `frame` at

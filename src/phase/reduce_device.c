@@ -22,14 +22,24 @@ static scratch *scratch_for(pop_sim *sim, size_t bytes) {
     return pop_failed(sim) ? NULL : memo;
 }
 
-uint32_t pop_device_count(pop_sim *sim, pop_lane lane, int64_t value) {
-    uint32_t rows = sim->head.views[lane.part].rows, total = 0;
+static void count_values(pop_sim *sim, pop_lane lane, int64_t value, uint64_t total) {
+    uint32_t rows = sim->head.views[lane.part].rows;
     uint64_t values = pop_device_lane(sim, lane, POP_READS), alive = pop_device_alive(sim, lane.part);
+    POP_LAUNCH(sim, PROGRAM, "count_value",
+               rows / 16 < MOST_COUNTERS ? rows / 16 + 1 : MOST_COUNTERS, values,
+               pop_type_size(lane.type), alive, rows, (uint64_t)value, total);
+}
+
+uint32_t pop_device_count(pop_sim *sim, pop_lane lane, int64_t value) {
+    uint32_t total = 0;
+    pop_digest *digest = pop_device_digest(sim, lane);
     const scratch *memo = scratch_for(sim, sizeof total);
     if (!memo)
         return 0;
-    POP_LAUNCH(sim, PROGRAM, "count_value", rows / 16 < MOST_COUNTERS ? rows / 16 + 1 : MOST_COUNTERS, values,
-               pop_type_size(lane.type), alive, rows, (uint64_t)value, memo->results.address);
+    if (digest && digest->count)
+        digest->count(sim, digest, value, memo->results.address);
+    else
+        count_values(sim, lane, value, memo->results.address);
     pop_device_download(sim, &total, memo->results.address, sizeof total);
     return total;
 }

@@ -41,6 +41,11 @@ void pop_sim_release_all(pop_sim *sim);
 /** The handle of a lane, from its descriptor. */
 pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index);
 
+/** The lane that has this pop_lane_key. */
+static inline pop_lane pop_lane_of_key(const pop_sim *sim, uint64_t key) {
+    return pop_lane_handle(sim->def, (uint32_t)(key >> 8), key & 0xFF);
+}
+
 bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane);
 
 #endif

@@ -1,0 +1,3 @@
+/* Hexagons wrap from top to bottom only at an even height. */
+#define RING_WRAP POP_TORUS
+#include "lattices.c"
