@@ -22,6 +22,15 @@ typedef struct {
     uint32_t words, rows;
 } pop_cohort_states;
 
+static inline bool pop_cohort_precedes(pop_cohort_states states, uint32_t a, uint32_t b) {
+    if (__builtin_expect(states.words == 1, 1))
+        return states.packed[a] < states.packed[b];
+    for (const uint64_t *word = states.packed; states.words--; word += states.rows)
+        if (word[a] != word[b])
+            return word[a] < word[b];
+    return false;
+}
+
 /** Good until the next call. False if memory is short. */
 bool pop_cohort_pack(pop_sim *sim, const pop_table *table, pop_cohort_states *states);
 

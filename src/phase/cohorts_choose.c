@@ -34,46 +34,62 @@ static inline double chance_of(const choice *job, uint32_t row) {
 
 /* Settles the rows whose outcome is certain, and lists the rest. */
 static bool list_uncertain(pop_sim *sim, choice *job, const char *name) {
-    const int64_t *counts = pop_cohort_counts(job->table);
-    uint32_t listed = 0;
-    for (uint32_t row = 0, rows = job->table->view->rows; row < rows; row++) {
-        double chance = chance_of(job, row);
-        if (!(chance >= 0 && chance <= 1))
+    const choice in = *job;
+    const int64_t *counts = pop_cohort_counts(in.table);
+    uint32_t listed = 0, rows = in.table->view->rows;
+    memset(in.chosen, 0, rows * sizeof *in.chosen);
+    for (uint32_t row = 0; row < rows; row++) {
+        double chance = chance_of(&in, row);
+        if (chance > 0 && chance < 1) {
+            in.rows[listed] = row;
+            listed += counts[row] != 0;
+        } else if (chance == 1) {
+            in.chosen[row] = counts[row];
+        } else if (chance != 0) {
             return pop_sim_fail(sim, POP_EMODEL,
                                 "\"%s\" gives a row of %s the chance %g, which is not from 0 to 1",
-                                name, job->table->part->id, chance);
-        job->chosen[row] = chance >= 1 ? counts[row] : 0;
-        job->rows[listed] = row;
-        listed += (chance > 0) & (chance < 1) & (counts[row] != 0);
+                                name, in.table->part->id, chance);
+        }
     }
     job->row_count = listed;
     return true;
 }
 
-/* Until a merge two rows may have one state. They must not share a draw, so the later one takes the
- * next key of that state. */
-static bool make_keys(pop_sim *sim, const choice *job, workspace *work) {
+/* Until a merge two rows may have one state. They must not share a draw, so the nth takes the nth
+ * key that derives from the first's, whose result is still unused and counts them. */
+static bool tell_twins_apart(pop_sim *sim, const choice *job, workspace *work) {
     size_t places = (size_t)8 << (31 - __builtin_clz(job->row_count));
-    pop_cohort_states states;
-    if (!pop_cohort_pack(sim, job->table, &states) ||
-        !pop_sim_reserve(sim, &work->taken, places * sizeof(uint32_t)))
+    if (!pop_sim_reserve(sim, &work->taken, places * sizeof(uint32_t)))
         return false;
     uint32_t *taken = memset(work->taken.data, 0, places * sizeof(uint32_t));
-    for (uint32_t i = 0, count = job->row_count; i < count; i++) {
-        uint64_t key = 0;
-        for (size_t word = 0; word < states.words; word++)
-            key = pop_derive_agent_key(key ^ states.packed[word * states.rows + job->rows[i]], 0);
+    for (uint32_t i = 0; i < job->row_count; i++) {
+        uint64_t key = job->keys[i];
         size_t place = key & (places - 1);
         while (taken[place] && job->keys[taken[place] - 1] != key)
             place = (place + 1) & (places - 1);
-        /* The set keeps the state's first key. Its rows are counted in their unused results. */
         if (taken[place])
-            key = pop_derive_agent_key(key, (uint64_t)++job->chosen[job->rows[taken[place] - 1]]);
+            job->keys[i] =
+                pop_derive_agent_key(key, (uint64_t)++job->chosen[job->rows[taken[place] - 1]]);
         else
             taken[place] = i + 1;
-        job->keys[i] = key;
     }
     return true;
+}
+
+static bool make_keys(pop_sim *sim, const choice *job, workspace *work) {
+    pop_cohort_states states;
+    if (!pop_cohort_pack(sim, job->table, &states))
+        return false;
+    const uint32_t *rows = job->rows, count = job->row_count;
+    uint64_t *keys = memset(job->keys, 0, count * sizeof *keys);
+    for (size_t word = 0; word < states.words; word++)
+        for (uint32_t i = 0; i < count; i++)
+            keys[i] =
+                pop_derive_agent_key(keys[i] ^ states.packed[word * states.rows + rows[i]], 0);
+    uint32_t rising = 1;
+    while (rising < count && pop_cohort_precedes(states, rows[rising - 1], rows[rising]))
+        rising++;
+    return rising == count || tell_twins_apart(sim, job, work);
 }
 
 static void draw_rows(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {

@@ -61,17 +61,10 @@ bool pop_cohort_pack(pop_sim *sim, const pop_table *table, pop_cohort_states *st
     return true;
 }
 
-static inline bool precedes(pop_cohort_states states, uint32_t a, uint32_t b) {
-    for (const uint64_t *word = states.packed; states.words--; word += states.rows)
-        if (word[a] != word[b])
-            return word[a] < word[b];
-    return false;
-}
-
 static uint32_t end_of_run(pop_cohort_states states, const uint32_t *rows, uint32_t first,
                            uint32_t count) {
     uint32_t end = first + (first < count);
-    while (end < count && !precedes(states, rows[end], rows[end - 1]))
+    while (end < count && !pop_cohort_precedes(states, rows[end], rows[end - 1]))
         end++;
     return end;
 }
@@ -86,7 +79,8 @@ static uint32_t *sort_rows(pop_cohort_states states, uint32_t *rows, uint32_t *s
             uint32_t a = done, middle = end_of_run(states, rows, a, count), b = middle;
             uint32_t end = end_of_run(states, rows, middle, count);
             while (a < middle && b < end)
-                spare[done++] = precedes(states, rows[b], rows[a]) ? rows[b++] : rows[a++];
+                spare[done++] =
+                    pop_cohort_precedes(states, rows[b], rows[a]) ? rows[b++] : rows[a++];
             memcpy(spare + done, rows + (a < middle ? a : b), (end - done) * sizeof *rows);
             done = end;
         }
@@ -133,7 +127,7 @@ void pop_cohorts_merge(pop_sim *sim, pop_cohorts cohorts) {
     }
     rows = sort_rows(states, rows, rows + states.rows, occupied);
     for (uint32_t i = 0; i < occupied; i++) {
-        if (!kept || precedes(states, rows[kept - 1], rows[i]))
+        if (!kept || pop_cohort_precedes(states, rows[kept - 1], rows[i]))
             rows[kept++] = rows[i];
         else
             counts[rows[kept - 1]] += counts[rows[i]];

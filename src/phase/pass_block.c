@@ -9,6 +9,7 @@
 
 enum {
     THIN = 48,         /* with fewer rows than this, leading bits are made for those alone */
+    THIN_KEYED = 256,  /* the same where keys are stored, and a row's bits cost four times more */
     MOST_GROUPS = 8,   /* more states than this are not worth a scan each */
     TIMING_GAP = 16384 /* blocks */
 };
@@ -34,13 +35,14 @@ static void stage_all(const pop_pass *pass, const pop_block *block, workspace *w
 
 static void stage_listed(const pop_pass *pass, const pop_block *block, workspace *work,
                          uint32_t count) {
-    uint64_t keys[THIN] = {0};
-    uint16_t leads[THIN];
+    uint64_t keys[THIN_KEYED];
+    uint16_t leads[THIN_KEYED];
+    uint32_t padded = (count + 15) / 16 * 16;
+    memset(keys + padded - 16, 0, 16 * sizeof *keys);
     for (uint32_t i = 0; i < count; i++)
         keys[i] = block->key_base + block->keys[work->offsets[i]];
     for (uint32_t draw = 0; draw < pass->kernel->draw_count; draw++) {
-        pass->sim->loops->leads_of(pass->frame.lead_keys[draw], keys, (count + 15) / 16 * 16,
-                                   leads);
+        pass->sim->loops->leads_of(pass->frame.lead_keys[draw], keys, padded, leads);
         for (uint32_t i = 0; i < count; i++)
             work->leads[draw][work->offsets[i]] = leads[i];
     }
@@ -68,13 +70,14 @@ static void list_by_state(const pop_pass *pass, const pop_block *block, workspac
 
 static pop_outcome run_singly(const pop_pass *pass, const pop_block *block, workspace *work,
                               uint32_t count) {
-    if (count <= THIN) {
+    if (count <= THIN)
         pass->sim->loops->list(work->bits, 0, work->offsets);
-        stage_listed(pass, block, work, count);
-    } else {
+    else
         list_by_state(pass, block, work);
+    if (count <= (pass->table->view->keys ? THIN_KEYED : THIN))
+        stage_listed(pass, block, work, count);
+    else
         stage_all(pass, block, work);
-    }
     return pass->kernel->run_rows(&pass->frame, block, work->offsets, count);
 }
 
