@@ -22,6 +22,8 @@ static const struct {
     {"team_assembly", "num_agents=20000 team_size=7 max_downtime=500 p=0.7", 800,
      0x1bf4e93e8e0fcb0b},
     {"game_of_life", "grid_width=333 grid_height=250", 60, 0xea958906e9b0fc6e},
+    {"insect_cohorts", "initial_adults=500 capacity=50000", 120, 0x6f2a8b246b0fb461},
+    {"insect_individuals", "initial_adults=500 capacity=50000", 60, 0x3dda7787105c9e53},
     {"sir", "grid_width=333 grid_height=250", 25, 0x6b9e742edf117a9d},
     {"ants", "num_agents=1500 world_width=60 world_height=47", 300, 0xaff89ef4c0957718},
     {"ants", "num_agents=20001 world_width=632 world_height=300 evaporation=0.9", 30,
