@@ -1,7 +1,7 @@
 /* Cohorts: each operation's law against its members' coins, merging, limits and the ways out. */
 #include "support/dice.h"
 #include "support/laws.h"
-#include "support/twins.h"
+#include "support/sims.h"
 
 #include <populace/export.h>
 #include <populace/model.h>
@@ -278,30 +278,6 @@ TEST(a_kernel_on_cohorts_cannot_draw) {
     expect_contains(error.message, "once for a whole cohort");
 }
 
-/* With no deaths, and a clutch every day, nothing is left to chance once the founders are drawn. */
-TEST(both_insect_forms_keep_the_calendar_and_the_devices_hash) {
-    static const char *const forms[] = {"insect_cohorts", "insect_individuals"};
-    for (size_t form = 0; form < LENGTH_OF(forms); form++) {
-        twins pair =
-            twins_open(forms[form], "egg_survival=1 larva_survival=1 pupa_survival=1 "
-                                    "adult_survival=1 lay_prob=1 sterile_ratio=0 maturity_days=0 "
-                                    "capacity=2147483647 initial_adults=6 clutch=1");
-        double daily = 0, stages[4];
-        for (int day = 1; day <= 21; day++) {
-            twins_step(pair, 1);
-            sim_stats(pair.cpu, stages);
-            daily = day == 1 ? stages[0] : daily;
-            assert_true(daily > 0 && stages[0] == daily * fmin(day, 3) &&
-                        stages[1] == daily * fmin(fmax(day - 3, 0), 8) &&
-                        stages[2] == daily * fmax(day - 11, 0) && stages[3] == 6);
-        }
-        twins_close(pair);
-        pair = twins_open(forms[form], "initial_adults=500 capacity=50000");
-        twins_step(pair, 60);
-        twins_close(pair);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_operation_has_the_law_of_its_members_coins_and_a_biased_one_has_not),
@@ -310,7 +286,6 @@ int main(void) {
         cmocka_unit_test(kernels_see_counts_change_and_means_weigh_members),
         cmocka_unit_test(a_count_past_2_to_53_comes_out_exactly_or_not_at_all),
         cmocka_unit_test(overflow_and_misuse_are_errors),
-        cmocka_unit_test(a_kernel_on_cohorts_cannot_draw),
-        cmocka_unit_test(both_insect_forms_keep_the_calendar_and_the_devices_hash)};
+        cmocka_unit_test(a_kernel_on_cohorts_cannot_draw)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,7 +32,7 @@ static uint32_t find_column(const writer *out, const char *id) {
 }
 
 static bool choose_columns(writer *out) {
-    size_t lanes = 0;
+    size_t lanes = out->column_count = 0;
     for (uint32_t i = 0; i < out->population_count; i++)
         lanes += part_of(out, out->populations[i])->lane_count;
     if (!(out->columns = (const char **)calloc(lanes + 1, sizeof(char *))))
