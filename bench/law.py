@@ -42,6 +42,9 @@ def compare_samples(ours: Samples, theirs: Samples) -> list[Comparison]:
     for (tick, id_), a in ours.items():
         b = theirs[tick, id_]
         centre = fmean(a + b)
+        # A value that the rules fix, such as a starting speed, varies only by rounding to floats.
+        if math.isclose(min(a + b), max(a + b), rel_tol=1e-6):
+            a, b = [centre] * len(a), [centre] * len(b)
         a_spread, b_spread = ([abs(value - centre) for value in side] for side in (a, b))
         for kind, x, y in (("mean", a, b), ("spread", a_spread, b_spread)):
             what = f"{kind} of `{id_}` at tick {tick}"
