@@ -59,9 +59,9 @@ static pop_sim *open_pond(uint32_t form, pop_options options, pop_isa isa, const
     return sim_build(model_from(&pop_model_export, isa), options, settings);
 }
 
-static pop_sim *open_torus(const char *settings, const float *places) {
+static pop_sim *open_torus(const char *settings, uint32_t placed, const float *places) {
     pop_sim *sim = open_pond(POP_TORUS, (pop_options){0}, POP_ISA_BEST, settings);
-    for (uint32_t slot = 0; places && slot < pop_size(sim, frog); slot++) {
+    for (uint32_t slot = 0; slot < placed; slot++) {
         pop_set_real(sim, frog_x, slot, *places++);
         pop_set_real(sim, frog_y, slot, *places++);
     }
@@ -276,7 +276,7 @@ static void expect_met(pop_sim *sim, const char *radius, size_t count) {
 }
 
 TEST(a_radius_past_half_the_torus_meets_each_once) {
-    pop_sim *sim = open_torus("", (float[]){10, 10, 60, 10, 60, 60});
+    pop_sim *sim = open_torus("", 3, (float[]){10, 10, 60, 10, 60, 60});
     expect_met(sim, "60", 1);
     assert_true(pop_get_real(sim, frog_pull, 0) == -50);
     expect_met(sim, "100", 2);
@@ -284,11 +284,11 @@ TEST(a_radius_past_half_the_torus_meets_each_once) {
 }
 
 TEST(a_radius_need_not_divide_the_width) {
-    pop_sim *sim = open_torus("num_agents=2 world_width=105", (float[]){99, 5, 2, 5});
+    pop_sim *sim = open_torus("num_agents=2 world_width=105", 2, (float[]){99, 5, 2, 5});
     expect_met(sim, "10", 1);
     assert_true(pop_get_real(sim, frog_pull, 0) == 8 && pop_get_real(sim, frog_pull, 1) == -8);
     sim_close(sim);
-    sim = open_torus("world_width=1 world_height=1", (float[]){0.99f, 0, 0.02f, 0, 0.05f, 0});
+    sim = open_torus("world_width=1 world_height=1", 3, (float[]){0.99f, 0, 0.02f, 0, 0.05f, 0});
     expect_met(sim, "0.05", 1);
     sim_close(sim);
 }
@@ -298,7 +298,7 @@ TEST(neighbors_do_not_depend_on_the_bins) {
     dice rolls = {5};
     for (int i = 0; i < 600; i++)
         places[i] = (float)dice_below(&rolls, 800) / 8;
-    pop_sim *sim = open_torus("num_agents=300", places);
+    pop_sim *sim = open_torus("num_agents=300", 300, places);
     size_t pairs = pop_pairs_within(sim, frog, frog, 10).count;
     pop_run(sim, greet);
     double met = pop_sum(sim, frog_met);
@@ -316,7 +316,7 @@ TEST(neighbors_do_not_depend_on_the_bins) {
 }
 
 TEST(every_move_lands_inside) {
-    pop_sim *sim = open_torus("", NULL);
+    pop_sim *sim = open_torus("", 0, NULL);
     pop_run(sim, hop);
     assert_true(pop_get_real(sim, frog_x, 0) == 0);
     expect_met(sim, "0", 2);
@@ -327,7 +327,7 @@ TEST(every_move_lands_inside) {
         float x = i % 3 ? side * (float)((int)dice_below(&rolls, 9) - 4) : 0;
         x += (float)ldexp(dice_uniform(&rolls) - 0.5, (int)(i % 160) - 40);
         const float places[] = {pop_wrap(x, side), pop_reflect(x, side), pop_confine(x, side)};
-        double rest = fmod(x, side), folded = fabs(remainder(x, 2.0 * side));
+        double rest = fmod((double)x, side), folded = fabs(remainder(x, 2.0 * side));
         const double errors[] = {remainder(places[0] - rest, side), places[1] - folded,
                                  places[2] - fmin(fmax(x, 0), side)};
         for (int k = 0; k < 3; k++)
@@ -360,7 +360,7 @@ TEST(displacement_heading_bounce_and_cone) {
 
 TEST(each_pair_has_a_draw_of_its_own_that_others_do_not_shift) {
     uint64_t hits = 0, agreements = 0, trials = 0;
-    pop_sim *sim = open_torus("num_agents=60", NULL);
+    pop_sim *sim = open_torus("num_agents=60", 0, NULL);
     for (uint64_t seed = 0; seed < 20; seed++) {
         sim_reset(sim, seed);
         pop_sim *changed = sim_copy(sim);
@@ -387,7 +387,7 @@ TEST(mistakes_name_the_agent_and_the_tick) {
     static const char *const faults[][2] = {{"1", "frog 2: lane asleep would wrap"},
                                             {"2", "frog 2: lane x became NaN"},
                                             {"3", "frog 2: a named draw was used twice"}};
-    pop_sim *sim = open_torus("num_agents=40", NULL);
+    pop_sim *sim = open_torus("num_agents=40", 0, NULL);
     for (size_t i = 0; i < LENGTH_OF(faults); i++) {
         sim_set(sim, "fault", faults[i][0]);
         pop_run(sim, blunder);
@@ -433,7 +433,7 @@ TEST(clumps_lines_and_voids_cost_what_their_pairs_do) {
         snprintf(settings, sizeof settings,
                  "num_agents=%d radius=2 world_width=%.0f world_height=%.0f", COUNT,
                  (double)shapes[i][0], (double)shapes[i][0]);
-        pop_sim *sim = open_torus(settings, NULL);
+        pop_sim *sim = open_torus(settings, 0, NULL);
         dice rolls = {i};
         for (uint32_t slot = 0; slot < COUNT; slot++) {
             pop_set_real(sim, frog_x, slot, shapes[i][1] * (float)(0.999 * dice_uniform(&rolls)));

@@ -83,8 +83,8 @@ typedef struct {
 static bool start(query *asked, pop_sim *sim, pop_population among, float radius) {
     *asked = (query){.from = POP_NONE};
     if (!(radius >= 0))
-        return pop_sim_fail(sim, POP_EMODEL, "a query's radius is %g; it must be 0 or more",
-                            (double)radius);
+        pop_sim_fail(sim, POP_EMODEL, "a query's radius is %g; it must be 0 or more",
+                     (double)radius);
     if (!(asked->among = catalogue_of(sim, among)) ||
         !(asked->found = pop_sim_memo(sim, &answers, 0)))
         return false;
