@@ -7,6 +7,8 @@
 #define POPULACE_HOST_H
 
 #include <populace/host/cohorts.h>
+#include <populace/host/crowds.h>
+#include <populace/host/exposure.h>
 #include <populace/host/fields.h>
 #include <populace/host/generators.h>
 #include <populace/host/graph.h>

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t populations[POP_MAX_PARTS], population_count;
     bool cells;           /**< whether those are grids */
     const char **columns; /**< each lane's id once, in order of first appearance */
+    bool *positioned;     /**< whether each is followed by an x and a y */
     uint32_t column_count;
 } writer;
 
@@ -31,11 +32,40 @@ static uint32_t find_column(const writer *out, const char *id) {
     return column;
 }
 
+static bool find_real_lane(const writer *out, uint32_t part, const char *id, pop_lane *lane) {
+    for (uint32_t i = 0; i < part_of(out, part)->lane_count; i++) {
+        *lane = pop_model_lane(out->model, part, i);
+        if (lane->type == POP_F32 && strcmp(part_of(out, part)->lanes[i].id, id) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a lane holds cells, or agents that have the lanes x and y. */
+static bool has_position(const writer *out, const pop_lane_def *def, pop_lane *axes) {
+    return def->place && (part_of(out, def->place - 1)->kind == POP_GRID_PART ||
+                          (find_real_lane(out, def->place - 1, "x", &axes[0]) &&
+                           find_real_lane(out, def->place - 1, "y", &axes[1])));
+}
+
+static bool column_has_position(const writer *out, uint32_t column) {
+    pop_lane axes[2];
+    for (uint32_t i = 0; i < out->population_count; i++) {
+        const pop_part *part = part_of(out, out->populations[i]);
+        for (const pop_lane_def *def = part->lanes; def < part->lanes + part->lane_count; def++)
+            if (strcmp(def->id, out->columns[column]) == 0 && has_position(out, def, axes))
+                return true;
+    }
+    return false;
+}
+
 static bool choose_columns(writer *out) {
     size_t lanes = out->column_count = 0;
     for (uint32_t i = 0; i < out->population_count; i++)
         lanes += part_of(out, out->populations[i])->lane_count;
-    if (!(out->columns = (const char **)calloc(lanes + 1, sizeof(char *))))
+    out->columns = (const char **)calloc(lanes + 1, sizeof(char *));
+    out->positioned = calloc(lanes + 1, sizeof(bool));
+    if (!out->columns || !out->positioned)
         return false;
     for (uint32_t i = 0; i < out->population_count; i++) {
         const pop_part *part = part_of(out, out->populations[i]);
@@ -44,6 +74,8 @@ static bool choose_columns(writer *out) {
                 find_column(out, part->lanes[lane].id) == out->column_count)
                 out->columns[out->column_count++] = part->lanes[lane].id;
     }
+    for (uint32_t column = 0; column < out->column_count; column++)
+        out->positioned[column] = column_has_position(out, column);
     return true;
 }
 
@@ -56,6 +88,8 @@ static void write_header(const writer *out) {
             strcmp(id, "population") == 0 ||
             (out->cells ? strcmp(id, "x") == 0 || strcmp(id, "y") == 0 : strcmp(id, "id") == 0);
         fprintf(out->file, ",%s%s", taken ? "lane." : "", id);
+        if (out->positioned[column])
+            fprintf(out->file, ",%s.x,%s.y", id, id);
     }
     fputc('\n', out->file);
 }
@@ -86,6 +120,25 @@ static void write_value(const writer *out, const pop_lane_def *def, pop_lane lan
         fputs(pop_whole_format(value).text, out->file);
 }
 
+/* `def` is NULL if the agent has no such lane. */
+static void write_position(const writer *out, const pop_lane_def *def, pop_lane lane,
+                           uint32_t slot) {
+    pop_lane axes[2] = {{0}};
+    uint32_t place =
+        def && has_position(out, def, axes) ? (uint32_t)pop_get(out->sim, lane, slot) : POP_NONE;
+    if (place == POP_NONE || !pop_alive(out->sim, (pop_population){def->place - 1}, place)) {
+        fputs(",,", out->file);
+    } else if (part_of(out, def->place - 1)->kind == POP_GRID_PART) {
+        fprintf(out->file, ",%d,%d", pop_grid_x(out->sim, place), pop_grid_y(out->sim, place));
+    } else {
+        for (uint32_t axis = 0; axis < 2; axis++) {
+            fputc(',', out->file);
+            write_value(out, &part_of(out, def->place - 1)->lanes[axes[axis].index], axes[axis],
+                        place);
+        }
+    }
+}
+
 /* `lanes` has, for each column, the population's lane or one whose part is another's. */
 static void write_agent(const writer *out, pop_population population, const pop_lane *lanes,
                         uint32_t slot) {
@@ -100,8 +153,11 @@ static void write_agent(const writer *out, pop_population population, const pop_
         write_id(out, population, slot);
     for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
         fputc(',', out->file);
-        if (lane->part == population.part)
-            write_value(out, &part->lanes[lane->index], *lane, slot);
+        const pop_lane_def *def = lane->part == population.part ? &part->lanes[lane->index] : NULL;
+        if (def)
+            write_value(out, def, *lane, slot);
+        if (out->positioned[lane - lanes])
+            write_position(out, def, *lane, slot);
     }
     fputc('\n', out->file);
 }
@@ -153,5 +209,6 @@ pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
     for (uint32_t i = 0; i < out.population_count && allocated; i++)
         allocated = write_population(&out, (pop_population){out.populations[i]});
     free((void *)out.columns);
+    free(out.positioned);
     return allocated ? pop_sim_status(sim, error) : pop_error_no_memory(error);
 }

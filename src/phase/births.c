@@ -166,7 +166,7 @@ static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
 static uint32_t prepare(pop_sim *sim, births *job) {
     static const pop_memo_kind totals = {sizeof(pop_buffer), 1};
     pop_buffer *memory = pop_sim_memo(sim, &totals, 0);
-    job->parents = pop_select(sim, job->litter, POP_SELECT_UNEQUAL, 0);
+    job->parents = pop_select(sim, job->litter, POP_SELECT_UNEQUAL, 0, 0);
     if (!job->parents || !job->parents->total ||
         !pop_sim_reserve(sim, memory, job->parents->busy_count * sizeof(uint64_t)))
         return 0;

@@ -39,7 +39,7 @@ uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
                      table->part->id);
     if (!pop_lane_expect_matchable(sim, lane, value) || !pop_table_may_edit(sim, table))
         return 0;
-    const pop_selection *dying = pop_select(sim, lane, POP_SELECT_EQUAL, value);
+    const pop_selection *dying = pop_select(sim, lane, POP_SELECT_EQUAL, value, 0);
     if (!dying || !dying->total || !pop_population_store_identities(sim, table))
         return 0;
     if (table->graphs)

@@ -34,9 +34,12 @@ static void select_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSE
     }
 }
 
-const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value) {
+const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value,
+                                uint32_t role) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    pop_selection *kept = pop_sim_memo(sim, &selections, pop_lane_key(lane) << 2 | test);
+    uint64_t subject =
+        test == POP_SELECT_ALL ? lane.part : pop_lane_key(lane) << 3 | (uint64_t)value % 8;
+    pop_selection *kept = pop_sim_memo(sim, &selections, subject << 4 | role << 2 | test);
     uint32_t blocks = pop_table_blocks(table), *changed;
     size_t room = table->capacity / POP_BLOCK_ROWS + 1;
     if (pop_failed(sim) || !pop_sim_reserve(sim, &kept->bits, room * POP_BLOCK_ROWS / 8) ||
@@ -58,4 +61,15 @@ const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test tes
         kept->total += selected;
     }
     return pop_failed(sim) ? NULL : kept;
+}
+
+void pop_fill_living(pop_sim *sim, pop_lane lane, int64_t bits) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    const pop_selection *living = pop_select(sim, lane, POP_SELECT_ALL, 0, 0);
+    for (uint32_t nth = 0; living && nth < living->busy_count; nth++) {
+        uint32_t block = pop_selection_block(living, nth).block;
+        pop_table_fill(table, lane.index, block * POP_BLOCK_ROWS,
+                       pop_table_block_rows(table, block), bits);
+        pop_table_stamps(table, block)[lane.index] = sim->head.clock;
+    }
 }

@@ -28,9 +28,13 @@ typedef struct {
 enum { POP_LISTED_ROWS = POP_BLOCK_ROWS + POP_LIST_SLACK };
 
 /** Selects from `lane`'s table. The lane must be matchable, unless all rows are wanted. Good until
- *  the next call with that lane and test, whatever happens to the table meanwhile. NULL if the
+ *  the next call with that `role`, 0 to 3, whatever happens to the table meanwhile. NULL if the
  *  simulation has failed. */
-const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value);
+const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value,
+                                uint32_t role);
+
+/** Sets a lane in the blocks that have living rows. Uses role 0. */
+void pop_fill_living(pop_sim *sim, pop_lane lane, int64_t bits);
 
 static inline pop_selected_block pop_selection_block(const pop_selection *chosen, uint32_t nth) {
     return ((const pop_selected_block *)chosen->busy.data)[nth];

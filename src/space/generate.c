@@ -72,6 +72,7 @@ void pop_generator_finish(const pop_generator *generator) {
     if (pop_failed(generator->sim))
         return;
     uint32_t count = pop_edges_count(generator->edges);
+    pop_table_order(generator->edges->nodes);
     pop_parallel_for(pop_sim_workers(generator->sim, 0.5 * count),
                      (count + CHUNK_EDGES - 1) / CHUNK_EDGES, 4, orient_chunks, (void *)generator);
     pop_edges_rebuild(generator->sim, generator->edges);

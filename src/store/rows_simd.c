@@ -73,6 +73,19 @@ static uint32_t list(const uint64_t *bits, uint32_t first, uint32_t *rows) {
         uint64_t rest = bits[word];
         uint32_t *at = next;
         next += __builtin_popcountll(rest);
+#ifdef __AVX512F__
+        if (next - at > 4) {
+            words numbers =
+                (words){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} + (first + 64 * word);
+            for (uint32_t i = 0; i < 4; i++, rest >>= 16, numbers += 16) {
+                /* Merging into `numbers` avoids a false dependency on some processors. */
+                _mm512_storeu_si512(at, _mm512_mask_compress_epi32(
+                                            (__m512i)numbers, (__mmask16)rest, (__m512i)numbers));
+                at += __builtin_popcount((uint16_t)rest);
+            }
+            continue;
+        }
+#endif
         /* Four at a time, wanted or not, so that the loop's end is rarely mispredicted. */
         do {
             for (uint32_t i = 0; i < 4; i++, rest &= rest - 1)

@@ -56,6 +56,17 @@ pop_places pop_places_of(pop_sim *sim, uint32_t part) {
     return places;
 }
 
+uint32_t pop_places_node_lane(const pop_places *places) {
+    const pop_table *table = places->table;
+    for (uint32_t i = 0; places->kind == POP_NO_PLACES && !table->graphs && i < table->lane_count;
+         i++) {
+        uint32_t place = table->part->lanes[i].place;
+        if (place && place - 1 != places->part)
+            return i;
+    }
+    return POP_NONE;
+}
+
 void pop_places_read_cell(const pop_places *places, uint32_t slot, float *x, float *y) {
     const pop_table *table = places->table;
     uint32_t form =

@@ -32,6 +32,10 @@ pop_places pop_places_of(pop_sim *sim, uint32_t part);
 /** A point of the world that the seed, the population and the agent's id decide. */
 void pop_places_scatter(const pop_places *places, uint32_t slot, float *x, float *y);
 
+/** The first PLACE lane that holds agents of another population, for a population that has neither
+ *  positions nor a graph of its own; or else POP_NONE. */
+uint32_t pop_places_node_lane(const pop_places *places);
+
 /** The middle of the agent's cell, or NaN if it has none. */
 void pop_places_read_cell(const pop_places *places, uint32_t slot, float *x, float *y);
 

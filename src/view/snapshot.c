@@ -4,6 +4,7 @@
 #include "engine/model.h"
 #include "view/ramp.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -182,6 +183,29 @@ static pop_status start_copy(owner *self, uint32_t part, pop_error *error) {
     return status;
 }
 
+/* A node's population is declared before its visitors', so it is already copied. Visitors stand
+ * around their node, within a share of the mean spacing, so that they hide neither it nor each
+ * other. */
+static void stand_at_nodes(owner *self, const pop_agent_layer *layer) {
+    pop_places places = pop_places_of(self->sim, layer->part);
+    uint32_t lane = pop_places_node_lane(&places);
+    const pop_agent_layer *nodes = self->agent_layers;
+    while (lane != POP_NONE && nodes < layer &&
+           nodes->part + 1 != places.table->part->lanes[lane].place)
+        nodes++;
+    if (lane == POP_NONE || nodes == layer)
+        return;
+    float *x = self->stored[layer->part].columns[0].data,
+          *y = self->stored[layer->part].columns[1].data;
+    float share = 0.2f / sqrtf((float)nodes->living + 1);
+    for (uint32_t slot = 0; slot < layer->slots; slot++) {
+        uint32_t node = *(const uint32_t *)pop_table_at(places.table, lane, slot);
+        x[slot] = node < nodes->slots ? nodes->x[node] + share * (x[slot] - places.width / 2) : NAN;
+        y[slot] =
+            node < nodes->slots ? nodes->y[node] + share * (y[slot] - places.height / 2) : NAN;
+    }
+}
+
 static pop_status copy_agents(owner *self, pop_agent_layer *layer, const pop_layout *layout,
                               pop_error *error) {
     layer->slots = layer->living = 0;
@@ -205,6 +229,7 @@ static pop_status copy_agents(owner *self, pop_agent_layer *layer, const pop_lay
     }
     layer->x = x;
     layer->y = y;
+    stand_at_nodes(self, layer);
     layer->colors = stored->colors.data;
     return POP_OK;
 }
