@@ -10,7 +10,7 @@ POP_MODEL(ants, "Ant Foraging",
     REAL(momentum, "Momentum", 0.8, 0, 1, .step = 0.01),
     REAL(random_action, "Random action", 0.1, 0, 1, .step = 0.01),
     REAL(evaporation, "Evaporation", 0.999, 0.9, 1, .step = 0.001),
-    GLOBAL(u32, nest), GLOBAL(u32, food), GLOBAL(i64, deliveries));
+    GLOBAL(u32, nest), GLOBAL(u32, food));
 
 POP_STATES(task, (SEARCHING, "#E8E8F0"), (CARRYING, "#3DD58C"));
 POP_STATES(look, (BARE, "#0E0E12"), (OBSTACLE, "#5A5A62"), (FOOD, "#3DD58C"), (NEST, "#F2E45C"),
@@ -24,7 +24,7 @@ POP_GRID(land, POP_BOUNDED, PLAIN(f32, to_food), PLAIN(f32, to_home), PLAIN(u8, 
 enum { UNMOVED = 2 };
 POP_POPULATION(ant, PLAIN(task, task), PLACE(land, cell), PLAIN(f32, reward), PLAIN(i8, dx),
                PLAIN(i8, dy), PLAIN(f32, mark), PLACE(land, came_from), PLAIN(u8, was_carrying),
-               PLAIN(u8, delivered));
+               PLAIN(u32, deliveries));
 
 POP_KERNEL(go_home, ant) {
     me.task = SEARCHING;
@@ -74,7 +74,7 @@ POP_KERNEL(forage, ant, DRAWS(tie, persist, wander, way),
     const bool arrived = me.cell == (carrying ? g->nest : g->food);
     me.task = carrying != arrived ? CARRYING : SEARCHING;
     me.reward = arrived ? p->reward : 0;
-    me.delivered = carrying && arrived;
+    me.deliveries += carrying && arrived;
 }
 
 POP_KERNEL(paint, land) {
@@ -109,7 +109,6 @@ POP_INIT {
 
 POP_STEP {
     pop_run(sim, forage);
-    g->deliveries += pop_count(sim, ant_delivered, true);
     pop_depositors left = pop_at_cell(ant_came_from);
     pop_deposit_max(sim, land_to_food, ant_mark, pop_only(ant_was_carrying, true, left));
     pop_deposit_max(sim, land_to_home, ant_mark, pop_only(ant_was_carrying, false, left));
@@ -130,7 +129,7 @@ POP_PREPARE_VIEW {
 POP_STATS(SCALAR(carrying_food, "Carrying Food"), SCALAR(deliveries, "Deliveries"),
           SCALAR(total_pheromone, "Total Pheromone")) {
     out->carrying_food = pop_count(sim, ant_task, CARRYING);
-    out->deliveries = (double)g->deliveries;
+    out->deliveries = pop_sum(sim, ant_deliveries);
     out->total_pheromone = pop_sum(sim, land_to_food) + pop_sum(sim, land_to_home);
 }
 #endif

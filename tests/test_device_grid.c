@@ -58,6 +58,30 @@ TEST(a_total_that_is_not_a_number_fails_alike) {
     expect_same_failure(twins_open("lattices.c", "scale=1e38"), "box_reals became NaN");
 }
 
+TEST(fields_agree_on_every_form_and_size) {
+    static const char *const worlds[] = {
+        "world_width=1 world_height=38", "world_width=37 world_height=2 shape=1",
+        "world_width=2 world_height=2", "world_width=131 world_height=90 shape=1",
+        "world_width=64 world_height=300 num_agents=3 kept=0.01"};
+    for (size_t i = 0; i < LENGTH_OF(worlds); i++) {
+        twins pair = twins_open("scents.c", worlds[i]);
+        twins_step(pair, 3);
+        twins_act(pair, "edit");
+        twins_step(pair, 2);
+        twins_act(pair, "rain");
+        twins_step(pair, 12);
+        twins_close(pair);
+    }
+}
+
+TEST(strays_and_overflows_fail_alike) {
+    expect_same_failure(twins_open("scents.c", "stray=700"), "walker 700 deposits into box_peak");
+    expect_same_failure(twins_open("scents.c", "scale=3e38 num_agents=9000"), "overflow at cell");
+    twins pair = twins_open("scents.c", "");
+    twins_act(pair, "flood");
+    expect_same_failure(pair, "too large to diffuse");
+}
+
 static void expect_to_stay(const char *id, const char *settings) {
     twins pair = twins_open(id, settings);
     step_unseen(pair, 2);
@@ -74,6 +98,7 @@ static void expect_to_stay(const char *id, const char *settings) {
 TEST(the_shipped_models_copy_nothing_and_wait_once) {
     expect_to_stay("sir", "grid_width=1031 grid_height=517 initial_infected_pct=0.2");
     expect_to_stay("game_of_life", "grid_width=1031 grid_height=517");
+    expect_to_stay("ants", "num_agents=3001 world_width=131 world_height=90 evaporation=0.9");
 }
 
 int main(void) {
@@ -81,6 +106,8 @@ int main(void) {
         cmocka_unit_test(rules_and_totals_agree_on_every_form_and_size),
         cmocka_unit_test(rules_follow_edits_kernels_and_live_parameters),
         cmocka_unit_test(a_total_that_is_not_a_number_fails_alike),
+        cmocka_unit_test(fields_agree_on_every_form_and_size),
+        cmocka_unit_test(strays_and_overflows_fail_alike),
         cmocka_unit_test(the_shipped_models_copy_nothing_and_wait_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,9 +29,9 @@ static const struct {
     {"insect_cohorts", "initial_adults=500 capacity=50000", 120, 0x6f2a8b246b0fb461},
     {"insect_individuals", "initial_adults=500 capacity=50000", 60, 0x3dda7787105c9e53},
     {"sir", "grid_width=333 grid_height=250", 25, 0x6b9e742edf117a9d},
-    {"ants", "num_agents=1500 world_width=60 world_height=47", 300, 0xaff89ef4c0957718},
+    {"ants", "num_agents=1500 world_width=60 world_height=47", 300, 0x713ef7a48a27f0b6},
     {"ants", "num_agents=20001 world_width=632 world_height=300 evaporation=0.9", 30,
-     0x15eaae47465dcdf8},
+     0x2cba2c76e408bbac},
 };
 
 TEST(each_run_gives_its_recorded_hash) {

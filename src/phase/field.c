@@ -11,7 +11,9 @@ bool pop_field_expect(pop_sim *sim, pop_lane field, const char *primitive) {
     if (grid->kind != POP_GRID_PART || field.type != POP_F32)
         return pop_sim_fail(sim, POP_EMODEL, "%s needs an f32 lane of a grid, and %s_%s is not one",
                             primitive, grid->id, pop_sim_lane_def(sim, field)->id);
-    return pop_sim_expect_no_borrows(sim, primitive) && pop_lane_expect_writable(sim, field);
+    return pop_sim_expect_no_borrows(sim, primitive) &&
+           (sim->device ? pop_lane_expect_allowed(sim, field)
+                        : pop_lane_expect_writable(sim, field));
 }
 
 pop_field_memo *pop_field_survey(pop_sim *sim, pop_lane field) {

@@ -2,9 +2,9 @@
 #ifndef POP_PHASE_FIELD_H
 #define POP_PHASE_FIELD_H
 
+#include "device/device.h"
+#include "phase/field_shared.h"
 #include "store/lanes.h"
-
-#include <populace/kernel/fields.h>
 
 /** Which blocks of a field may hold something other than 0. */
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
     uint64_t seen;
 } pop_field_memo;
 
-/** Whether `primitive` may change this lane as a field. If not, the simulation has failed. */
+/** Whether `primitive` may change this lane as a field. If not, the simulation has failed. With no
+ * device, it is brought home. */
 bool pop_field_expect(pop_sim *sim, pop_lane field, const char *primitive);
 
 /** Counts every block that changed since `seen` as filled. The caller clears those that it leaves
@@ -31,6 +32,24 @@ typedef struct {
     const uint8_t *walls; /**< or NULL */
     uint8_t wall;
 } pop_diffusion;
+
+/** Of a sum's 63 bits, 24 hold a float's digits and some the number of agents. These are the rest.
+ */
+static inline uint32_t pop_deposit_spare_bits(uint32_t living) {
+    return 7 + (uint32_t)__builtin_clz(living | 1);
+}
+
+/* ---- field_device.c ---- */
+
+void pop_deposit_on_device(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who,
+                           bool adding, pop_fault_reporter *report, uint64_t subject);
+void pop_decay_on_device(pop_sim *sim, pop_lane field, float kept, float least);
+
+/** `walls` may be NULL. The subject of a fault is the field's pop_lane_key. */
+void pop_diffuse_on_device(pop_sim *sim, pop_lane field, const pop_diffusion *rule,
+                           const pop_lane *walls, pop_fault_reporter *report);
+
+/* ---- field_simd.c ---- */
 
 enum { POP_CELLS_CHANGED = 1, POP_CELLS_FILLED = 2, POP_CELLS_NOT_FINITE = 4 };
 

@@ -31,15 +31,21 @@ void pop_decay(pop_sim *sim, pop_lane field, float kept, float least) {
                      "pop_decay keeps a share from 0 to 1 above a floor of 0 or more, and was "
                      "given %g and %g",
                      (double)kept, (double)least);
-    pop_field_memo *memo =
-        pop_field_expect(sim, field, "pop_decay") ? pop_field_survey(sim, field) : NULL;
+    if (!pop_field_expect(sim, field, "pop_decay"))
+        return;
+    /* A floor above 0 turns every zero into +0, which is what an empty block holds. */
+    least = least > 0 ? least : 0x1p-149f;
+    if (sim->device) {
+        pop_decay_on_device(sim, field, kept, least);
+        return;
+    }
+    pop_field_memo *memo = pop_field_survey(sim, field);
     if (!memo)
         return;
     uint32_t *blocks;
     uint32_t count = pop_field_list(sim, memo->filled.data,
                                     pop_table_blocks(pop_sim_table(sim, field.part)), &blocks);
-    /* A floor above 0 turns every zero into +0, which is what an empty block holds. */
-    decay job = {sim, field, kept, least > 0 ? least : 0x1p-149f, blocks, memo->filled.data};
+    decay job = {sim, field, kept, least, blocks, memo->filled.data};
     pop_parallel_for(pop_sim_workers(sim, 60.0 * count), count, 64, decay_blocks, &job);
     memo->seen = pop_sim_mark_time(sim);
 }

@@ -134,7 +134,7 @@ static void settle_cells(deposit *job, batch taken) {
         atomic_store_explicit(&owed->top, 0, memory_order_relaxed);
         atomic_store_explicit(&owed->units, 0, memory_order_relaxed);
         float total = values[cell] + pop__units_amount(units, top, job->spare_bits);
-        if (top == 0xFF || !(pop__size(total) <= POP__LARGEST)) {
+        if (pop_deposit_overflows(top, total)) {
             lower_to(&job->first_overflow, cell);
         } else if (units) {
             values[cell] = total;
@@ -211,7 +211,8 @@ static void sweep(deposit *job, void (*each_batch)(deposit *, batch)) {
 
 static bool expect_lane(pop_sim *sim, const deposit *job, pop_lane lane, bool suits,
                         const char *needed) {
-    pop_lane_bring_home(sim, lane);
+    if (!sim->device)
+        pop_lane_bring_home(sim, lane);
     return (suits && lane.part == job->amount.part) ||
            pop_sim_fail(sim, POP_EMODEL, "a deposit needs %s of %s, and %s_%s is not one", needed,
                         job->agents->part->id, pop_sim_part(sim, lane.part)->id,
@@ -254,38 +255,51 @@ static bool begin(pop_sim *sim, deposit *job, pop_lane field, pop_lane amount, p
            expect_depositors(sim, job, who);
 }
 
-static void report(pop_sim *sim, const deposit *job) {
-    const char *grid = job->grid->part->id, *lane = pop_sim_lane_def(sim, job->field)->id;
-    if (job->first_stray != POP_NONE)
+static void report_fault(pop_sim *sim, uint64_t subject, uint32_t fault, uint32_t row) {
+    const pop_table *agents = pop_sim_table(sim, subject & 0xFF);
+    pop_lane field = pop_lane_of_key(sim, subject >> 8);
+    const char *grid = pop_sim_part(sim, field.part)->id, *lane = pop_sim_lane_def(sim, field)->id;
+    if (fault == POP_DEPOSIT_STRAY)
         pop_sim_fail(sim, POP_EMODEL, "%s %" PRIu64 " deposits into %s_%s but is not on the grid",
-                     job->agents->part->id, pop_table_id(job->agents, job->first_stray), grid,
-                     lane);
-    if (job->first_overflow != POP_NONE)
+                     agents->part->id, pop_table_id(agents, row), grid, lane);
+    else
         pop_sim_fail(sim, POP_EMODEL,
                      "deposits into %s_%s overflow at cell (%d, %d); use larger units", grid, lane,
-                     pop__cell_x(sim->head.extent, job->first_overflow),
-                     pop__cell_y(sim->head.extent, job->first_overflow));
+                     pop__cell_x(sim->head.extent, row), pop__cell_y(sim->head.extent, row));
+}
+
+static void add_up(pop_sim *sim, deposit *job) {
+    pop_buffer *book = pop_sim_memo(sim, &account_books, 0);
+    if (!book || !pop_sim_reserve(sim, book, job->grid->view->rows * sizeof(account)))
+        return;
+    job->accounts = book->data;
+    job->spare_bits = pop_deposit_spare_bits(job->agents->view->live);
+    sweep(job, find_exponents);
+    sweep(job, job->shared ? add_units_shared : add_units);
+    sweep(job, settle_cells);
+}
+
+static void lay(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who, bool adding) {
+    deposit job;
+    uint64_t subject = pop_lane_key(field) << 8 | amount.part;
+    if (!begin(sim, &job, field, amount, who))
+        return;
+    if (sim->device)
+        pop_deposit_on_device(sim, field, amount, who, adding, report_fault, subject);
+    else if (adding)
+        add_up(sim, &job);
+    else
+        sweep(&job, raise_cells);
+    if (job.first_stray != POP_NONE)
+        report_fault(sim, subject, POP_DEPOSIT_STRAY, job.first_stray);
+    if (job.first_overflow != POP_NONE)
+        report_fault(sim, subject, POP_DEPOSIT_OVERFLOW, job.first_overflow);
 }
 
 void pop_deposit_max(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who) {
-    deposit job;
-    if (!begin(sim, &job, field, amount, who))
-        return;
-    sweep(&job, raise_cells);
-    report(sim, &job);
+    lay(sim, field, amount, who, false);
 }
 
 void pop_deposit_sum(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who) {
-    deposit job;
-    pop_buffer *book =
-        begin(sim, &job, field, amount, who) ? pop_sim_memo(sim, &account_books, 0) : NULL;
-    if (!book || !pop_sim_reserve(sim, book, job.grid->view->rows * sizeof(account)))
-        return;
-    job.accounts = book->data;
-    /* Of 63 bits, 24 hold a float's digits and some the number of agents. The rest are spare. */
-    job.spare_bits = 7 + (uint32_t)__builtin_clz(job.agents->view->live | 1);
-    sweep(&job, find_exponents);
-    sweep(&job, job.shared ? add_units_shared : add_units);
-    sweep(&job, settle_cells);
-    report(sim, &job);
+    lay(sim, field, amount, who, true);
 }

@@ -84,13 +84,19 @@ static float part_for_each(uint32_t form, pop_neighborhood shape, float share) {
     return part < most ? part : most;
 }
 
-static void diffuse(pop_sim *sim, pop_lane field, float share, pop_diffusion rule) {
-    if (!(share >= 0 && share <= 1))
-        pop_sim_fail(sim, POP_EMODEL, "diffusion takes a share from 0 to 1, not %g", (double)share);
-    if (rule.shape != POP_MOORE && rule.shape != POP_VON_NEUMANN)
-        pop_sim_fail(sim, POP_EMODEL, "diffusion takes POP_MOORE or POP_VON_NEUMANN");
-    if (!pop_field_expect(sim, field, "diffusion"))
-        return;
+static void report_overflow(pop_sim *sim, uint64_t lane_key, POP_UNUSED uint32_t fault,
+                            POP_UNUSED uint32_t cell) {
+    pop_lane field = pop_lane_of_key(sim, lane_key);
+    pop_sim_fail(sim, POP_EMODEL, "%s_%s is infinite, or too large to diffuse; use larger units",
+                 pop_sim_part(sim, field.part)->id, pop_sim_lane_def(sim, field)->id);
+}
+
+static void diffuse_on_host(pop_sim *sim, pop_lane field, pop_diffusion rule,
+                            const pop_lane *walls) {
+    if (walls) {
+        pop_lane_bring_home(sim, *walls);
+        rule.walls = sim->head.views[walls->part].lanes[walls->index];
+    }
     const pop_table *grid = pop_sim_table(sim, field.part);
     const uint32_t total = pop_table_blocks(grid);
     pop_field_memo *memo = pop_field_survey(sim, field);
@@ -98,9 +104,6 @@ static void diffuse(pop_sim *sim, pop_lane field, float share, pop_diffusion rul
     if (!memo || !spare || !pop_sim_reserve(sim, &spare->reached, total) ||
         !pop_sim_reserve(sim, &spare->results, grid->view->rows * sizeof(float)))
         return;
-    rule.extent = sim->head.extent;
-    rule.form = grid->part->form;
-    rule.part = part_for_each(rule.form, rule.shape, share);
     rule.values = grid->view->lanes[field.index];
     spread job = {.sim = sim,
                   .grid = grid,
@@ -126,13 +129,28 @@ static void diffuse(pop_sim *sim, pop_lane field, float share, pop_diffusion rul
     pop_parallel_for(workers, count, 16, copy_back, &job);
     memo->seen = pop_sim_mark_time(sim);
     if (job.overflowed)
-        pop_sim_fail(sim, POP_EMODEL,
-                     "%s_%s is infinite, or too large to diffuse; use larger units", grid->part->id,
-                     pop_sim_lane_def(sim, field)->id);
+        report_overflow(sim, pop_lane_key(field), 0, 0);
+}
+
+static void diffuse(pop_sim *sim, pop_lane field, float share, pop_diffusion rule,
+                    const pop_lane *walls) {
+    if (!(share >= 0 && share <= 1))
+        pop_sim_fail(sim, POP_EMODEL, "diffusion takes a share from 0 to 1, not %g", (double)share);
+    if (rule.shape != POP_MOORE && rule.shape != POP_VON_NEUMANN)
+        pop_sim_fail(sim, POP_EMODEL, "diffusion takes POP_MOORE or POP_VON_NEUMANN");
+    if (!pop_field_expect(sim, field, "diffusion"))
+        return;
+    rule.extent = sim->head.extent;
+    rule.form = pop_sim_part(sim, field.part)->form;
+    rule.part = part_for_each(rule.form, rule.shape, share);
+    if (sim->device)
+        pop_diffuse_on_device(sim, field, &rule, walls, report_overflow);
+    else
+        diffuse_on_host(sim, field, rule, walls);
 }
 
 void pop_diffuse(pop_sim *sim, pop_lane field, float share, pop_neighborhood shape) {
-    diffuse(sim, field, share, (pop_diffusion){.shape = shape});
+    diffuse(sim, field, share, (pop_diffusion){.shape = shape}, NULL);
 }
 
 void pop_diffuse_between(pop_sim *sim, pop_lane field, float share, pop_neighborhood shape,
@@ -142,11 +160,6 @@ void pop_diffuse_between(pop_sim *sim, pop_lane field, float share, pop_neighbor
         pop_sim_fail(sim, POP_EMODEL,
                      "walls are a grid's lane of states, u8 or i8, and %s_%s is not one", grid->id,
                      pop_sim_lane_def(sim, walls)->id);
-    if (!pop_lane_expect_matchable(sim, walls, wall))
-        return;
-    pop_lane_bring_home(sim, walls);
-    diffuse(sim, field, share,
-            (pop_diffusion){.shape = shape,
-                            .walls = sim->head.views[walls.part].lanes[walls.index],
-                            .wall = (uint8_t)wall});
+    if (pop_lane_expect_matchable(sim, walls, wall))
+        diffuse(sim, field, share, (pop_diffusion){.shape = shape, .wall = (uint8_t)wall}, &walls);
 }

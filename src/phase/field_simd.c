@@ -63,9 +63,6 @@ static uint32_t replace(float *restrict values, const float *restrict with, uint
     return flags_from(differences, bits);
 }
 
-/* A bit for each direction, in reading order. */
-enum { SIDES = 0x5A, ALL = 0xFF, EVEN_HEXAGON = 0x7B, ODD_HEXAGON = 0xDE };
-
 /* Where a row and its neighbours start. Past a bounded edge a cell stands in for its own neighbour,
  * and `open` shuts that direction. */
 typedef struct {
@@ -118,7 +115,7 @@ static void diffuse_row(const pop_diffusion *shared, size_t y, size_t first, siz
     const pop_diffusion rule = *shared;
     const size_t width = rule.extent.width, last = rule.extent.height - 1;
     const bool wraps = rule.form & POP_WRAP_Y;
-    rows near = {{y * width, y * width, y * width}, ALL};
+    rows near = {{y * width, y * width, y * width}, 0xFF};
     if (y > 0 || wraps)
         near.starts[0] = (y ? y - 1 : last) * width;
     else
@@ -127,9 +124,7 @@ static void diffuse_row(const pop_diffusion *shared, size_t y, size_t first, siz
         near.starts[2] = (y < last ? y + 1 : 0) * width;
     else
         near.open &= ~0xE0u;
-    const uint32_t directions = (rule.form & POP_HEXAGONS) ? (y % 2 ? ODD_HEXAGON : EVEN_HEXAGON)
-                                : rule.shape == POP_MOORE  ? ALL
-                                                           : SIDES;
+    const uint32_t directions = pop_adjacent_ways(rule.form, rule.shape, (uint32_t)y);
     float *row = results + y * width;
     if (first == 0)
         row[first++] = diffuse_side(&rule, near, directions, 0);

@@ -22,7 +22,24 @@ typedef struct {
     uint32_t counts; /**< for each state, in the table */
 } pop_rule_call;
 
+/** A bit for each direction, in reading order, that leads from row y to an adjacent cell. */
+POP_INLINE uint32_t pop_adjacent_ways(uint32_t form, pop_neighborhood shape, uint32_t y) {
+    enum { SIDES = 0x5A, ALL = 0xFF, EVEN_HEXAGON = 0x7B, ODD_HEXAGON = 0xDE };
+    return (form & POP_HEXAGONS) ? (y % 2 ? ODD_HEXAGON : EVEN_HEXAGON)
+           : shape == POP_MOORE  ? ALL
+                                 : SIDES;
+}
+
 #ifndef POP_HOST
+/** The cell in a direction from (x, y), or POP_NONE past a bounded edge. */
+POP_INLINE uint pop_adjacent_cell(pop_lattice grid, int x, int y, uint way) {
+    x += pop_direction_dx(way);
+    y += pop_direction_dy(way);
+    return pop__cell_at(grid.extent, POP_BOUNDED,
+                        (grid.form & POP_WRAP_X) ? pop__wrap_step(x, grid.extent.width) : x,
+                        (grid.form & POP_WRAP_Y) ? pop__wrap_step(y, grid.extent.height) : y);
+}
+
 /* 1 in each byte that is the same in both. */
 POP_INLINE uint pop_equal_bytes(uint a, uint b) {
     uint differences = a ^ b;
@@ -54,11 +71,7 @@ POP_INLINE uint pop_count_around(pop_lattice grid, __global const uchar *values,
     int x = pop__cell_x(grid.extent, cell), y = pop__cell_y(grid.extent, cell);
     uint count = 0;
     for (uint rest = pop__directions(grid.form, grid.shape, y); rest; rest >>= 4) {
-        int column = x + pop_direction_dx(rest & 7), row = y + pop_direction_dy(rest & 7);
-        uint other = pop__cell_at(
-            grid.extent, POP_BOUNDED,
-            (grid.form & POP_WRAP_X) ? pop__wrap_step(column, grid.extent.width) : column,
-            (grid.form & POP_WRAP_Y) ? pop__wrap_step(row, grid.extent.height) : row);
+        uint other = pop_adjacent_cell(grid, x, y, rest & 7);
         count += other != POP_NONE && values[other] == value;
     }
     return count;
