@@ -15,6 +15,8 @@ endif()
 if(POPULACE_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
+  # The checks keep loops scalar, which clang reports for each `omp simd`.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endif()
 if(POPULACE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)

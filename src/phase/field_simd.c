@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-/* The sanitizers keep loops scalar, which is no mistake. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wpass-failed"
-#endif
-
 /* Cells are looked at in runs of this many, and an empty run is not written. */
 enum { RUN = 128 };
 
