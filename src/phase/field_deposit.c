@@ -53,7 +53,7 @@ static void stamp(const deposit *job, uint32_t cell) {
 static void raise_cells(deposit *job, batch taken) {
     _Atomic float *values = job->grid->view->lanes[job->field.index];
     /* Few amounts raise their cell, and which do is hard to predict, so they are listed first. */
-    uint32_t risers[POP_BLOCK_ROWS], count = 0;
+    uint32_t risers[POP_BLOCK_ROWS] = {0}, count = 0;
     for (uint32_t i = 0; i < taken.count; i++) {
         risers[count] = i;
         count +=
@@ -74,9 +74,16 @@ static void raise_cells(deposit *job, batch taken) {
     }
 }
 
+/* Accounts are met in no order, and each sweep would otherwise wait for them one by one. */
+static account *account_of(const deposit *job, batch taken, size_t i) {
+    enum { LEAD = 48 };
+    __builtin_prefetch(&job->accounts[taken.cells[i + LEAD < taken.count ? i + LEAD : i]], 1);
+    return &job->accounts[taken.cells[i]];
+}
+
 static void find_exponents(deposit *job, batch taken) {
     for (size_t i = 0; i < taken.count; i++) {
-        _Atomic uint32_t *top = &job->accounts[taken.cells[i]].top;
+        _Atomic uint32_t *top = &account_of(job, taken, i)->top;
         uint32_t exponent = pop__amount_exponent(taken.amounts[i]);
         uint32_t known = atomic_load_explicit(top, memory_order_relaxed);
         if (!job->shared)
@@ -88,7 +95,7 @@ static void find_exponents(deposit *job, batch taken) {
 }
 
 static int64_t units_of(const deposit *job, batch taken, size_t i) {
-    uint32_t top = atomic_load_explicit(&job->accounts[taken.cells[i]].top, memory_order_relaxed);
+    uint32_t top = atomic_load_explicit(&account_of(job, taken, i)->top, memory_order_relaxed);
     return pop__amount_units(taken.amounts[i], top, job->spare_bits);
 }
 
@@ -124,8 +131,14 @@ static void add_units_shared(deposit *job, batch taken) {
 
 static void settle_cells(deposit *job, batch taken) {
     float *values = job->grid->view->lanes[job->field.index];
+    uint32_t unsettled[POP_BLOCK_ROWS] = {0}, count = 0;
     for (size_t i = 0; i < taken.count; i++) {
-        uint32_t cell = taken.cells[i];
+        __builtin_prefetch(values + taken.cells[i], 1);
+        unsettled[count] = taken.cells[i];
+        count += atomic_load_explicit(&account_of(job, taken, i)->top, memory_order_relaxed) != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t cell = unsettled[i];
         account *owed = &job->accounts[cell];
         uint32_t top = atomic_load_explicit(&owed->top, memory_order_relaxed);
         if (!top || (job->shared && !atomic_exchange(&owed->top, 0)))

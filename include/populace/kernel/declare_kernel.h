@@ -67,7 +67,8 @@ typedef struct {
 } pop__result;
 
 POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *ledger) {
-    index = index < 0 ? 0 : index;
+    const bool is_placeholder = index < 0;
+    index = is_placeholder ? 0 : index;
     pop_draw draw = {turn.frame->keys[index],
                      turn.frame->lead_keys[index],
                      pop_words_from(turn.key),
@@ -76,7 +77,8 @@ POP_INLINE pop_draw pop__named_draw(pop__turn turn, int32_t index, pop_ledger *l
                      turn.mode,
                      ledger};
     if (turn.is_wide)
-        draw.lead = turn.wide_leads[(size_t)index * POP__STRIP_ROWS + turn.offset];
+        draw.lead =
+            is_placeholder ? 0 : turn.wide_leads[(size_t)index * POP__STRIP_ROWS + turn.offset];
     else if (turn.mode != POP__DRAW_NAMED)
         draw.lead = turn.leads[(size_t)index * POP_BLOCK_ROWS + turn.offset];
     return draw;
