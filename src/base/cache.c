@@ -19,11 +19,12 @@ enum { ABANDONED_AFTER_SECONDS = 3600, LEAST_FILE_BYTES = 4096 };
 
 /* Makes each folder of `path` that ends at a slash after `from`. A failure shows on first use. */
 static void make_folders(char *path, size_t from) {
-    for (char *slash = path + from; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
+    for (size_t at = from + 1; path[from] && path[at]; at++)
+        if (path[at] == '/') {
+            path[at] = '\0';
+            mkdir(path, 0700);
+            path[at] = '/';
+        }
 }
 
 static const char *absolute_variable(const char *name) {

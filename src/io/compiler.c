@@ -48,9 +48,9 @@ bool pop_program_find(const char *word, char path[PATH_MAX]) {
     const char *folders = getenv("PATH");
     for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
         int length = (int)strcspn(folders, ":");
-        if (snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length ? "/" : "", word) <
-                PATH_MAX &&
-            is_program(path))
+        int written =
+            snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length ? "/" : "", word);
+        if (written >= 0 && written < PATH_MAX && is_program(path))
             return true;
         if (!*(folders += length))
             return false;

@@ -16,7 +16,7 @@ typedef struct {
 } pop_pass;
 
 /** Also notes in the memo whether the block is busy. One worker, the `timer`, may time itself. */
-pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t block, bool timer);
+pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer);
 
 /** The vector loop of a kernel with AROUND. Returns a bit for each lane that changed. */
 uint32_t pop_pass_run_strips(const pop_pass *pass, const pop_block *block);
