@@ -113,10 +113,10 @@ static inline void ant_move(const colony *world, plain_ant *ant) {
             counter++;
         }
     if (best == 0 && ant->has_moved) {
-        if (uniform(&ant->stream) < world->momentum &&
+        if (uniform(&ant->stream) < (double)world->momentum &&
             colony_is_open(world, ant->x + ant->dx, ant->y + ant->dy))
             to_x = ant->x + ant->dx, to_y = ant->y + ant->dy;
-    } else if (uniform(&ant->stream) < world->random_action) {
+    } else if (uniform(&ant->stream) < (double)world->random_action) {
         int dx = (int)(3 * uniform(&ant->stream)) - 1;
         int dy = (int)(3 * uniform(&ant->stream)) - 1;
         if ((dx || dy) && colony_is_open(world, ant->x + dx, ant->y + dy))
@@ -150,7 +150,7 @@ static inline void colony_update_fields(colony *world) {
 }
 
 static inline void colony_step(colony *world) {
-    const float diagonal_cutdown = (float)pow(world->cutdown, sqrt(2));
+    const float diagonal_cutdown = (float)pow((double)world->cutdown, sqrt(2));
     long deliveries = 0;
 #pragma omp parallel for reduction(+ : deliveries) if (world->count > 1000)
     for (int i = 0; i < world->count; i++) {
@@ -169,7 +169,7 @@ static inline void colony_statistics(const colony *world, double *columns) {
         columns[0] += world->ants[i].carrying;
     columns[1] = (double)world->deliveries;
     for (size_t cell = 0; cell < world->cells; cell++)
-        columns[2] += (double)world->fields[TO_FOOD][cell] + world->fields[TO_HOME][cell];
+        columns[2] += (double)world->fields[TO_FOOD][cell] + (double)world->fields[TO_HOME][cell];
 }
 
 #endif
