@@ -32,6 +32,10 @@ static const struct {
     {"ants", "num_agents=1500 world_width=60 world_height=47", 300, 0x713ef7a48a27f0b6},
     {"ants", "num_agents=20001 world_width=632 world_height=300 evaporation=0.9", 30,
      0x2cba2c76e408bbac},
+    {"schelling", "grid_width=333 grid_height=301 homophily=5", 10, 0x6cffbd6565e88bb5},
+    {"boltzmann_wealth", "num_agents=70001", 20, 0x6ae499670d57a7a4},
+    {"sugarscape", "num_agents=3000 grid_width=130 grid_height=111 max_vision=9", 40,
+     0xdc986f9121041232},
 };
 
 TEST(each_run_gives_its_recorded_hash) {

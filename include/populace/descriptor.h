@@ -67,8 +67,9 @@ typedef struct {
     double initial;
     const pop_state_def *states; /**< with state_count, the only values that it may hold */
     uint32_t state_count;
-    uint32_t place; /**< if it holds a row of a grid or a population: that part, plus 1 */
-    bool scratch;   /**< in cohorts: a working value, which does not tell states apart */
+    uint32_t place;     /**< if it holds a row of a grid or a population: that part, plus 1 */
+    bool scratch;       /**< in cohorts: a working value, which does not tell states apart */
+    const char *refers; /**< if it holds references (kernel/references.h): the population's id */
 } pop_lane_def;
 
 /** The first lane of cohorts is their count, an i64. */

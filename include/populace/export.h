@@ -29,4 +29,25 @@ POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t ti
  * One with neither is POP_EINPUT. */
 POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);
 
+/** One agent, followed from its birth to its death. */
+typedef struct {
+    pop_population population;
+    uint64_t id;
+    uint64_t rows; /**< written so far */
+    uint32_t slot; /**< POP_NONE unless it lives */
+    bool born;
+} pop_trace;
+
+/** Writes a header: `tick`, then every lane. `who` is an id as pop_agents_write gives it, after
+ *  "POPULATION:" if the model has several. The agent need not be born yet. */
+POP_API pop_status pop_trace_start(FILE *file, const pop_sim *sim, const char *who,
+                                   pop_trace *trace, pop_error *error);
+
+/** Writes the agent's row for this tick, if it lives. */
+POP_API pop_status pop_trace_write(FILE *file, pop_sim *sim, pop_trace *trace, pop_error *error);
+
+/** Writes all that pop_record has kept, under `lane,tick,id,value`, and counts the records. */
+POP_API pop_status pop_history_write(FILE *file, const pop_sim *sim, uint64_t *records,
+                                     pop_error *error);
+
 #endif

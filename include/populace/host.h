@@ -6,6 +6,7 @@
 #ifndef POPULACE_HOST_H
 #define POPULACE_HOST_H
 
+#include <populace/host/choices.h>
 #include <populace/host/cohorts.h>
 #include <populace/host/crowds.h>
 #include <populace/host/exposure.h>
@@ -13,10 +14,13 @@
 #include <populace/host/generators.h>
 #include <populace/host/graph.h>
 #include <populace/host/grid.h>
+#include <populace/host/history.h>
 #include <populace/host/lanes.h>
 #include <populace/host/masks.h>
 #include <populace/host/plane.h>
 #include <populace/host/population.h>
 #include <populace/host/serial.h>
+#include <populace/host/turns.h>
+#include <populace/host/vacancies.h>
 
 #endif

@@ -4,6 +4,7 @@
 #define POPULACE_KERNEL_H
 
 #include <populace/kernel/access.h>
+#include <populace/kernel/best_cell.h>
 #include <populace/kernel/declare_kernel.h>
 #include <populace/kernel/declare_model.h>
 #include <populace/kernel/declare_pairs.h>
@@ -12,5 +13,6 @@
 #include <populace/kernel/distributions.h>
 #include <populace/kernel/fields.h>
 #include <populace/kernel/maths.h>
+#include <populace/kernel/references.h>
 
 #endif

@@ -13,12 +13,14 @@
 
 typedef struct {
     const cli_request *request;
-    pop_output *stats, *agents, *picture;
+    pop_output *stats, *agents, *picture, *past, *traced;
+    pop_trace trace;
     pop_sim *sim;
     cli_timing timing;
     cli_progress progress;
     cli_history history;
     bool results_taken; /**< whether an output goes to standard output */
+    bool past_is_empty; /**< whether --history found nothing to write */
     bool flush_due;     /**< so that whoever reads a pipe sees a slow run's rows as they come */
 } run;
 
@@ -33,6 +35,10 @@ static pop_status refuse_impossible(const run *job, pop_error *error) {
                              "%s has no population or grid for --agents to write", id);
     if (job->picture->file && isatty(fileno(job->picture->file)))
         return pop_error_set(error, POP_EINPUT, "a terminal cannot show a PNG; name a file");
+    if (job->request->json && job->past->file == stdout)
+        return pop_error_set(
+            error, POP_EINPUT,
+            "--history and --json would both write to standard output; name a file");
     if (job->request->json && (job->agents->file == stdout || job->picture->file == stdout))
         return pop_error_set(error, POP_EINPUT,
                              "%s and --json would both write to standard output; name a file",
@@ -54,20 +60,32 @@ static pop_status prepare(run *job, cli_request *request, pop_error *error) {
             cli_progress_give_way(&job->progress, file);
     }
     cli_progress_stage(&job->progress, "building");
-    return cli_scenario_build(&request->scenario, &job->sim, &job->timing.build_seconds, error);
+    status = cli_scenario_build(&request->scenario, &job->sim, &job->timing.build_seconds, error);
+    if (status || !request->traced)
+        return status;
+    return pop_trace_start(job->traced->file, job->sim, request->traced, &job->trace, error);
+}
+
+static pop_status end_row(const run *job, pop_output *output, pop_error *error) {
+    if (job->flush_due)
+        fflush(output->file);
+    return pop_output_check(output, error);
 }
 
 static pop_status on_sample(void *context, uint64_t tick, const double *columns, pop_error *error) {
     run *job = context;
     if (job->request->chart)
         cli_history_add(&job->history, tick, columns);
-    if (!job->stats->file)
-        return POP_OK;
-    pop_stats_write_row(job->stats->file, pop_sim_model(job->sim), tick, columns);
-    if (job->flush_due)
-        fflush(job->stats->file);
+    pop_status status = POP_OK;
+    if (job->stats->file) {
+        pop_stats_write_row(job->stats->file, pop_sim_model(job->sim), tick, columns);
+        status = end_row(job, job->stats, error);
+    }
+    if (job->traced->file && !status &&
+        !(status = pop_trace_write(job->traced->file, job->sim, &job->trace, error)))
+        status = end_row(job, job->traced, error);
     job->flush_due = false;
-    return pop_output_check(job->stats, error);
+    return status;
 }
 
 static void on_progress(void *context, uint64_t tick) {
@@ -81,7 +99,8 @@ static pop_status step(run *job, pop_error *error) {
     pop_plan plan = {.until = request->steps,
                      .events = request->scenario.events,
                      .event_count = request->scenario.event_count,
-                     .sample = job->stats->file || request->chart ? on_sample : NULL,
+                     .sample =
+                         job->stats->file || request->chart || request->traced ? on_sample : NULL,
                      .every = request->every,
                      .progress = on_progress,
                      .context = job,
@@ -102,6 +121,13 @@ static pop_status write_final_state(run *job, pop_error *error) {
         if (!(status = pop_agents_write(job->agents->file, job->sim, error)))
             status = pop_output_commit(job->agents, error);
     }
+    uint64_t records;
+    if (job->past->file && !status) {
+        cli_progress_stage(&job->progress, "writing history");
+        if (!(status = pop_history_write(job->past->file, job->sim, &records, error)))
+            status = pop_output_commit(job->past, error);
+        job->past_is_empty = !records;
+    }
     if (job->picture->file && !status) {
         cli_progress_stage(&job->progress, "drawing");
         if (!(status =
@@ -114,6 +140,11 @@ static pop_status write_final_state(run *job, pop_error *error) {
 static pop_status print_results(run *job, pop_error *error) {
     bool json = job->request->json;
     cli_progress_clear(&job->progress);
+    if (job->past_is_empty)
+        fputs("populace: the history is empty; a model keeps one by calling pop_record\n", stderr);
+    if (job->request->traced && !job->trace.rows)
+        fprintf(stderr, "populace: the trace is empty; agent %s %s\n", job->request->traced,
+                job->trace.born ? "was not alive at any sampled tick" : "was never born");
     if (job->request->chart)
         cli_chart_print(&job->history, json || job->results_taken ? stderr : stdout);
     return json || !job->results_taken ? cli_report(job->sim, job->timing, json, error) : POP_OK;
@@ -143,7 +174,9 @@ pop_status cli_request_run(cli_request *request, pop_error *error) {
     run job = {.request = request,
                .stats = &request->outputs[CLI_STATS].output,
                .agents = &request->outputs[CLI_AGENTS].output,
-               .picture = &request->outputs[CLI_PICTURE].output};
+               .picture = &request->outputs[CLI_PICTURE].output,
+               .past = &request->outputs[CLI_HISTORY].output,
+               .traced = &request->outputs[CLI_TRACE].output};
     pop_status status = prepare(&job, request, error);
     if (!status) {
         status = finish(&job, step(&job, error), error);

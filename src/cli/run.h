@@ -6,11 +6,12 @@
 
 #include <populace/view.h>
 
-enum { CLI_STATS, CLI_AGENTS, CLI_PICTURE, CLI_OUTPUT_COUNT };
+enum { CLI_STATS, CLI_AGENTS, CLI_PICTURE, CLI_HISTORY, CLI_TRACE, CLI_OUTPUT_COUNT };
 
 typedef struct {
     cli_scenario scenario;
     cli_output outputs[CLI_OUTPUT_COUNT];
+    const char *traced; /**< the agent of --trace, or NULL */
     uint64_t steps, every;
     pop_picture_options picture;
     bool params, json, chart;

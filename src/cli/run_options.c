@@ -28,12 +28,15 @@ static pop_status take_picture_size(const cli_option *option, char *text, pop_er
 
 static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
     bool stats = request->outputs[CLI_STATS].path;
-    if (request->every && !stats && !request->chart && !request->json)
-        return pop_error_set(error, POP_EINPUT, "--every needs --stats FILE or --chart");
+    if (request->traced)
+        request->outputs[CLI_TRACE].path = "-";
+    if (request->every && !stats && !request->traced && !request->chart && !request->json)
+        return pop_error_set(error, POP_EINPUT,
+                             "--every needs --stats FILE, --trace ID or --chart");
     if (request->picture.width && !request->outputs[CLI_PICTURE].path)
         return pop_error_set(error, POP_EINPUT, "--picture-size needs --picture FILE");
     if (!request->every)
-        request->every = stats ? 1 : 1 + request->steps / CHART_SAMPLES;
+        request->every = stats || request->traced ? 1 : 1 + request->steps / CHART_SAMPLES;
     if (!request->picture.width)
         request->picture = pop_picture_options_default();
     return POP_OK;
@@ -55,7 +58,9 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
     cli_request request = {.steps = 100,
                            .outputs = {[CLI_STATS] = {.option = "--stats"},
                                        [CLI_AGENTS] = {.option = "--agents"},
-                                       [CLI_PICTURE] = {.option = "--picture"}}};
+                                       [CLI_PICTURE] = {.option = "--picture"},
+                                       [CLI_HISTORY] = {.option = "--history"},
+                                       [CLI_TRACE] = {.option = "--trace"}}};
     const cli_option options[] = {
         CLI_FLAG("--params", "list parameters, actions and statistics, and stop", &request.params),
         CLI_COUNT("--steps", "N", "run until tick N (default 100)", &request.steps, 0, INT64_MAX),
@@ -65,6 +70,10 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
                   &request.every, 1, INT64_MAX),
         CLI_TEXT("--agents", "FILE", "write the final agents as CSV",
                  &request.outputs[CLI_AGENTS].path),
+        CLI_TEXT("--trace", "ID", "print one agent tick by tick; or POPULATION:ID",
+                 &request.traced),
+        CLI_TEXT("--history", "FILE", "write the past values that the model kept as CSV",
+                 &request.outputs[CLI_HISTORY].path),
         CLI_TEXT("--picture", "FILE", "draw the final state as a PNG",
                  &request.outputs[CLI_PICTURE].path),
         CLI_CUSTOM("--picture-size", "WxH", "its size in pixels; one number for a square",

@@ -132,4 +132,7 @@ bool pop_device_has_newer(pop_sim *sim, pop_lane lane);
 uint64_t pop_device_alive(pop_sim *sim, uint32_t part);
 uint64_t pop_device_keys(pop_sim *sim, uint32_t part);
 
+/** The same for its ids, which are sent only if a REF lane refers to it. */
+uint64_t pop_device_ids(pop_sim *sim, uint32_t part);
+
 #endif

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     pop_keeper keeper;
-    column lanes[POP_MAX_LANES], alive, keys;
+    column lanes[POP_MAX_LANES], alive, keys, ids;
     uint32_t newer;    /**< a bit for each lane that the device has written */
     bool rows_checked; /**< rows cannot come or go without the lanes coming home */
 } mirror;
@@ -136,6 +136,8 @@ static mirror *with_identities(pop_sim *sim, uint32_t part) {
     if (copy && !copy->rows_checked) {
         refresh(sim, table, &table->extras[POP_ALIVE], 0, &copy->alive);
         refresh(sim, table, &table->extras[POP_KEYS], 0, &copy->keys);
+        if (table->referred_to)
+            refresh(sim, table, &table->extras[POP_IDS], 0, &copy->ids);
         copy->rows_checked = true;
     }
     return copy;
@@ -149,4 +151,9 @@ uint64_t pop_device_alive(pop_sim *sim, uint32_t part) {
 uint64_t pop_device_keys(pop_sim *sim, uint32_t part) {
     const mirror *copy = with_identities(sim, part);
     return copy ? copy->keys.region.address : 0;
+}
+
+uint64_t pop_device_ids(pop_sim *sim, uint32_t part) {
+    const mirror *copy = with_identities(sim, part);
+    return copy ? copy->ids.region.address : 0;
 }

@@ -6,6 +6,7 @@
 #include "engine/hooks.h"
 #include "engine/model.h"
 #include "engine/world.h"
+#include "phase/history.h"
 #include "phase/memos.h"
 #include "space/graph.h"
 #include "store/lanes.h"
@@ -97,6 +98,7 @@ static pop_sim *make_empty(const pop_model *model, const pop_options *options) {
 static void forget_memos(pop_sim *sim) {
     pop_passes_forget(sim);
     pop_sim_forget_memos(sim);
+    pop_histories_free(sim);
     if (sim->device)
         pop_device_forget(sim);
     for (uint32_t part = 0; part < sim->part_count; part++) {
@@ -253,6 +255,7 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     pop_sim_copy_buffer(copy, &copy->params, &sim->params);
     pop_sim_copy_buffer(copy, &copy->first_params, &sim->first_params);
     pop_sim_copy_buffer(copy, &copy->globals, &sim->globals);
+    pop_histories_copy(copy, sim);
     for (uint32_t part = 0; part < sim->part_count && !pop_failed(copy); part++)
         if (sim->tables[part].view &&
             pop_table_copy(copy, &copy->tables[part], &sim->tables[part]) &&

@@ -205,6 +205,11 @@ static void review_table(review *check, uint32_t index) {
                 "lane", lane->id, "cannot hold its initial value");
         require(check, is_cohorts || !lane->scratch, "lane", lane->id,
                 "is SCRATCH, which only cohorts have; declare it PLAIN");
+        if (lane->refers)
+            require(check,
+                    lane->type == POP_I64 && lane->initial == 0 &&
+                        pop_lane_target(check->def, lane) != POP_NONE,
+                    "lane", lane->id, "must refer to a population that the model declares");
         if (lane->place)
             require(check,
                     lane->type == POP_U32 &&

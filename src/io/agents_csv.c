@@ -1,12 +1,10 @@
 #include <populace/export.h>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "io/output.h"
+#include "io/agent_fields.h"
 
 #include <populace/host/grid.h>
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,32 +92,6 @@ static void write_header(const writer *out) {
     fputc('\n', out->file);
 }
 
-/* A newborn's own number could be another node's id in the network, hence the prefix. */
-static void write_id(const writer *out, pop_population population, uint32_t slot) {
-    const char *name = pop_sim_agent_name(out->sim, population, slot);
-    if (name) {
-        pop_output_csv_text(out->file, name);
-        return;
-    }
-    if (pop_sim_agents_named(out->sim, population))
-        fputs("new-", out->file);
-    fputs(pop_whole_format((int64_t)pop_id(out->sim, population, slot)).text, out->file);
-}
-
-static void write_value(const writer *out, const pop_lane_def *def, pop_lane lane, uint32_t slot) {
-    if (def->type == POP_F32) {
-        float value = pop_get_real(out->sim, lane, slot);
-        if (!isnan(value))
-            fputs(pop_number_format(value, true).text, out->file);
-        return;
-    }
-    int64_t value = pop_get(out->sim, lane, slot);
-    if (value >= 0 && value < def->state_count)
-        pop_output_csv_text(out->file, def->states[value].name);
-    else
-        fputs(pop_whole_format(value).text, out->file);
-}
-
 /* `def` is NULL if the agent has no such lane. */
 static void write_position(const writer *out, const pop_lane_def *def, pop_lane lane,
                            uint32_t slot) {
@@ -133,8 +105,7 @@ static void write_position(const writer *out, const pop_lane_def *def, pop_lane 
     } else {
         for (uint32_t axis = 0; axis < 2; axis++) {
             fputc(',', out->file);
-            write_value(out, &part_of(out, def->place - 1)->lanes[axes[axis].index], axes[axis],
-                        place);
+            pop_write_value(out->file, out->sim, axes[axis], place);
         }
     }
 }
@@ -150,12 +121,12 @@ static void write_agent(const writer *out, pop_population population, const pop_
     else if (part->kind == POP_COHORTS_PART)
         fprintf(out->file, "%u", slot);
     else
-        write_id(out, population, slot);
+        pop_write_agent_id(out->file, out->sim, population, pop_id(out->sim, population, slot));
     for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
         fputc(',', out->file);
         const pop_lane_def *def = lane->part == population.part ? &part->lanes[lane->index] : NULL;
         if (def)
-            write_value(out, def, *lane, slot);
+            pop_write_value(out->file, out->sim, *lane, slot);
         if (out->positioned[lane - lanes])
             write_position(out, def, *lane, slot);
     }

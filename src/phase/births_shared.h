@@ -2,14 +2,11 @@
 #ifndef POP_PHASE_BIRTHS_SHARED_H
 #define POP_PHASE_BIRTHS_SHARED_H
 
-#include <populace/kernel/types.h>
+#include <populace/kernel/threefry.h>
 
 /** A one-to-one scramble, so that the keys of relatives are unrelated. */
 POP_INLINE uint64_t pop_derive_agent_key(uint64_t origin, uint64_t nth) {
-    uint64_t key = origin + 0x9E3779B97F4A7C15ul * (nth + 1);
-    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9ul;
-    key = (key ^ key >> 27) * 0x94D049BB133111EBul;
-    return key ^ key >> 31;
+    return pop__split_mix(origin, nth);
 }
 
 /** The origin of a parent's children. `lineage` is 0 within a population; between two it keeps

@@ -22,6 +22,7 @@ static void describe_table(pop_sim *sim, uint32_t part, uint32_t written, pop__v
                                                written >> lane & 1 ? POP_WRITES : POP_READS));
     view->alive = pop_device_address(pop_device_alive(sim, part));
     view->keys = pop_device_address(pop_device_keys(sim, part));
+    view->ids = pop_device_address(pop_device_ids(sim, part));
     if (table->part->kind != POP_GRAPH_PART)
         return;
     pop_device_rows rows = pop_device_graph(sim, &sim->graphs[part]);

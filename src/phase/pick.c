@@ -1,5 +1,7 @@
 /* Uniform choices among the living. */
-#include "store/lanes.h"
+#include "phase/pick.h"
+
+#include "phase/selection.h"
 
 uint32_t pop_pick(pop_sim *sim, pop_population population, pop_stream *stream) {
     return pop_pick_other(sim, population, NULL, 0, stream);
@@ -33,30 +35,106 @@ static swap *find_swap(swap *swaps, size_t mask, uint32_t place) {
     return &swaps[at];
 }
 
+bool pop_deal_cards(pop_sim *sim, uint32_t deck, uint32_t count, uint32_t *cards,
+                    pop_stream *stream) {
+    enum { FEW = 32 };
+    size_t capacity = FEW;
+    while (capacity < 2 * (size_t)count)
+        capacity *= 2;
+    swap few[FEW] = {{0}};
+    pop_buffer many = {0};
+    if (pop_failed(sim) ||
+        (capacity > FEW && !pop_sim_reserve(sim, &many, capacity * sizeof(swap))))
+        return false;
+    swap *swaps = many.data ? many.data : few;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = i + pop_below(pop_next(stream), deck - i);
+        swap top = *find_swap(swaps, capacity - 1, i);
+        swap *drawn = find_swap(swaps, capacity - 1, place);
+        cards[i] = drawn->place ? drawn->card - 1 : place;
+        *drawn = (swap){place + 1, top.place ? top.card : i + 1};
+    }
+    pop_buffer_free(&sim->heap, &many);
+    return true;
+}
+
+uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t count, uint32_t *slots,
+                       pop_stream *stream) {
+    const pop_table *table = pop_sim_table(sim, population.part);
+    count = count < table->view->live ? count : table->view->live;
+    if (!pop_deal_cards(sim, table->view->live, count, slots, stream))
+        return 0;
+    for (uint32_t i = 0; i < count; i++)
+        slots[i] = pop_table_living(table, slots[i]);
+    return count;
+}
+
 void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop_stream *stream) {
-    const pop_table *table = pop_sim_table(sim, lane.part);
-    uint32_t living = table->view->live;
     int64_t bits;
     if (!pop_lane_expect_individuals(sim, lane))
         return;
-    if (count >= living || !pop_lane_encode(lane, value, &bits)) {
+    if (count >= sim->head.views[lane.part].live || !pop_lane_encode(lane, value, &bits)) {
         pop_fill(sim, lane, value);
         return;
     }
-    size_t capacity = 4;
-    while (capacity < 2 * (size_t)count)
-        capacity *= 2;
-    pop_buffer swaps = {0};
+    pop_buffer rows = {0};
     if (!pop_lane_expect_writable(sim, lane) ||
-        !pop_sim_reserve(sim, &swaps, capacity * sizeof(swap)))
+        !pop_sim_reserve(sim, &rows, count * sizeof(uint32_t)))
         return;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = i + pop_below(pop_next(stream), living - i);
-        swap top = *find_swap(swaps.data, capacity - 1, i);
-        swap *drawn = find_swap(swaps.data, capacity - 1, place);
-        pop__write(sim, lane, pop_table_living(table, drawn->place ? drawn->card - 1 : place),
-                   bits);
-        *drawn = (swap){place + 1, top.place ? top.card : i + 1};
+    count = pop_pick_some(sim, (pop_population){lane.part}, count, rows.data, stream);
+    for (uint32_t i = 0; i < count; i++)
+        pop__write(sim, lane, ((const uint32_t *)rows.data)[i], bits);
+    pop_buffer_free(&sim->heap, &rows);
+}
+
+static const pop_selection *select_matches(pop_sim *sim, pop_lane lane, int64_t value) {
+    return pop_lane_expect_individuals(sim, lane) && pop_lane_expect_matchable(sim, lane, value)
+               ? pop_select(sim, lane, POP_SELECT_EQUAL, value, 0)
+               : NULL;
+}
+
+uint32_t pop_list_matches(pop_sim *sim, pop_lane lane, int64_t value, pop_buffer *list) {
+    const pop_selection *chosen = select_matches(sim, lane, value);
+    if (!chosen ||
+        !pop_sim_reserve(sim, list, ((size_t)chosen->total + POP_LIST_SLACK) * sizeof(uint32_t)))
+        return 0;
+    for (uint32_t nth = 0; nth < chosen->busy_count; nth++)
+        pop_selection_list(chosen, nth,
+                           (uint32_t *)list->data + pop_selection_block(chosen, nth).before);
+    return chosen->total;
+}
+
+static uint32_t nth_selected(const pop_selection *chosen, uint32_t nth) {
+    uint32_t low = 0, high = chosen->busy_count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(pop_selection_block(chosen, middle).before <= nth ? &low : &high) = middle;
     }
-    pop_buffer_free(&sim->heap, &swaps);
+    pop_selected_block found = pop_selection_block(chosen, low);
+    const uint64_t *words = chosen->bits.data;
+    size_t word = (size_t)found.block * POP_BLOCK_WORDS;
+    for (nth -= found.before; nth >= (uint32_t)__builtin_popcountll(words[word]); word++)
+        nth -= (uint32_t)__builtin_popcountll(words[word]);
+    uint64_t rest = words[word];
+    for (; nth; nth--)
+        rest &= rest - 1;
+    return (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(rest);
+}
+
+uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_t count,
+                             uint32_t *rows, pop_stream *stream) {
+    const pop_selection *chosen = select_matches(sim, lane, value);
+    if (!chosen)
+        return 0;
+    count = count < chosen->total ? count : chosen->total;
+    if (!pop_deal_cards(sim, chosen->total, count, rows, stream))
+        return 0;
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = nth_selected(chosen, rows[i]);
+    return count;
+}
+
+uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream) {
+    uint32_t row;
+    return pop_pick_some_where(sim, lane, value, 1, &row, stream) ? row : POP_NONE;
 }

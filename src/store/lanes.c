@@ -22,6 +22,15 @@ bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, p
     return false;
 }
 
+uint32_t pop_lane_target(const pop_model_def *def, const pop_lane_def *lane) {
+    for (uint32_t i = 0; lane->refers && i < def->part_count; i++) {
+        const pop_part *part = def->parts[i];
+        if (part->kind == POP_POPULATION_PART && part->id && strcmp(part->id, lane->refers) == 0)
+            return i;
+    }
+    return POP_NONE;
+}
+
 bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {
     if (lane.type == POP_F32) {
         *bits = pop_float_to_bits((float)value);
@@ -35,6 +44,10 @@ bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {
 
 bool pop_lane_refuse_value(pop_sim *sim, pop_lane lane, double value) {
     return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g", LANE_NAME(sim, lane), value);
+}
+
+void pop__refuse_sum(pop_sim *sim, pop_lane lane, int64_t a, int64_t b) {
+    pop_lane_refuse_value(sim, lane, (double)a + (double)b);
 }
 
 static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {

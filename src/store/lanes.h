@@ -38,6 +38,9 @@ uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, 
 
 void pop_sim_release_all(pop_sim *sim);
 
+/** The part of the population that a REF lane refers to, or else POP_NONE. */
+uint32_t pop_lane_target(const pop_model_def *def, const pop_lane_def *lane);
+
 /** The handle of a lane, from its descriptor. */
 pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index);
 

@@ -1,10 +1,8 @@
 #include "store/rows.h"
 
-#include <string.h>
+#include "store/flags.h"
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
+#include <string.h>
 
 enum { WORDS = POP_VECTOR_BYTES / 4, LONGS = POP_VECTOR_BYTES / 8 };
 typedef uint32_t words __attribute__((vector_size(POP_VECTOR_BYTES)));
@@ -26,28 +24,6 @@ static void match(const void *restrict values, uint32_t size, int64_t value, uin
         MATCH(uint64_t);
 }
 
-static uint64_t pack_word(const uint8_t *flags) {
-#if defined(__AVX512BW__)
-    __m512i all = _mm512_loadu_si512(flags);
-    return _mm512_test_epi8_mask(all, all);
-#elif defined(__x86_64__)
-    uint64_t word = 0;
-    for (int i = 0; i < 64; i += 16) {
-        __m128i part = _mm_loadu_si128((const __m128i *)(flags + i));
-        word |= (uint64_t)_mm_movemask_epi8(_mm_slli_epi16(part, 7)) << i;
-    }
-    return word;
-#else
-    uint64_t word = 0;
-    for (int i = 0; i < 64; i += 8) {
-        uint64_t part;
-        memcpy(&part, flags + i, sizeof part);
-        word |= (part * 0x0102040810204080u >> 56) << i;
-    }
-    return word;
-#endif
-}
-
 static uint32_t pack(uint8_t *restrict flags, const uint8_t *restrict alive, uint32_t count,
                      uint64_t *restrict bits) {
     if (alive)
@@ -57,7 +33,7 @@ static uint32_t pack(uint8_t *restrict flags, const uint8_t *restrict alive, uin
         memset(flags + count, 0, POP_BLOCK_ROWS - count);
     uint32_t set = 0;
     for (size_t word = 0; word < POP_BLOCK_WORDS; word++) {
-        bits[word] = pack_word(flags + 64 * word);
+        bits[word] = pop_pack_flags(flags + 64 * word);
         set += (uint32_t)__builtin_popcountll(bits[word]);
     }
     return set;

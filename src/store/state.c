@@ -45,6 +45,8 @@ const char *pop_fault_text(uint32_t fault) {
         return "it set a lane that is not a VIEW lane: observing must not change the run";
     case POP_FAULT_ROW:
         return "pop_of was asked for a row that does not exist";
+    case POP_FAULT_RETIRED:
+        return "pop_of was asked for a retired slot; keep a REF lane, and ask pop_who";
     case POP_FAULT_CENTER:
         return "the cell of AROUND is not on the grid";
     case POP_FAULT_AROUND:

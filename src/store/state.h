@@ -50,6 +50,7 @@ struct pop_sim {
     pop_stream spare_stream;           /**< handed out when memory is short */
     pop_ledger ledger;                 /**< of all streams */
 
+    struct pop_history *histories; /**< a list */
     struct pop_memo *memos;
     pop_buffer block_list; /**< scratch for pop_table_changed_blocks */
     pop_buffer skeleton;   /**< holds the arrays above */

@@ -21,6 +21,7 @@ static void publish_addresses(pop_table *table) {
     }
     view->alive = pop_table_extra(table, POP_ALIVE);
     view->keys = pop_table_extra(table, POP_KEYS);
+    view->ids = pop_table_extra(table, POP_IDS);
     view->stamps = table->stamps.data;
 }
 
@@ -36,6 +37,9 @@ void pop_table_init(pop_sim *sim, uint32_t part) {
         table->before[lane].width = def->kind == POP_DUAL ? pop_type_size(def->type) : 0;
         table->initial_bits[lane] =
             def->type == POP_F32 ? pop_float_to_bits((float)def->initial) : (int64_t)def->initial;
+        table->refers[lane] = (uint8_t)(pop_lane_target(sim->def, def) + 1);
+        if (table->refers[lane])
+            pop_sim_table(sim, table->refers[lane] - 1u)->referred_to = true;
         table->dual_lanes |= (uint32_t)(def->kind == POP_DUAL) << lane;
         table->view_lanes |= (uint32_t)(def->kind == POP_VIEW) << lane;
         table->end_lanes |= (uint32_t)(def->kind == POP_END) << lane;

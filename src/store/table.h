@@ -46,12 +46,14 @@ typedef struct pop_table {
     uint32_t borrowed, borrowed_for_writing;
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
+    bool referred_to;    /**< by any REF lane */
     bool unordered;      /**< see pop_table_order */
     int64_t members;     /**< of cohorts: the sum of their counts */
     uint64_t duals_seen; /**< when the dual lanes were last copied */
     pop_column extras[POP_EXTRA_COUNT];
     pop_column lanes[POP_MAX_LANES], before[POP_MAX_LANES];
     int64_t initial_bits[POP_MAX_LANES];
+    uint8_t refers[POP_MAX_LANES]; /**< of a REF lane, its population's part plus 1 */
     pop_keeper *keepers[POP_MAX_LANES];
     pop_buffer stamps;
     uint32_t hinted[POP_PREFETCH_LEAD], hints; /**< a ring of the slots given to pop_prefetch */

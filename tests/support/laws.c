@@ -42,6 +42,12 @@ void expect_law(const char *what, const uint64_t *counts, const double *chances,
         fail_msg("%s is %.1f standard deviations from its law", what, score);
 }
 
+void expect_other_law(const char *what, const uint64_t *counts, const double *chances,
+                      size_t bins) {
+    if (law_misfit(counts, chances, bins) < LARGEST_SCORE)
+        fail_msg("%s passes for a law that it does not have", what);
+}
+
 void expect_share(const char *what, uint64_t hits, uint64_t trials, double chance) {
     double expected = chance * (double)trials;
     if (!(fabs((double)hits - expected) <= LARGEST_SCORE * sqrt(expected * (1 - chance))))

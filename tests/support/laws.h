@@ -13,6 +13,9 @@ double law_misfit(const uint64_t *counts, const double *chances, size_t bins);
 /** Fails unless `counts` fit `chances`, which must add up to 1. */
 void expect_law(const char *what, const uint64_t *counts, const double *chances, size_t bins);
 
+/** Fails unless expect_law would: for showing that a test can tell a biased sampler. */
+void expect_other_law(const char *what, const uint64_t *counts, const double *chances, size_t bins);
+
 /** Fails unless `hits` out of `trials` fits the chance. */
 void expect_share(const char *what, uint64_t hits, uint64_t trials, double chance);
 

@@ -13,6 +13,8 @@ POP_API bool pop__prepare_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as
 POP_API bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value,
                               bool as_real);
 
+POP_API void pop__refuse_sum(pop_sim *sim, pop_lane lane, int64_t a, int64_t b);
+
 POP_INLINE int64_t pop__load(const void *values, uint32_t type, size_t row) {
     switch (type) {
     case POP_U8:
@@ -106,6 +108,18 @@ POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value
         pop__write(sim, lane, row, value);
 }
 
+/** Adds to a row of a lane of whole numbers. */
+POP_INLINE void pop_add(pop_sim *sim, pop_lane lane, uint32_t row, int64_t amount) {
+    if (!__builtin_expect(lane.type != POP_F32 && pop__may_set(sim, lane, row), 1) &&
+        !pop__prepare_set(sim, lane, row, 0, false))
+        return;
+    int64_t old = pop__load(pop__view_of(sim, lane.part)->lanes[lane.index], lane.type, row), sum;
+    if (__builtin_expect(!__builtin_add_overflow(old, amount, &sum) && pop__fits(lane, sum), 1))
+        pop__write(sim, lane, row, sum);
+    else
+        pop__refuse_sum(sim, lane, old, amount);
+}
+
 /** A row of an f32 lane. */
 POP_INLINE float pop_get_real(pop_sim *sim, pop_lane lane, uint32_t row) {
     if (!pop__may_get(sim, lane, row, true))
@@ -147,6 +161,11 @@ POP_API uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value);
  *  that changed. The mean of none is NaN. */
 POP_API double pop_sum(pop_sim *sim, pop_lane lane);
 POP_API double pop_mean(pop_sim *sim, pop_lane lane);
+
+/** The Gini coefficient, from 0 if all hold the same to 1 - 1/n if one holds everything; NaN of
+ *  none. A negative value is an error. O(rows) for whole numbers whose range is shorter than the
+ *  table, and otherwise a sort. */
+POP_API double pop_gini(pop_sim *sim, pop_lane lane);
 
 /** Fills a HISTOGRAM statistic from a lane: pop_histogram(sim, person_age, out->ages). A value
  *  outside the declared range counts in the nearest bin. */

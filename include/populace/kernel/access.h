@@ -13,19 +13,34 @@ POP_INLINE uint32_t pop__checked(pop_ledger *ledger, uint32_t index, uint32_t co
 
 #define POP__IS_OWN(part) (sizeof *draw.pop__own == (part) + 1)
 
-/** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
- *  table must be DUAL. */
-#define pop_of(lane, row)                                                                     \
+/* So is a retired slot. A vector loop cannot gather the bytes that tell, so while the table has any
+ * such slot it leaves the row to be taken singly. */
+POP_INLINE uint32_t pop__living(pop__scope in, uint32_t part, uint32_t row, int32_t mode,
+                                pop_ledger *ledger) {
+    POP_GLOBAL const pop__view *view = &in.views[part];
+    row = pop__checked(ledger, row, view->rows, POP_FAULT_ROW);
+    if (mode == POP__DRAW_STAGED)
+        ledger->fault |= view->rows - view->live;
+    else if (view->alive && !((POP_GLOBAL const uint8_t *)pop__at(in.heap, view->alive))[row])
+        ledger->fault = ledger->fault ? ledger->fault : POP_FAULT_RETIRED;
+    return row;
+}
+
+#define POP__ARRAY_OF(lane)                                                                   \
     ((void)sizeof(struct {                                                                    \
          _Static_assert(lane##__dual || !POP__IS_OWN(lane##__part),                           \
                         "declare " #lane " DUAL to read it in other rows of the same table"); \
          char unused;                                                                         \
      }),                                                                                      \
-     ((POP_GLOBAL const lane##__stored *)pop__at(                                             \
+     (POP_GLOBAL const lane##__stored *)pop__at(                                              \
          pop__in.heap, POP__IS_OWN(lane##__part)                                              \
                            ? pop__in.views[lane##__part].before[lane##__index]                \
-                           : pop__in.views[lane##__part].lanes[lane##__index]))               \
-         [pop__checked(pop__ledger, row, pop__in.views[lane##__part].rows, POP_FAULT_ROW)])
+                           : pop__in.views[lane##__part].lanes[lane##__index]))
+
+/** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
+ *  table must be DUAL. A row that does not exist or is retired is an error. */
+#define pop_of(lane, row) \
+    (POP__ARRAY_OF(lane)[pop__living(pop__in, lane##__part, row, draw.pop__none.mode, pop__ledger)])
 
 /** A cell of a TABLE parameter: pop_lookup(p->contacts, me.age, other_age). */
 #define pop_lookup(matrix, row, column)                                                            \

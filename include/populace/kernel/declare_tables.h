@@ -22,6 +22,8 @@
 #define POP__LANE_VIEW(type, ...) VIEW, type, __VA_ARGS__,
 #define POP__LANE_PLACE(space, id) PLAIN, u32, id, .place = space##__part + 1,
 #define POP__LANE_SCRATCH(type, ...) PLAIN, type, __VA_ARGS__, .scratch = true,
+#define POP__LANE_REF(population, id) PLAIN, i64, id, .refers = #population,
+#define POP__LANE_DUAL_REF(population, id) DUAL, i64, id, .refers = #population,
 #define POP__LANE_END(id) END, u32, id,
 #define POP__LANE_MEMBERS(id) END, i64, id,
 #define POP__LANE(context, lane) POP__LANE_APPLY(POP__OPEN context, POP__LANE_##lane)

@@ -14,6 +14,7 @@ enum {
     POP_FAULT_CHANCE,   /* a chance that is not a number */
     POP_FAULT_ARGUMENT, /* an argument outside a distribution's domain */
     POP_FAULT_ROW,      /* a read of a row that does not exist */
+    POP_FAULT_RETIRED,  /* a read of an agent that has died */
     POP_FAULT_TABLE,    /* a read outside a table parameter */
     POP_FAULT_CENTER,   /* an AROUND whose cell is not on the grid */
     POP_FAULT_AROUND,   /* an offset of more than one cell */
@@ -31,6 +32,7 @@ enum {
     POP__DRAW_READY,   /* from a stream: `agent` is already random */
     POP__DRAW_INDEXED, /* from pop_nth */
     POP__DRAW_DIRECT,  /* named, in a pair kernel, where no leading bits are made */
+    POP__DRAW_MADE,    /* named, in a turn of serial code: `agent` is already random */
     POP__DRAW_NAMED,
     POP__DRAW_LED,   /* named, and `lead` is filled in */
     POP__DRAW_STAGED /* the same, in a vector loop, where a tie is left undecided */
@@ -68,7 +70,8 @@ POP_INLINE pop_draw pop_nth(pop_draw draw, uint32_t index) {
 /** 64 uniform bits. */
 POP_INLINE pop_words pop_bits(pop_draw draw) {
     pop__spend(draw);
-    return draw.mode == POP__DRAW_READY ? draw.agent : pop_threefry13(draw.agent, draw.key);
+    bool made = draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE;
+    return made ? draw.agent : pop_threefry13(draw.agent, draw.key);
 }
 
 /** Uniform on [0, 1). Rounded from 62 bits, so small values are as fine as a float allows. */

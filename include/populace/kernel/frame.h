@@ -28,6 +28,7 @@ typedef struct {
     pop_address before[POP_MAX_LANES]; /* a dual lane as it was when the pass began */
     pop_address alive;                 /* a byte per row, or 0 while no row was ever retired */
     pop_address keys;                  /* or 0 while every row's key is its index */
+    pop_address ids;                   /* likewise */
     pop_address stamps;                /* per block: when each lane changed, then its rows */
     pop_address spans[2];              /* by side; the same array twice if undirected */
     pop_address neighbors, halves;

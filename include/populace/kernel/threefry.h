@@ -53,4 +53,12 @@ POP_INLINE pop_words pop_threefry20(pop_words counter, pop_words key) {
     return counter;
 }
 
+/* Output `nth` of SplitMix64 (Steele, Lea and Flood, 2014), one-to-one in either argument. */
+POP_INLINE uint64_t pop__split_mix(uint64_t origin, uint64_t nth) {
+    uint64_t key = origin + 0x9E3779B97F4A7C15ul * (nth + 1);
+    key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9ul;
+    key = (key ^ key >> 27) * 0x94D049BB133111EBul;
+    return key ^ key >> 31;
+}
+
 #endif

@@ -1,0 +1,103 @@
+/* Turns in a random order, for rules in which an agent sees what earlier agents did.
+ *
+ *   POP_FOR_TURNS(sim, person, who, DRAWS(partner)) {
+ *       uint32_t other = pop_below(draw.partner, pop_slots(sim, person));
+ *   }
+ *
+ * The body runs once for each agent that lived when the loop began and still does, with `who` as
+ * its slot, in a uniformly random order. It may spawn, retire, start another loop and leave early.
+ *
+ * DRAWS is optional, and names draws as a kernel's does. They, and an agent's place in the order,
+ * come from its key: two scenarios order the agents that they share alike. */
+#ifndef POPULACE_HOST_TURNS_H
+#define POPULACE_HOST_TURNS_H
+
+#include <populace/host/population.h>
+#include <populace/kernel/each.h>
+
+enum { POP__TURN_BATCH = 128 };
+
+/* The next few turns. */
+typedef struct {
+    uint64_t bits[POP_MAX_DRAWS][POP__TURN_BATCH];
+    const uint64_t *order; /* slots, in the low halves */
+    uint64_t first_newborn;
+} pop__turn_batch;
+
+/* The first is NULL once the simulation has failed. The second gives 0 after the last turn. */
+POP_API pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population,
+                                          const char *const *draws, uint32_t draw_count);
+POP_API uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch);
+POP_API void pop__turns_end(pop_sim *sim, pop__turn_batch *batch, uint32_t slot, uint32_t fault);
+
+typedef struct {
+    pop_sim *sim;
+    const pop__view *view;
+    pop__turn_batch *batch;
+    uint32_t at, count, slot;
+    pop_ledger ledger;
+} pop__turns;
+
+POP_INLINE pop__turns pop__turns_of(pop_sim *sim, pop_population population,
+                                    const char *const *draws, uint32_t draw_count) {
+    return (pop__turns){.sim = sim,
+                        .view = pop__view_of(sim, population.part),
+                        .batch = pop__turns_begin(sim, population, draws, draw_count)};
+}
+
+POP_INLINE bool pop__next_turn(pop__turns *turns) {
+    const pop__view *view = turns->view;
+    turns->ledger.spent = 0;
+    while (!turns->ledger.fault && !pop_failed(turns->sim)) {
+        if (__builtin_expect(++turns->at >= turns->count, 0)) {
+            turns->at = 0;
+            if (!(turns->count = pop__turns_refill(turns->sim, turns->batch)))
+                break;
+        }
+        uint32_t slot = turns->slot = (uint32_t)turns->batch->order[turns->at];
+        if (__builtin_expect(!view->alive, 1) ||
+            (((const uint8_t *)view->alive)[slot] &&
+             ((const uint64_t *)view->ids)[slot] < turns->batch->first_newborn))
+            return true;
+    }
+    return false;
+}
+
+POP_INLINE pop_draw pop__turn_draw(pop__turns *turns, size_t field) {
+    size_t index = field ? field - 1 : 0;
+    return (pop_draw){.agent = pop_words_from(turns->batch->bits[index][turns->at]),
+                      .name_bit = 1u << index,
+                      .mode = POP__DRAW_MADE,
+                      .ledger = &turns->ledger};
+}
+
+POP_INLINE void pop__leave_turns(pop__turns *turns) {
+    pop__turns_end(turns->sim, turns->batch, turns->slot, turns->ledger.fault);
+}
+
+#define POP__TURN_OPTION_
+#define POP__TURN_OPTION_DRAWS(...) , __VA_ARGS__
+#define POP__TURN_NAME(unused, name) #name,
+#define POP__TURN_FIELD(unused, name) pop_draw name;
+#define POP__TURN_DRAW(turns, name) \
+    draw.name = pop__turn_draw(turns, offsetof(__typeof__(draw), name) / sizeof(pop_draw)),
+
+/* The list of draws starts with a placeholder, so that it is never empty. */
+#define POP__FOR_TURNS(sim, population, who, ...)                                                  \
+    for (pop__turns who##__turns __attribute__((cleanup(pop__leave_turns))) = pop__turns_of(       \
+             sim, population, (const char *const[]){POP__EACH(POP__TURN_NAME, , __VA_ARGS__)} + 1, \
+             POP__COUNT(__VA_ARGS__) - 1),                                                         \
+                                 *who##__once = &who##__turns;                                     \
+         who##__once; who##__once = NULL)                                                          \
+        for (struct {POP__EACH(POP__TURN_FIELD, , __VA_ARGS__)} draw POP_UNUSED; who##__once;      \
+             who##__once = NULL)                                                                   \
+            for (uint32_t who POP_UNUSED;                                                          \
+                 pop__next_turn(&who##__turns) &&                                                  \
+                 (POP__EACH(POP__TURN_DRAW, &who##__turns, __VA_ARGS__) who = who##__turns.slot,   \
+                                                                        true);)
+#define POP__FOR_TURNS_NOW(...) POP__FOR_TURNS(__VA_ARGS__)
+
+#define POP_FOR_TURNS(sim, population, who, ...) \
+    POP__FOR_TURNS_NOW(sim, population, who, pop__none POP__TURN_OPTION_##__VA_ARGS__)
+
+#endif

@@ -1,0 +1,22 @@
+/* An agent's id and values as fields of a CSV file. */
+#ifndef POP_IO_AGENT_FIELDS_H
+#define POP_IO_AGENT_FIELDS_H
+
+#include <populace/populace.h>
+
+#include <stdio.h>
+
+/** What the user calls the agent with this id, living or not. */
+void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id);
+
+/** Reads such a name. False if no agent could ever have it. */
+bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
+                        uint64_t *id);
+
+/** A state by its name, a reference by its agent's id, and anything else as a number. */
+void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value);
+
+/** The same for a row's present value. A reference to the dead is empty. */
+void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row);
+
+#endif

@@ -1,0 +1,195 @@
+/* The empty places stand in a pool. A mover takes the place at a uniform position in it and leaves
+ * its old one there, so at every turn the pool is exactly the places that are empty. */
+#include "phase/order.h"
+#include "phase/pick.h"
+#include "phase/ranks.h"
+#include "store/memo.h"
+
+#include <string.h>
+
+#define LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
+
+typedef struct {
+    pop_buffer pool, listed, order;
+    pop_buffer crowds; /**< how many agents are in each place */
+} scratch;
+
+typedef struct {
+    pop_sim *sim;
+    scratch *work;
+    const pop_table *places;
+    uint32_t carried; /**< a bit for each lane of the places */
+    uint32_t empty_count, mover_count;
+    const pop_lane *place; /**< NULL if the movers are states of their places */
+} relocation;
+
+static scratch *scratch_of(pop_sim *sim) {
+    static const pop_memo_kind kind = {sizeof(scratch), sizeof(scratch) / sizeof(pop_buffer)};
+    return pop_sim_memo(sim, &kind, 0);
+}
+
+/* NULL once the simulation has failed. */
+static const pop_table *places_of(pop_sim *sim, pop_lane place) {
+    uint32_t part = pop_sim_lane_def(sim, place)->place;
+    if (!part)
+        pop_sim_fail(sim, POP_EMODEL, "%s_%s holds no place; declare it with PLACE",
+                     LANE_NAME(sim, place));
+    if (pop_failed(sim) || !pop_lane_expect_writable(sim, place))
+        return NULL;
+    pop_table_bring_home(sim, pop_sim_table(sim, part - 1), ~0u);
+    return pop_sim_table(sim, part - 1);
+}
+
+void pop_place_apart(pop_sim *sim, pop_lane place, pop_stream *stream) {
+    scratch *work = scratch_of(sim);
+    const pop_table *agents = pop_sim_table(sim, place.part), *places = places_of(sim, place);
+    uint32_t count = agents->view->live;
+    if (places && count > places->view->live)
+        pop_sim_fail(sim, POP_EINPUT,
+                     "%u of %s do not fit in the %u places of %s, one to a place; choose fewer "
+                     "agents or more places",
+                     count, agents->part->id, places->view->live, places->part->id);
+    if (!places || pop_failed(sim) ||
+        !pop_sim_reserve(sim, &work->pool, count * sizeof(uint32_t)) ||
+        !pop_deal_cards(sim, places->view->live, count, work->pool.data, stream))
+        return;
+    for (uint32_t i = 0; i < count; i++)
+        pop__write(sim, place, pop_table_living(agents, i),
+                   pop_table_living(places, ((const uint32_t *)work->pool.data)[i]));
+}
+
+static bool expect_of_places(const relocation *job, pop_lane lane) {
+    return pop_sim_table(job->sim, lane.part) == job->places ||
+           pop_sim_fail(job->sim, POP_EMODEL, "%s_%s is not a lane of the places, %s",
+                        LANE_NAME(job->sim, lane), job->places->part->id);
+}
+
+static bool carry(relocation *job, const pop_lane *lanes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        if (expect_of_places(job, lanes[i]) && pop_lane_expect_writable(job->sim, lanes[i]))
+            job->carried |= 1u << lanes[i].index;
+    return !pop_failed(job->sim);
+}
+
+static void swap_carried(const relocation *job, uint32_t a, uint32_t b) {
+    for (uint32_t rest = job->carried; rest; rest &= rest - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(rest), size = job->places->lanes[lane].width;
+        int64_t bits = 0;
+        memcpy(&bits, pop_table_at(job->places, lane, a), size);
+        pop_table_move_value(job->places, lane, b, a);
+        memcpy(pop_table_at(job->places, lane, b), &bits, size);
+        pop_table_stamps(job->places, a / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
+        pop_table_stamps(job->places, b / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
+    }
+}
+
+/* The movers are listed, as rows of `movers`, and the pool is filled. */
+static uint32_t take_turns(relocation *job, const pop_table *movers, pop_stream *stream) {
+    pop_sim *sim = job->sim;
+    pop_words order_key = pop_bits(pop_next(stream));
+    pop_words choice_key = pop_bits(pop_next(stream));
+    uint32_t count = job->mover_count, moved = 0;
+    if (pop_failed(sim) || !count || !job->empty_count ||
+        !pop_sim_reserve(sim, &job->work->order, 2 * (size_t)count * sizeof(uint64_t)))
+        return 0;
+    uint64_t *order = job->work->order.data;
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = ((const uint32_t *)job->work->listed.data)[i];
+    order = pop_order_rows(sim, movers, order_key, order, count);
+
+    uint32_t *pool = job->work->pool.data, *crowds = job->work->crowds.data;
+    for (; moved < count && job->empty_count; moved++) {
+        uint32_t mover = (uint32_t)order[moved], from = mover;
+        pop_draw choice = {.agent = pop_order_bits(choice_key, movers->view->keys, mover),
+                           .mode = POP__DRAW_READY,
+                           .ledger = &sim->ledger};
+        uint32_t *entry = &pool[pop_below(choice, job->empty_count)], to = *entry;
+        bool vacates = true;
+        if (job->place) {
+            from = *(const uint32_t *)pop_table_at(movers, job->place->index, mover);
+            pop__write(sim, *job->place, mover, to);
+            vacates = from != POP_NONE && --crowds[from] == 0;
+        }
+        *entry = vacates ? from : pool[--job->empty_count];
+        if (from != POP_NONE)
+            swap_carried(job, from, to);
+    }
+    return moved;
+}
+
+/* Counts the agents in each place, and pools the places that have none. */
+static bool pool_unoccupied(relocation *job, const pop_table *agents) {
+    const pop__view places = *job->places->view, own = *agents->view;
+    size_t bytes = ((size_t)places.rows + 1) * sizeof(uint32_t);
+    if (!pop_sim_reserve(job->sim, &job->work->crowds, bytes) ||
+        !pop_sim_reserve(job->sim, &job->work->pool, bytes))
+        return false;
+    uint32_t *crowds = memset(job->work->crowds.data, 0, bytes), *pool = job->work->pool.data;
+    const uint32_t *homes = own.lanes[job->place->index];
+    for (uint32_t slot = 0; slot < own.rows; slot++) {
+        if (!pop__holds(&own, slot) || homes[slot] == POP_NONE)
+            continue;
+        if (!pop__holds(&places, homes[slot]))
+            return pop_table_refuse_row(job->sim, job->places, homes[slot]);
+        crowds[homes[slot]]++;
+    }
+    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
+    uint64_t bits[POP_BLOCK_WORDS];
+    uint32_t rows[POP_BLOCK_ROWS + POP_LIST_SLACK];
+    const pop_row_loops *loops = job->sim->loops;
+    for (uint32_t block = 0; block < pop_table_blocks(job->places); block++) {
+        uint32_t first = block * POP_BLOCK_ROWS, count = pop_table_block_rows(job->places, block);
+        loops->match(crowds + first, sizeof *crowds, 0, count, flags);
+        loops->pack(flags, pop_table_block_alive(job->places, block), count, bits);
+        count = loops->list(bits, first, rows);
+        memcpy(pool + job->empty_count, rows, count * sizeof *rows);
+        job->empty_count += count;
+    }
+    return true;
+}
+
+static uint32_t list_by_place(const relocation *job, const pop_table *agents, pop_lane who,
+                              int64_t value) {
+    const pop__view own = *agents->view;
+    if (!expect_of_places(job, who) || !pop_lane_expect_matchable(job->sim, who, value) ||
+        !pop_sim_reserve(job->sim, &job->work->listed, ((size_t)own.rows + 1) * sizeof(uint32_t)))
+        return 0;
+    const uint32_t *homes = own.lanes[job->place->index];
+    pop__numbers marks = pop_lane_numbers(job->sim, who);
+    uint32_t *listed = job->work->listed.data, count = 0;
+    for (uint32_t slot = 0; slot < own.rows; slot++)
+        if (pop__holds(&own, slot) && homes[slot] != POP_NONE &&
+            pop__rank(marks, homes[slot]) == value)
+            listed[count++] = slot;
+    return count;
+}
+
+uint32_t pop_move_to_empty(pop_sim *sim, pop_lane place, pop_lane who, int64_t value,
+                           const pop_lane *carried, uint32_t carried_count, pop_stream *stream) {
+    const pop_table *agents = pop_sim_table(sim, place.part);
+    relocation job = {.sim = sim, .work = scratch_of(sim), .place = &place};
+    job.places = places_of(sim, place);
+    if (!job.places || !carry(&job, carried, carried_count) || !pool_unoccupied(&job, agents))
+        return 0;
+    job.mover_count = who.part == place.part ? pop_list_matches(sim, who, value, &job.work->listed)
+                                             : list_by_place(&job, agents, who, value);
+    return take_turns(&job, agents, stream);
+}
+
+uint32_t pop_move_state_to_empty(pop_sim *sim, pop_lane state, int64_t empty, pop_lane who,
+                                 int64_t value, const pop_lane *carried, uint32_t carried_count,
+                                 pop_stream *stream) {
+    relocation job = {
+        .sim = sim, .work = scratch_of(sim), .places = pop_sim_table(sim, state.part)};
+    if (!carry(&job, &state, 1) || !carry(&job, carried, carried_count) ||
+        !expect_of_places(&job, who))
+        return 0;
+    job.empty_count = pop_list_matches(sim, state, empty, &job.work->pool);
+    uint32_t marked = pop_list_matches(sim, who, value, &job.work->listed);
+    uint32_t *listed = job.work->listed.data;
+    for (uint32_t i = 0; i < marked; i++) {
+        listed[job.mover_count] = listed[i];
+        job.mover_count += pop__rank(pop_lane_numbers(sim, state), listed[i]) != empty;
+    }
+    return take_turns(&job, job.places, stream);
+}
