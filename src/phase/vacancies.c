@@ -3,6 +3,7 @@
 #include "phase/order.h"
 #include "phase/pick.h"
 #include "phase/ranks.h"
+#include "phase/selection.h"
 #include "store/memo.h"
 
 #include <string.h>
@@ -11,7 +12,8 @@
 
 typedef struct {
     pop_buffer pool, listed, order;
-    pop_buffer crowds; /**< how many agents are in each place */
+    pop_buffer occupied; /**< a byte for each place */
+    pop_buffer crowds;   /**< how many agents are in each place, if any is shared */
 } scratch;
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     const pop_table *places;
     uint32_t carried; /**< a bit for each lane of the places */
     uint32_t empty_count, mover_count;
+    uint32_t *crowds;      /**< NULL unless a place is shared */
     const pop_lane *place; /**< NULL if the movers are states of their places */
 } relocation;
 
@@ -71,16 +74,55 @@ static bool carry(relocation *job, const pop_lane *lanes, uint32_t count) {
     return !pop_failed(job->sim);
 }
 
-static void swap_carried(const relocation *job, uint32_t a, uint32_t b) {
-    for (uint32_t rest = job->carried; rest; rest &= rest - 1) {
-        uint32_t lane = (uint32_t)__builtin_ctz(rest), size = job->places->lanes[lane].width;
-        int64_t bits = 0;
-        memcpy(&bits, pop_table_at(job->places, lane, a), size);
-        pop_table_move_value(job->places, lane, b, a);
-        memcpy(pop_table_at(job->places, lane, b), &bits, size);
-        pop_table_stamps(job->places, a / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
-        pop_table_stamps(job->places, b / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
+/* Moves go in batches, a stage at a time, so that their cache misses overlap. */
+enum { BATCH = 128 };
+
+typedef struct {
+    uint32_t from[BATCH], to[BATCH], count;
+} moves;
+
+static void swap_carried(const relocation *job, uint32_t lane, const moves *made) {
+    void *values = job->places->view->lanes[lane];
+    uint32_t size = job->places->lanes[lane].width;
+    for (uint32_t i = 0; i < made->count; i++) {
+        uint32_t from = made->from[i], to = made->to[i];
+        if (from == POP_NONE)
+            continue;
+        int64_t bits = pop__rank((pop__numbers){.values = values, .size = size}, from);
+        pop_table_move_value(job->places, lane, to, from);
+        pop__store(values, size, to, bits);
+        pop_table_stamps(job->places, from / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
+        pop_table_stamps(job->places, to / POP_BLOCK_ROWS)[lane] = job->sim->head.clock;
     }
+}
+
+static uint32_t *pool_entry(const relocation *job, uint64_t bits) {
+    pop_draw choice = {
+        .agent = pop_words_from(bits), .mode = POP__DRAW_READY, .ledger = &job->sim->ledger};
+    return (uint32_t *)job->work->pool.data + pop_below(choice, job->empty_count);
+}
+
+static uint32_t move_batch(relocation *job, const uint64_t *movers, const uint64_t *choices,
+                           uint32_t count) {
+    const uint32_t *pool = job->work->pool.data;
+    const uint32_t *homes =
+        job->place ? job->sim->head.views[job->place->part].lanes[job->place->index] : NULL;
+    moves made;
+    for (uint32_t i = 0; i < count; i++) {
+        made.from[i] = homes ? homes[(uint32_t)movers[i]] : (uint32_t)movers[i];
+        __builtin_prefetch(pool_entry(job, choices[i]));
+    }
+    for (made.count = 0; made.count < count && job->empty_count; made.count++) {
+        uint32_t from = made.from[made.count], *entry = pool_entry(job, choices[made.count]);
+        made.to[made.count] = *entry;
+        if (homes)
+            pop__write(job->sim, *job->place, (uint32_t)movers[made.count], *entry);
+        bool vacates = from != POP_NONE && (!job->crowds || --job->crowds[from] == 0);
+        *entry = vacates ? from : pool[--job->empty_count];
+    }
+    for (uint32_t rest = job->carried; rest; rest &= rest - 1)
+        swap_carried(job, (uint32_t)__builtin_ctz(rest), &made);
+    return made.count;
 }
 
 /* The movers are listed, as rows of `movers`, and the pool is filled. */
@@ -92,75 +134,79 @@ static uint32_t take_turns(relocation *job, const pop_table *movers, pop_stream 
     if (pop_failed(sim) || !count || !job->empty_count ||
         !pop_sim_reserve(sim, &job->work->order, 2 * (size_t)count * sizeof(uint64_t)))
         return 0;
-    uint64_t *order = job->work->order.data;
+    uint64_t *order = job->work->order.data, choices[BATCH];
     for (uint32_t i = 0; i < count; i++)
         order[i] = ((const uint32_t *)job->work->listed.data)[i];
     order = pop_order_rows(sim, movers, order_key, order, count);
-
-    uint32_t *pool = job->work->pool.data, *crowds = job->work->crowds.data;
-    for (; moved < count && job->empty_count; moved++) {
-        uint32_t mover = (uint32_t)order[moved], from = mover;
-        pop_draw choice = {.agent = pop_order_bits(choice_key, movers->view->keys, mover),
-                           .mode = POP__DRAW_READY,
-                           .ledger = &sim->ledger};
-        uint32_t *entry = &pool[pop_below(choice, job->empty_count)], to = *entry;
-        bool vacates = true;
-        if (job->place) {
-            from = *(const uint32_t *)pop_table_at(movers, job->place->index, mover);
-            pop__write(sim, *job->place, mover, to);
-            vacates = from != POP_NONE && --crowds[from] == 0;
-        }
-        *entry = vacates ? from : pool[--job->empty_count];
-        if (from != POP_NONE)
-            swap_carried(job, from, to);
+    const pop_order_loops *loops = POP_CHOOSE_VARIANT(pop_order_loops, sim->isa);
+    while (moved < count && job->empty_count) {
+        uint32_t now = count - moved < BATCH ? count - moved : BATCH;
+        loops->draw(choice_key, movers->view->keys, order + moved, now, choices);
+        moved += move_batch(job, order + moved, choices, now);
     }
     return moved;
 }
 
-/* Counts the agents in each place, and pools the places that have none. */
+static bool count_crowds(relocation *job, const pop__view *agents) {
+    size_t bytes = job->places->view->rows * sizeof(uint32_t);
+    if (!pop_sim_reserve(job->sim, &job->work->crowds, bytes))
+        return false;
+    job->crowds = memset(job->work->crowds.data, 0, bytes);
+    const uint32_t *homes = agents->lanes[job->place->index];
+    for (uint32_t slot = 0; slot < agents->rows; slot++)
+        if (pop__holds(agents, slot) && homes[slot] != POP_NONE)
+            job->crowds[homes[slot]]++;
+    return true;
+}
+
 static bool pool_unoccupied(relocation *job, const pop_table *agents) {
     const pop__view places = *job->places->view, own = *agents->view;
-    size_t bytes = ((size_t)places.rows + 1) * sizeof(uint32_t);
-    if (!pop_sim_reserve(job->sim, &job->work->crowds, bytes) ||
-        !pop_sim_reserve(job->sim, &job->work->pool, bytes))
+    size_t room = (size_t)places.rows + POP_LIST_SLACK;
+    if (!pop_sim_reserve(job->sim, &job->work->occupied, room) ||
+        !pop_sim_reserve(job->sim, &job->work->pool, room * sizeof(uint32_t)))
         return false;
-    uint32_t *crowds = memset(job->work->crowds.data, 0, bytes), *pool = job->work->pool.data;
+    uint8_t *occupied = memset(job->work->occupied.data, 0, room);
     const uint32_t *homes = own.lanes[job->place->index];
+    uint32_t placed = 0;
     for (uint32_t slot = 0; slot < own.rows; slot++) {
         if (!pop__holds(&own, slot) || homes[slot] == POP_NONE)
             continue;
         if (!pop__holds(&places, homes[slot]))
             return pop_table_refuse_row(job->sim, job->places, homes[slot]);
-        crowds[homes[slot]]++;
+        occupied[homes[slot]] = 1;
+        placed++;
     }
     _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
     uint64_t bits[POP_BLOCK_WORDS];
-    uint32_t rows[POP_BLOCK_ROWS + POP_LIST_SLACK];
     const pop_row_loops *loops = job->sim->loops;
     for (uint32_t block = 0; block < pop_table_blocks(job->places); block++) {
         uint32_t first = block * POP_BLOCK_ROWS, count = pop_table_block_rows(job->places, block);
-        loops->match(crowds + first, sizeof *crowds, 0, count, flags);
+        loops->match(occupied + first, 1, 0, count, flags);
         loops->pack(flags, pop_table_block_alive(job->places, block), count, bits);
-        count = loops->list(bits, first, rows);
-        memcpy(pool + job->empty_count, rows, count * sizeof *rows);
-        job->empty_count += count;
+        job->empty_count +=
+            loops->list(bits, first, (uint32_t *)job->work->pool.data + job->empty_count);
     }
-    return true;
+    return placed + job->empty_count == places.live || count_crowds(job, &own);
 }
 
 static uint32_t list_by_place(const relocation *job, const pop_table *agents, pop_lane who,
                               int64_t value) {
     const pop__view own = *agents->view;
-    if (!expect_of_places(job, who) || !pop_lane_expect_matchable(job->sim, who, value) ||
+    if (!expect_of_places(job, who) || !pop_lane_expect_matchable(job->sim, who, value))
+        return 0;
+    const pop_selection *marked = pop_select(job->sim, who, POP_SELECT_EQUAL, value, 0);
+    if (!marked || !marked->total ||
         !pop_sim_reserve(job->sim, &job->work->listed, ((size_t)own.rows + 1) * sizeof(uint32_t)))
         return 0;
     const uint32_t *homes = own.lanes[job->place->index];
-    pop__numbers marks = pop_lane_numbers(job->sim, who);
+    const uint64_t *bits = marked->bits.data;
     uint32_t *listed = job->work->listed.data, count = 0;
-    for (uint32_t slot = 0; slot < own.rows; slot++)
-        if (pop__holds(&own, slot) && homes[slot] != POP_NONE &&
-            pop__rank(marks, homes[slot]) == value)
-            listed[count++] = slot;
+    for (uint32_t slot = 0; slot < own.rows; slot++) {
+        uint32_t home = homes[slot];
+        listed[count] = slot;
+        if (pop__holds(&own, slot) && home != POP_NONE)
+            count += bits[home / 64] >> home % 64 & 1;
+    }
     return count;
 }
 
