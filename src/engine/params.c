@@ -66,11 +66,18 @@ pop_status pop_params_prepare(pop_model *model, pop_error *error) {
     return POP_OK;
 }
 
+/* A real is judged as the float that it becomes, so that an end of the range reads back. */
+static bool is_allowed(const pop_param_def *param, double value) {
+    if (!is_real(param))
+        return value >= param->min && value <= param->max && value == trunc(value);
+    float real = (float)value;
+    return isfinite(real) && real >= (float)param->min && real <= (float)param->max;
+}
+
 static pop_status parse_number(const pop_param_def *param, const char *text, double *value,
                                pop_error *error) {
     bool is_number = pop_number_parse(text, value);
-    if (is_number && *value >= param->min && *value <= param->max &&
-        (is_real(param) ? isfinite((float)*value) : *value == trunc(*value)))
+    if (is_number && is_allowed(param, *value))
         return POP_OK;
     pop_error_set(error, POP_EINPUT, "%s must be a %s from %s to %s, not \"%s\"", param->id,
                   is_real(param) ? "number" : "whole number",
