@@ -45,6 +45,21 @@ TEST(rules_follow_edits_kernels_and_live_parameters) {
     twins_close(pair);
 }
 
+TEST(a_plain_run_on_the_device_gives_the_same_bits) {
+    static const char *const models[] = {"lattices.c", "scents.c"};
+    for (size_t i = 0; i < LENGTH_OF(models); i++) {
+        twins pair = twins_open(models[i], "");
+        pop_sim_free(pair.device);
+        pair.device = sim_build(pair.model,
+                                (pop_options){.seed = pop_sim_seed(pair.cpu),
+                                              .device = POP_DEVICE_OPENCL,
+                                              .plain = true},
+                                "");
+        twins_step(pair, 4);
+        twins_close(pair);
+    }
+}
+
 static void expect_same_failure(twins pair, const char *words) {
     pop_error on_cpu, on_device;
     assert_int_equal(pop_sim_step(pair.cpu, 9, &on_cpu), POP_EMODEL);
@@ -105,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rules_and_totals_agree_on_every_form_and_size),
         cmocka_unit_test(rules_follow_edits_kernels_and_live_parameters),
+        cmocka_unit_test(a_plain_run_on_the_device_gives_the_same_bits),
         cmocka_unit_test(a_total_that_is_not_a_number_fails_alike),
         cmocka_unit_test(fields_agree_on_every_form_and_size),
         cmocka_unit_test(strays_and_overflows_fail_alike),
