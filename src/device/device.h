@@ -9,6 +9,8 @@
 #include "device/group_shared.h"
 #include "store/table.h"
 
+#include <string.h>
+
 /* ---- session.c ---- */
 
 /** Opens the device that the options name. `source`, `file` and `folder` are the model's. */
@@ -31,6 +33,12 @@ typedef void pop_fault_reporter(pop_sim *sim, uint64_t subject, uint32_t fault, 
 uint32_t pop_device_ticket(pop_sim *sim, pop_fault_reporter *report, uint64_t subject);
 
 /* ---- memory.c ---- */
+
+static inline pop_address pop_device_address(uint64_t offset) {
+    pop_address address;
+    memcpy((void *)&address, &offset, sizeof address);
+    return address;
+}
 
 /** A zeroed one is empty. */
 typedef struct {

@@ -1,9 +1,10 @@
-#include "space/plane.h"
+#include "space/plane_device.h"
 
 void pop_move_agents(pop_sim *sim, pop_population population, const uint32_t *slots,
                      const float *dx, const float *dy, uint32_t count) {
     pop_residents on;
-    if (!pop_residents_find(sim, population.part, &on))
+    if (!pop_residents_find(sim, population.part, &on) ||
+        (sim->device && pop_device_move(&on, slots, dx, dy, count)))
         return;
     for (uint32_t i = 0; i < count && !pop_failed(sim); i++) {
         uint32_t slot = slots ? slots[i] : i;

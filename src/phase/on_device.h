@@ -9,12 +9,6 @@
 
 #include <string.h>
 
-static inline pop_address pop_device_address(uint64_t offset) {
-    pop_address address;
-    memcpy((void *)&address, &offset, sizeof address);
-    return address;
-}
-
 static inline pop_lattice pop_lattice_of(const pop_sim *sim, uint32_t grid,
                                          pop_neighborhood shape) {
     return (pop_lattice){sim->head.extent, pop_sim_part(sim, grid)->form, shape};

@@ -178,11 +178,15 @@ static void select_others(void *context, uint32_t first, uint32_t end, POP_UNUSE
 
 /* Strips are as high as makes a group square, if all are spread evenly. They stay within a few
  * radii, so that a clump costs at most a fixed multiple of the pairs that it has. */
-static pop_sorted *sort_for(const pop_residents *residents, float radius) {
+int pop_pairing_scale(const pop_residents *residents, float radius) {
     int scale = pop_residents_even_scale(residents);
     int most = radius < ldexpf(1, POP_FINEST_SCALE) ? POP_FINEST_SCALE
                                                     : ilogbf(fminf(radius, 0x1p30f)) + 2;
-    scale = scale < most ? scale : most;
+    return scale < most ? scale : most;
+}
+
+static pop_sorted *sort_for(const pop_residents *residents, float radius) {
+    int scale = pop_pairing_scale(residents, radius);
     /* Two memos, so that kernels of two radii seldom undo each other's sort. */
     pop_sorted *sorted = pop_sorted_memo(residents->sim, residents->x.part, (uint32_t)scale % 2);
     bool ready = sorted && ((sorted->scale == scale && pop_sorted_is_current(residents, sorted)) ||
@@ -218,24 +222,31 @@ static bool choose_others(meeting *job) {
     return true;
 }
 
-pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report) {
+bool pop_pairing_find(const pop_pass *pass, uint32_t part, pop_pairing *pairing) {
     pop_sim *sim = pass->sim;
+    pairing->radius = pass->kernel->pairs->radius(&pass->frame);
+    if (!(pairing->radius >= 0))
+        pop_sim_fail(sim, POP_EMODEL, "the radius of kernel %s is %g; it must be 0 or more",
+                     pop_sim_part(sim, part)->id, (double)pairing->radius);
+    return pop_residents_find(sim, pass->kernel->table, &pairing->own) &&
+           pop_residents_find(sim, pass->kernel->pairs->others, &pairing->others);
+}
+
+pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part) {
+    pop_sim *sim = pass->sim;
+    pop_pairing pairing;
+    if (!pop_pairing_find(pass, part, &pairing))
+        return (pop_outcome){0};
     meeting job = {.pass = pass,
                    .kernel = pass->kernel->pairs,
                    .loops = POP_CHOOSE_VARIANT(pop_plane_loops, sim->isa),
-                   .radius = pass->kernel->pairs->radius(&pass->frame)};
-    if (!(job.radius >= 0))
-        pop_sim_fail(sim, POP_EMODEL, "the radius of kernel %s is %g; it must be 0 or more",
-                     pop_sim_part(sim, part)->id, (double)job.radius);
-    if (!pop_residents_find(sim, pass->kernel->table, &job.own) ||
-        !pop_residents_find(sim, job.kernel->others, &job.others) ||
-        !(job.own_sorted = job.others_sorted = sort_for(&job.own, job.radius)) ||
+                   .own = pairing.own,
+                   .others = pairing.others,
+                   .radius = pairing.radius};
+    if (!(job.own_sorted = job.others_sorted = sort_for(&job.own, job.radius)) ||
         (job.others.table != job.own.table &&
-         !(job.others_sorted = sort_for(&job.others, job.radius))))
-        return (pop_outcome){0};
-    if (sim->device)
-        pop_device_run_pairs(pass, part, report, job.own_sorted, job.others_sorted);
-    if (sim->device || !reserve_results(&job) || !choose_others(&job))
+         !(job.others_sorted = sort_for(&job.others, job.radius))) ||
+        !reserve_results(&job) || !choose_others(&job))
         return (pop_outcome){0};
     uint32_t groups = (job.own_sorted->strips.count + POP_GROUP_SIZE - 1) / POP_GROUP_SIZE;
     uint32_t workers = pop_sim_workers(sim, 200.0 * groups + 2.0 * (double)pass->memo->meetings);

@@ -16,8 +16,16 @@ typedef struct {
 pop_outcome pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
                             const pop_pair_results *results, uint32_t changed, bool has_faults);
 
-/** Uploads the sorted copies, and launches the kernel `part`. */
-void pop_device_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report,
-                          const pop_sorted *own, const pop_sorted *others);
+/** Who meets whom, and how near. */
+typedef struct {
+    pop_residents own, others;
+    float radius;
+} pop_pairing;
+
+/** False, and the simulation has failed, if the kernel `part` cannot run. */
+bool pop_pairing_find(const pop_pass *pass, uint32_t part, pop_pairing *pairing);
+
+/** The scale of the sort, and so the order of meetings. It depends on no agent's place. */
+int pop_pairing_scale(const pop_residents *residents, float radius);
 
 #endif

@@ -112,7 +112,7 @@ static void run_busy_blocks(schedule *job, pop_pass_memo *memo) {
 }
 
 static void run_pairs(schedule *job, uint32_t part) {
-    pop_outcome outcome = pop_pass_run_pairs(&job->pass, part, report_fault);
+    pop_outcome outcome = pop_pass_run_pairs(&job->pass, part);
     job->changed = outcome.changed;
     if (outcome.fault)
         job->first_fault = (uint64_t)outcome.row << 32 | outcome.fault;
@@ -146,7 +146,11 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
         job.pass.frame.keys[draw] = pop_words_from(key[0]);
         job.pass.frame.lead_keys[draw] = pop_words_from(key[1]);
     }
-    if (sim->device && !part->kernel.pairs) {
+    if (sim->device && part->kernel.pairs) {
+        pop_device_run_pairs(&job.pass, kernel.part, report_fault);
+        return;
+    }
+    if (sim->device) {
         pop_device_enter(sim, part->kernel.table, &job.pass.frame);
         pop_device_run(sim, kernel.part, &job.pass.frame, report_fault,
                        (pop_launch){.items = table->view->rows});

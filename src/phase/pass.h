@@ -21,7 +21,8 @@ pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer)
 /** The vector loop of a kernel with AROUND. Returns a bit for each lane that changed. */
 uint32_t pop_pass_run_strips(const pop_pass *pass, const pop_block *block);
 
-/** The whole pass of the pair kernel `part`, on the host or the device (pairs.c). */
-pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report);
+/** The whole pass of the pair kernel `part`, on the host and on the device. */
+pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part);
+void pop_device_run_pairs(pop_pass *pass, uint32_t part, pop_fault_reporter *report);
 
 #endif

@@ -7,8 +7,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-/* Bins are 2^BIN_SCALE strips wide: narrow, so that even in a clump a group is compact. */
-enum { BIN_SCALE = -3, GRAIN = 2 * POP_BLOCK_ROWS };
+enum { GRAIN = 2 * POP_BLOCK_ROWS };
 
 static const pop_memo_kind sorted_kind = POP_MEMO_KIND(pop_sorted, strips);
 
@@ -158,7 +157,7 @@ static bool reserve(const pop_residents *residents, pop_sorted *sorted, int scal
     strips->starts = sorted->starts.data;
     strips->count = residents->table->view->live;
     strips->strip_height = ldexpf(1, scale);
-    strips->bin_width = ldexpf(1, scale + BIN_SCALE);
+    strips->bin_width = ldexpf(1, scale + POP_BIN_SCALE);
     sorted->scale = scale;
     return true;
 }

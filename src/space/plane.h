@@ -3,12 +3,16 @@
 #define POP_SPACE_PLANE_H
 
 #include "space/cell_sort.h"
+#include "space/plane_shared.h"
 #include "store/table.h"
 
 #include <populace/kernel/pair_group.h>
 
 /** Below this scale, in which strips are 2^scale high, a finer sort is not tried. */
 enum { POP_FINEST_SCALE = -40 };
+
+/** Bins are 2^POP_BIN_SCALE strips wide: narrow, so that even in a clump a group is compact. */
+enum { POP_BIN_SCALE = -3 };
 
 /** A population on the plane. */
 typedef struct {
@@ -22,7 +26,7 @@ typedef struct {
 bool pop_residents_find(pop_sim *sim, uint32_t part, pop_residents *residents);
 
 static inline bool pop_residents_may_stand(const pop_residents *residents, float x, float y) {
-    return (x >= 0) & (x < residents->across.side) & (y >= 0) & (y < residents->down.side);
+    return pop_may_stand(residents->across.side, residents->down.side, x, y);
 }
 
 /** Fails the simulation, for a slot or else POP_NONE that may not stand there. Returns false. */

@@ -126,16 +126,11 @@
                                     POP_UNUSED const pop_params *p) {                              \
         return true POP__OVER(POP__AND, , among);                                                  \
     }                                                                                              \
-    POP_INLINE kernel##__other kernel##__fetch(pop__scope pop__in, const pop_frame *pop__frame,    \
-                                               POP_GLOBAL const pop_strips *pop__sorted,           \
-                                               uint32_t pop__place) {                              \
-        const uint32_t pop__slot =                                                                 \
-            ((POP_GLOBAL const uint32_t *)pop__at(pop__in.heap, pop__sorted->slots))[pop__place];  \
+    POP_INLINE kernel##__other kernel##__other_of(pop__scope pop__in, const pop_frame *pop__frame, \
+                                                  const struct others pop__row,                    \
+                                                  uint32_t pop__slot) {                            \
         const pop_words pop__key = pop__key_of(pop__in, others##__part, pop__slot);                \
-        return (kernel##__other){                                                                  \
-            others##__load_wide(pop__in.heap, pop__sorted->lanes, pop__place),                     \
-            {POP__OVER(POP__PAIR_KEY, kernel, draws)},                                             \
-            pop__slot};                                                                            \
+        return (kernel##__other){pop__row, {POP__OVER(POP__PAIR_KEY, kernel, draws)}, pop__slot};  \
     }                                                                                              \
     POP_INLINE void kernel##__meet(const kernel##__context *pop__with, kernel##__agent *pop__now,  \
                                    const kernel##__other *pop__other, uint32_t pop__form) {        \

@@ -13,13 +13,20 @@
 #ifdef POP_HOST
 #include <populace/descriptor.h>
 #define POP__HOST_ONLY(...) __VA_ARGS__
+#define POP__DEVICE_ONLY(...)
 #else
 #define POP__HOST_ONLY(...)
+#define POP__DEVICE_ONLY(...) __VA_ARGS__
+typedef int4 pop__four_int32_t;
+typedef uint4 pop__four_uint32_t;
+typedef long4 pop__four_int64_t;
+typedef float4 pop__four_float;
 #endif
 
 #define POP__LANE_TYPE(name, stored, wide, code, state_count, fits, same)                      \
     typedef stored pop__stored_##name;                                                         \
     typedef wide pop__wide_##name;                                                             \
+    POP__DEVICE_ONLY(typedef pop__four_##wide pop__quad_##name;)                               \
     POP__HOST_ONLY(enum {pop__type_##name = (code), pop__state_count_##name = (state_count)};) \
     POP_INLINE bool pop__fits_##name(POP_UNUSED wide value) {                                  \
         return fits;                                                                           \
