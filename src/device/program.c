@@ -77,7 +77,10 @@ static void report_build(pop_sim *sim, pop_cl_object program, bool is_model) {
 static pop_cl_object compile(pop_sim *sim, const char *text, const char *folder, bool is_model) {
     const pop_device *device = sim->device;
     char options[PATH_MAX + 128];
-    snprintf(options, sizeof options, folder ? BUILD_OPTIONS " -I \"%s\"" : BUILD_OPTIONS, folder);
+    /* PoCL 3 takes quotes for part of the folder's name, so they are left out where they can be. */
+    const char *quote = folder && strchr(folder, ' ') ? "\"" : "";
+    snprintf(options, sizeof options, BUILD_OPTIONS "%s%s%s%s", folder ? " -I " : "", quote,
+             folder ? folder : "", quote);
     int32_t result;
     pop_cl_object program = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     if (!pop_device_check(sim, result, "reading a program"))
