@@ -4,5 +4,5 @@
 #pragma push_macro("POP_STEP")
 #undef POP_STEP
 #define POP_STEP POP_UNUSED static void shipped_step(pop_sim *sim, POP_UNUSED const pop_params *p)
-#include SHIPPED
+#include SHIPPED // NOLINT(bugprone-suspicious-include)
 #pragma pop_macro("POP_STEP")
