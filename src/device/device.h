@@ -143,4 +143,15 @@ uint64_t pop_device_keys(pop_sim *sim, uint32_t part);
 /** The same for its ids, which are sent only if a REF lane refers to it. */
 uint64_t pop_device_ids(pop_sim *sim, uint32_t part);
 
+/** The address of each of the engine's columns, or 0. There are no ranks, and the order is good
+ *  only for the free slots. */
+typedef struct {
+    uint64_t extras[POP_EXTRA_COUNT];
+} pop_device_identities;
+
+/** For births and deaths on the device, in a population that stores identities. They and all its
+ *  lanes count as written, and get room for `rows`, which the host must have too. Lanes may move.
+ */
+pop_device_identities pop_device_edit_rows(pop_sim *sim, uint32_t part, uint32_t rows);
+
 #endif

@@ -13,7 +13,15 @@ typedef struct {
 
 typedef struct {
     pop_keeper keeper;
-    column lanes[POP_MAX_LANES], alive, keys, ids;
+    struct row_copy {
+        pop_row_keeper keeper;
+        pop_sim *sim;
+        const pop_table *table;
+        column extras[POP_EXTRA_COUNT];
+        bool whole; /**< whether the ids, the free slots and the counts of children are current too
+                     */
+    } rows;
+    column lanes[POP_MAX_LANES];
     uint32_t newer;    /**< a bit for each lane that the device has written */
     bool rows_checked; /**< rows cannot come or go without the lanes coming home */
 } mirror;
@@ -33,7 +41,7 @@ static void restore(pop_sim *sim, pop_lane lane, column *values) {
 static void bring_home(pop_sim *sim, pop_keeper *keeper, pop_lane lane) {
     mirror *copy = (mirror *)keeper;
     const pop_table *table = pop_sim_table(sim, lane.part);
-    copy->rows_checked = false;
+    copy->rows_checked = copy->rows.whole = false;
     if (!(copy->newer >> lane.index & 1))
         return;
     copy->newer &= ~(1u << lane.index);
@@ -134,10 +142,10 @@ static mirror *with_identities(pop_sim *sim, uint32_t part) {
     const pop_table *table = pop_sim_table(sim, part);
     mirror *copy = table->view->alive ? mirror_of(sim, part) : NULL;
     if (copy && !copy->rows_checked) {
-        refresh(sim, table, &table->extras[POP_ALIVE], 0, &copy->alive);
-        refresh(sim, table, &table->extras[POP_KEYS], 0, &copy->keys);
+        refresh(sim, table, &table->extras[POP_ALIVE], 0, &copy->rows.extras[POP_ALIVE]);
+        refresh(sim, table, &table->extras[POP_KEYS], 0, &copy->rows.extras[POP_KEYS]);
         if (table->referred_to)
-            refresh(sim, table, &table->extras[POP_IDS], 0, &copy->ids);
+            refresh(sim, table, &table->extras[POP_IDS], 0, &copy->rows.extras[POP_IDS]);
         copy->rows_checked = true;
     }
     return copy;
@@ -145,15 +153,64 @@ static mirror *with_identities(pop_sim *sim, uint32_t part) {
 
 uint64_t pop_device_alive(pop_sim *sim, uint32_t part) {
     const mirror *copy = with_identities(sim, part);
-    return copy ? copy->alive.region.address : 0;
+    return copy ? copy->rows.extras[POP_ALIVE].region.address : 0;
 }
 
 uint64_t pop_device_keys(pop_sim *sim, uint32_t part) {
     const mirror *copy = with_identities(sim, part);
-    return copy ? copy->keys.region.address : 0;
+    return copy ? copy->rows.extras[POP_KEYS].region.address : 0;
 }
 
 uint64_t pop_device_ids(pop_sim *sim, uint32_t part) {
     const mirror *copy = with_identities(sim, part);
-    return copy ? copy->ids.region.address : 0;
+    return copy ? copy->rows.extras[POP_IDS].region.address : 0;
+}
+
+/* The ids come first, since a fault that the wait reports will name one. */
+static const pop_extra identities[] = {POP_IDS, POP_KEYS, POP_ALIVE, POP_ORDER, POP_CHILDREN};
+
+static void bring_rows_home(pop_row_keeper *keeper) {
+    struct row_copy *copy = (struct row_copy *)keeper;
+    const pop_table *table = copy->table;
+    pop_table_stamp_all(copy->sim, table, table->lane_count);
+    for (size_t i = 0; i < sizeof identities / sizeof *identities; i++) {
+        const pop_column *to = &table->extras[identities[i]];
+        column *from = &copy->extras[identities[i]];
+        if (to->width)
+            pop_device_download(copy->sim, to->buffer.data, from->region.address,
+                                (size_t)table->view->rows * to->width);
+        from->seen = pop_sim_mark_time(copy->sim);
+    }
+}
+
+pop_device_identities pop_device_edit_rows(pop_sim *sim, uint32_t part, uint32_t rows) {
+    pop_table *table = pop_sim_table(sim, part);
+    pop_device_identities columns = {{0}};
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        pop_device_lane(sim, pop_lane_handle(sim->def, part, lane), POP_WRITES);
+    mirror *copy = with_identities(sim, part);
+    if (!copy || pop_failed(sim))
+        return columns;
+    rows = rows > table->view->rows ? rows : table->view->rows;
+    size_t room = ((size_t)rows + POP_BLOCK_ROWS - 1) / POP_BLOCK_ROWS * POP_BLOCK_ROWS;
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        pop_device_reserve(sim, &copy->lanes[lane].region, room * table->lanes[lane].width);
+    for (size_t i = 0; i < sizeof identities / sizeof *identities; i++) {
+        pop_extra extra = identities[i];
+        const pop_column *from = &table->extras[extra];
+        if (!from->width)
+            continue;
+        columns.extras[extra] =
+            pop_device_reserve(sim, &copy->rows.extras[extra].region, room * from->width);
+        if (!copy->rows.whole && extra != POP_KEYS && extra != POP_ALIVE)
+            pop_device_upload(sim, columns.extras[extra], from->buffer.data,
+                              (size_t)table->view->rows * from->width);
+    }
+    copy->rows.keeper.bring_home = bring_rows_home;
+    copy->rows.sim = sim;
+    copy->rows.table = table;
+    copy->rows.whole = true;
+    table->view->rows_away = true;
+    table->row_keeper = &copy->rows.keeper;
+    return columns;
 }

@@ -50,6 +50,7 @@ static int compare_ids(const void *a, const void *b, void *ids) {
 void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots) {
     const pop_table *table = pop_sim_table(sim, population.part);
     uint32_t count = 0;
+    pop_table_recall_rows(table);
     for (uint32_t slot = 0; slot < table->view->rows; slot++)
         if (pop__holds(table->view, slot))
             slots[count++] = slot;

@@ -2,6 +2,7 @@
  * are added up the blocks are independent. */
 #include "base/parallel.h"
 #include "phase/births_shared.h"
+#include "phase/crowd_device.h"
 #include "phase/population.h"
 #include "phase/selection.h"
 #include "store/memo.h"
@@ -13,10 +14,8 @@ typedef struct {
     const pop_selection *parents;
     pop_table *from, *into;
     pop_lane litter;
-    uint64_t lineage;
-    uint32_t sources[POP_MAX_LANES]; /**< the parent's lane for each of the child's, or POP_NONE */
-    int64_t bits[POP_MAX_LANES];     /**< where there is none */
-    uint64_t *born_before;           /**< for each busy block */
+    pop_heritage heritage;
+    uint64_t *born_before; /**< for each busy block */
 } births;
 
 enum { BROOD = 512 };
@@ -54,9 +53,10 @@ static void add_litters(void *context, uint32_t first, uint32_t end, POP_UNUSED 
 static void inherit(const births *job, uint32_t lane, const uint32_t *parents,
                     const uint32_t *slots, uint32_t count) {
     void *values = job->into->view->lanes[lane];
-    const void *source =
-        job->sources[lane] == POP_NONE ? NULL : job->from->view->lanes[job->sources[lane]];
-    int64_t bits = job->bits[lane];
+    const void *source = job->heritage.sources[lane] == POP_NONE
+                             ? NULL
+                             : job->from->view->lanes[job->heritage.sources[lane]];
+    int64_t bits = job->heritage.bits[lane];
     switch (job->into->lanes[lane].width) {
     case 1:
         INHERIT(uint8_t);
@@ -116,7 +116,7 @@ static void bear_litters(void *context, uint32_t first, uint32_t end, POP_UNUSED
         uint32_t count = pop_selection_list(job->parents, nth, parents);
         for (uint32_t i = 0; i < count; i++) {
             uint32_t parent = parents[i], litter = litter_of(job, parent), elder = children[parent];
-            uint64_t origin = pop_family_origin(keys[parent], job->lineage);
+            uint64_t origin = pop_family_origin(keys[parent], job->heritage.lineage);
             children[parent] += litter;
             pop__store(job->from->view->lanes[job->litter.index], pop_type_size(job->litter.type),
                        parent, 0);
@@ -132,11 +132,14 @@ static void bear_litters(void *context, uint32_t first, uint32_t end, POP_UNUSED
     deliver(job, &young);
 }
 
-static uint32_t namesake(const pop_part *parents, const pop_lane_def *lane) {
+static uint32_t namesake(const births *job, uint32_t index) {
+    const pop_part *parents = job->from->part;
+    const pop_lane_def *lane = &job->into->part->lanes[index];
     for (uint32_t i = 0; i < parents->lane_count; i++) {
         const pop_lane_def *other = &parents->lanes[i];
         if (other->type == lane->type && other->state_count == lane->state_count &&
             (!lane->state_count || other->states == lane->states) && other->place == lane->place &&
+            job->from->refers[i] == job->into->refers[index] &&
             (other->kind != POP_VIEW || lane->kind == POP_VIEW) && !strcmp(other->id, lane->id))
             return i;
     }
@@ -146,18 +149,17 @@ static uint32_t namesake(const pop_part *parents, const pop_lane_def *lane) {
 static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
     const pop_part *into = job->into->part;
     for (uint32_t lane = 0; lane < into->lane_count; lane++) {
-        uint32_t source =
-            job->from == job->into ? lane : namesake(job->from->part, &into->lanes[lane]);
-        job->sources[lane] = source == job->litter.index ? POP_NONE : source;
-        job->bits[lane] = source == job->litter.index ? 0 : job->into->initial_bits[lane];
+        uint32_t source = job->from == job->into ? lane : namesake(job, lane);
+        job->heritage.sources[lane] = source == job->litter.index ? POP_NONE : source;
+        job->heritage.bits[lane] = source == job->litter.index ? 0 : job->into->initial_bits[lane];
     }
     for (const struct pop_trait *trait = traits.traits; traits.count--; trait++) {
         if (pop_sim_table(sim, trait->lane.part) != job->into ||
-            !pop_lane_encode(trait->lane, trait->value, &job->bits[trait->lane.index]))
+            !pop_lane_encode(trait->lane, trait->value, &job->heritage.bits[trait->lane.index]))
             return pop_sim_fail(sim, POP_EMODEL, "a newborn of %s cannot have %.10g in %s_%s",
                                 into->id, trait->value, pop_sim_part(sim, trait->lane.part)->id,
                                 pop_sim_lane_def(sim, trait->lane)->id);
-        job->sources[trait->lane.index] = POP_NONE;
+        job->heritage.sources[trait->lane.index] = POP_NONE;
     }
     return true;
 }
@@ -180,11 +182,7 @@ static uint32_t prepare(pop_sim *sim, births *job) {
         job->born_before[nth] = born;
         born += here;
     }
-    bool ready = pop_population_store_identities(sim, job->from) &&
-                 pop_population_store_identities(sim, job->into) &&
-                 pop_table_add_extra(sim, job->from, POP_CHILDREN) &&
-                 pop_population_reserve(sim, job->into, job->into->view->live + born);
-    return ready ? (uint32_t)born : 0;
+    return pop_population_expect_births(sim, job->from, job->into, born) ? (uint32_t)born : 0;
 }
 
 uint32_t pop_spawn_where(pop_sim *sim, pop_lane litter, pop_population into, pop_traits traits) {
@@ -192,25 +190,26 @@ uint32_t pop_spawn_where(pop_sim *sim, pop_lane litter, pop_population into, pop
                   .from = pop_sim_table(sim, litter.part),
                   .into = pop_sim_table(sim, into.part),
                   .litter = litter,
-                  .lineage = litter.part == into.part ? 0 : sim->name_hashes[litter.part]};
+                  .heritage.lineage = litter.part == into.part ? 0 : sim->name_hashes[litter.part]};
     if (job.from->part->kind != POP_POPULATION_PART || litter.type > POP_U32 || litter.state_count)
         pop_sim_fail(sim, POP_EMODEL,
                      "pop_spawn_where takes a u8, u16 or u32 lane of a population, not %s_%s",
                      job.from->part->id, pop_sim_lane_def(sim, litter)->id);
-    if (!plan_lanes(sim, &job, traits) || !pop_table_may_edit(sim, job.from) ||
-        !pop_table_may_edit(sim, job.into))
+    if (!plan_lanes(sim, &job, traits) || !pop_table_expect_editable(sim, job.from) ||
+        !pop_table_expect_editable(sim, job.into))
+        return 0;
+    if (pop_device_takes_rows(sim, job.from) && pop_device_takes_rows(sim, job.into))
+        return pop_device_spawn_where(sim, litter, into.part, &job.heritage);
+    if (!pop_table_may_edit(sim, job.from) || !pop_table_may_edit(sim, job.into))
         return 0;
     uint32_t born = prepare(sim, &job);
     if (!born)
         return 0;
     uint32_t blocks = job.parents->busy_count, workers = pop_sim_workers(sim, 4.0 * born);
     pop_parallel_for(workers, blocks, 1 + blocks / (8 * workers), bear_litters, &job);
-    pop__view *view = job.into->view;
-    const uint32_t *slots = (const uint32_t *)pop_table_extra(job.into, POP_ORDER) + view->live;
-    view->live += born;
-    view->rows = view->live > view->rows ? view->live : view->rows;
-    job.into->next_id += born;
-    job.into->unordered = true;
+    const uint32_t *slots =
+        (const uint32_t *)pop_table_extra(job.into, POP_ORDER) + job.into->view->live;
+    pop_population_add_born(job.into, born);
     for (uint32_t i = 0; job.into->graphs && i < born; i++)
         pop_population_announce(sim, job.into, slots[i]);
     return born;

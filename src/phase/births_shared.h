@@ -4,6 +4,11 @@
 
 #include <populace/kernel/threefry.h>
 
+/** For a device: a lane's address, and that of the parents' lane or else 0 and the value. */
+typedef struct {
+    uint64_t values, source, bits, size;
+} pop_newborn_lane;
+
 /** A one-to-one scramble, so that the keys of relatives are unrelated. */
 POP_INLINE uint64_t pop_derive_agent_key(uint64_t origin, uint64_t nth) {
     return pop__split_mix(origin, nth);

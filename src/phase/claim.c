@@ -2,6 +2,7 @@
  * those. Both chains are put in order of priority and paired off. Members at places without a
  * claimant are passed over at the cost of a bit. A link is a slot plus 1, and 0 ends a chain. */
 #include "phase/crowd.h"
+#include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
 
@@ -142,5 +143,9 @@ void pop_claim(pop_sim *sim, pop_crowd claimants, pop_crowd members, pop_lane se
         !pop_crowds_expect_result(sim, __func__, crowds, 2, served, claimants.place.part, types) ||
         !pop_crowds_expect_result(sim, __func__, crowds, 2, taken, members.place.part, types))
         return;
-    claim_on_host(sim, crowds, &job);
+    if (sim->device)
+        pop_device_claim(sim, crowds, (const pop_lane[]){served, taken},
+                         (const pop_words[]){job.claimants.key, job.members.key});
+    else
+        claim_on_host(sim, crowds, &job);
 }

@@ -1,6 +1,7 @@
 /* pop_count_per_place and pop_count_mates. */
 #include "base/parallel.h"
 #include "phase/crowd.h"
+#include "phase/crowd_device.h"
 
 #include <string.h>
 
@@ -15,6 +16,10 @@ void pop_count_per_place(pop_sim *sim, pop_crowd crowd, pop_lane counts) {
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, counts,
                                   pop_place_part(sim, crowd.place), 1 << POP_U32))
         return;
+    if (sim->device) {
+        pop_device_count_per_place(sim, crowd, counts);
+        return;
+    }
     const pop_roll *roll = pop_roll_take(sim, crowd, 0, NULL);
     uint32_t *values = roll ? pop_roll_start_lane(roll, counts, 0) : NULL;
     if (values)
@@ -66,6 +71,10 @@ void pop_count_mates(pop_sim *sim, pop_crowd crowd, pop_lane place, pop_lane cou
     if (!pop_crowds_expect(sim, __func__, crowds, 2) ||
         !pop_crowds_expect_result(sim, __func__, crowds, 2, counts, place.part, 1 << POP_U32))
         return;
+    if (sim->device) {
+        pop_device_count_mates(sim, crowds, counts);
+        return;
+    }
     pop_crowd_scratch *scratch = pop_crowd_scratch_for(sim, place);
     const pop_roll *roll = pop_roll_take(sim, crowd, 0, NULL);
     pop_roll *askers = roll ? pop_roll_open(sim, crowds[1], 1, scratch->bits.data) : NULL;

@@ -1,5 +1,6 @@
 /* pop_retire_where. */
 #include "base/parallel.h"
+#include "phase/crowd_device.h"
 #include "phase/population.h"
 #include "phase/selection.h"
 
@@ -37,7 +38,11 @@ uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
         pop_sim_fail(sim, POP_EMODEL,
                      "pop_retire_where takes a lane of a population, and %s is none",
                      table->part->id);
-    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_table_may_edit(sim, table))
+    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_table_expect_editable(sim, table))
+        return 0;
+    if (pop_device_takes_rows(sim, table))
+        return pop_device_retire_where(sim, lane, value);
+    if (!pop_table_may_edit(sim, table))
         return 0;
     const pop_selection *dying = pop_select(sim, lane, POP_SELECT_EQUAL, value, 0);
     if (!dying || !dying->total || !pop_population_store_identities(sim, table))

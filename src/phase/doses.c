@@ -1,6 +1,7 @@
 /* pop_sum_neighbors and pop_pick_sources. */
 #include "base/parallel.h"
 #include "phase/crowd.h"
+#include "phase/crowd_device.h"
 #include "phase/doses_shared.h"
 #include "space/graph.h"
 #include "store/memo.h"
@@ -28,8 +29,11 @@ static bool expect_doses(pop_sim *sim, const char *call, pop_doses doses, pop_la
         return pop_sim_fail(
             sim, POP_EMODEL, "%s on %s reads a lane of %s and writes another, which must be %s",
             call, graph->id, pop_sim_part(sim, graph->owner)->id, type == POP_F32 ? "f32" : "u32");
-    if (doses.weighted && (doses.weights.part != doses.graph.part || doses.weights.type != POP_F32))
-        return pop_sim_fail(sim, POP_EMODEL, "%s takes its weights from an f32 lane of %s", call,
+    if (doses.weighted &&
+        (doses.weights.part != doses.graph.part || doses.weights.type != POP_F32 ||
+         pop_sim_lane_def(sim, doses.weights)->kind == POP_VIEW))
+        return pop_sim_fail(sim, POP_EMODEL,
+                            "%s takes its weights from an f32 lane of %s that is not VIEW", call,
                             graph->id);
     return (!doses.matching || pop_lane_expect_matchable(sim, doses.lane, doses.value)) &&
            pop_lane_expect_allowed(sim, result) && pop_sim_expect_no_borrows(sim, call) &&
@@ -80,14 +84,9 @@ static void serve_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
         uint32_t count = pop_selection_list(job->askers, nth, nodes);
         for (uint32_t i = 0; i < count; i++) {
             bool valid;
-            if (job->result.type == POP_F32) {
-                float total = pop_dose_total(rows, nodes[i]);
-                valid = total == total;
-                ((float *)results)[nodes[i]] = valid ? total : 0;
-            } else {
-                ((uint32_t *)results)[nodes[i]] = pop_dose_source(
-                    rows, nodes[i], job->key, pop_agent_key(table, nodes[i]), &valid);
-            }
+            pop__store(results, 4, nodes[i],
+                       pop_dose_result(rows, nodes[i], job->result.type == POP_U32, job->key,
+                                       pop_agent_key(table, nodes[i]), &valid));
             if (!valid)
                 job->invalid = true;
         }
@@ -96,7 +95,9 @@ static void serve_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
     }
 }
 
-static void refuse_doses(pop_sim *sim, pop_lane result) {
+static void refuse_doses(pop_sim *sim, uint64_t lane, POP_UNUSED uint32_t fault,
+                         POP_UNUSED uint32_t row) {
+    pop_lane result = pop_lane_of_key(sim, lane);
     pop_sim_fail(sim, POP_EMODEL,
                  result.type == POP_F32 ? "the doses for %s_%s add up to NaN"
                                         : "the doses for %s_%s must be finite and not negative",
@@ -104,6 +105,10 @@ static void refuse_doses(pop_sim *sim, pop_lane result) {
 }
 
 static void serve(pop_sim *sim, dosing *job, pop_crowd askers) {
+    if (sim->device) {
+        pop_device_doses(sim, job->doses, askers, job->result, job->key, refuse_doses);
+        return;
+    }
     job->askers = pop_select(sim, askers.lane, askers.everyone ? POP_SELECT_ALL : POP_SELECT_EQUAL,
                              askers.value, 0);
     if (!job->askers || !open_rows(sim, job))
@@ -111,7 +116,7 @@ static void serve(pop_sim *sim, dosing *job, pop_crowd askers) {
     pop_parallel_for(pop_sim_workers(sim, 15.0 * job->askers->total), job->askers->busy_count, 2,
                      serve_blocks, job);
     if (job->invalid)
-        refuse_doses(sim, job->result);
+        refuse_doses(sim, pop_lane_key(job->result), 0, 0);
 }
 
 void pop_sum_neighbors(pop_sim *sim, pop_doses doses, pop_lane sums) {

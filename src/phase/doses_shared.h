@@ -46,4 +46,14 @@ POP_INLINE uint32_t pop_dose_source(pop_dose_rows rows, uint32_t node, pop_words
     return source;
 }
 
+/** The bits of a source if `picking`, and otherwise of a total, which is valid unless it is NaN. */
+POP_INLINE uint32_t pop_dose_result(pop_dose_rows rows, uint32_t node, bool picking, pop_words key,
+                                    uint64_t agent, bool *valid) {
+    if (picking)
+        return pop_dose_source(rows, node, key, agent, valid);
+    float total = pop_dose_total(rows, node);
+    *valid = total == total;
+    return *valid ? pop_float_to_bits(total) : 0;
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* pop_mark and pop_mark_each: a kernel's pop_chance, without the kernel. */
 #include "base/parallel.h"
+#include "phase/crowd_device.h"
 #include "store/lanes.h"
 
 typedef struct {
@@ -35,18 +36,25 @@ static void mark_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED 
         mark_block(context, block);
 }
 
-static void mark(pop_sim *sim, pop_lane mask, float chance, const float *chances,
+static void mark(pop_sim *sim, pop_lane mask, float chance, const pop_lane *chances,
                  pop_stream *stream) {
-    marking job = {sim, pop_sim_table(sim, mask.part), mask.index, chance, chances, {0, 0}, {0, 0}};
+    marking job = {sim, pop_sim_table(sim, mask.part), mask.index, chance, NULL, {0, 0}, {0, 0}};
     job.key = pop_bits(pop_next(stream));
     job.lead_key = pop_bits(pop_next(stream));
     pop_lane_expect_individuals(sim, mask);
     if (mask.type != POP_U8 || mask.state_count == 1)
         pop_sim_fail(sim, POP_EMODEL, "a mask to be marked is a u8 lane, and %s_%s is not",
                      job.table->part->id, pop_sim_lane_def(sim, mask)->id);
+    if (!pop_lane_expect_allowed(sim, mask))
+        return;
+    if (sim->device) {
+        pop_device_mark(sim, mask, chance, chances, job.key, job.lead_key);
+        return;
+    }
+    pop_table_bring_home(sim, job.table, 1u << mask.index | (chances ? 1u << chances->index : 0));
+    job.chances = chances ? job.table->view->lanes[chances->index] : NULL;
     uint32_t blocks = pop_table_blocks(job.table);
-    if (pop_lane_expect_writable(sim, mask))
-        pop_parallel_for(pop_sim_workers(sim, 1000.0 * blocks), blocks, 16, mark_blocks, &job);
+    pop_parallel_for(pop_sim_workers(sim, 1000.0 * blocks), blocks, 16, mark_blocks, &job);
 }
 
 void pop_mark(pop_sim *sim, pop_lane mask, float chance, pop_stream *stream) {
@@ -59,6 +67,5 @@ void pop_mark_each(pop_sim *sim, pop_lane mask, pop_lane chances, pop_stream *st
     if (chances.part != mask.part || chances.type != POP_F32)
         pop_sim_fail(sim, POP_EMODEL, "pop_mark_each takes its chances from an f32 lane of %s",
                      pop_sim_part(sim, mask.part)->id);
-    pop_lane_bring_home(sim, chances);
-    mark(sim, mask, 0, sim->head.views[chances.part].lanes[chances.index], stream);
+    mark(sim, mask, 0, &chances, stream);
 }

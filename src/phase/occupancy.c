@@ -2,6 +2,7 @@
  * first occupant comes up, so nothing sweeps over the empty ones. */
 #include "base/parallel.h"
 #include "phase/crowd.h"
+#include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
 
@@ -132,6 +133,10 @@ void pop_pick_mates(pop_sim *sim, pop_crowd crowd, pop_crowd askers, pop_lane ma
     if (!pop_crowds_expect(sim, __func__, crowds, 2) ||
         !pop_crowds_expect_result(sim, __func__, crowds, 2, mates, askers.place.part, 1 << POP_U32))
         return;
+    if (sim->device) {
+        pop_device_pick_mates(sim, crowds, mates, job.key);
+        return;
+    }
     job.crowd = pop_roll_take(sim, crowd, 0, NULL);
     job.sorted = job.crowd ? sort(job.crowd, UINT64_MAX) : NULL;
     job.askers = pop_roll_open(sim, askers, 1, NULL);

@@ -38,6 +38,14 @@ bool pop_population_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
     return fits;
 }
 
+bool pop_population_expect_births(pop_sim *sim, pop_table *parents, pop_table *into,
+                                  uint64_t born) {
+    return pop_population_store_identities(sim, parents) &&
+           pop_population_store_identities(sim, into) &&
+           pop_table_add_extra(sim, parents, POP_CHILDREN) &&
+           pop_population_reserve(sim, into, into->view->live + born);
+}
+
 static bool add_slot(pop_sim *sim, pop_table *table) {
     uint32_t slot = table->view->rows;
     if (slot == table->capacity && !pop_population_reserve(sim, table, (uint64_t)slot + 1))

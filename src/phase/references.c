@@ -8,7 +8,10 @@ static const pop_table *target_of(pop_sim *sim, pop_lane lane) {
     if (!refers)
         pop_sim_fail(sim, POP_EMODEL, "%s_%s refers to no agent; declare it with REF",
                      pop_sim_part(sim, lane.part)->id, pop_sim_lane_def(sim, lane)->id);
-    return pop_failed(sim) ? NULL : pop_sim_table(sim, refers - 1);
+    if (pop_failed(sim))
+        return NULL;
+    pop_table_recall_rows(pop_sim_table(sim, refers - 1));
+    return pop_sim_table(sim, refers - 1);
 }
 
 void pop_set_ref(pop_sim *sim, pop_lane lane, uint32_t row, uint32_t slot) {

@@ -1,6 +1,7 @@
 /* pop_pick_winners and pop_mark_winners. */
 #include "base/parallel.h"
 #include "phase/crowd.h"
+#include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 
 typedef struct {
@@ -58,6 +59,10 @@ void pop_pick_winners(pop_sim *sim, pop_crowd crowd, pop_lane winners, pop_strea
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, winners,
                                   pop_place_part(sim, crowd.place), 1 << POP_U32))
         return;
+    if (sim->device) {
+        pop_device_winners(sim, crowd, winners, job.key);
+        return;
+    }
     pop_crowd_scratch *scratch = pop_crowd_scratch_for(sim, crowd.place);
     job.roll = pop_roll_take(sim, crowd, 0, NULL);
     job.best = job.roll ? pop_roll_start_lane(job.roll, winners, POP_NONE) : NULL;
@@ -79,6 +84,10 @@ void pop_mark_winners(pop_sim *sim, pop_crowd crowd, pop_lane mask, pop_stream *
     if (!pop_crowds_expect(sim, __func__, &crowd, 1) ||
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, mask, crowd.place.part, 1 << POP_U8))
         return;
+    if (sim->device) {
+        pop_device_winners(sim, crowd, mask, job.key);
+        return;
+    }
     pop_fill_living(sim, mask, 0);
     pop_crowd_scratch *scratch = pop_crowd_scratch_for(sim, crowd.place);
     job.roll = pop_roll_take(sim, crowd, 0, NULL);

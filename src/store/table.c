@@ -128,6 +128,7 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     table->view->rows = table->view->live = 0;
     table->members = 0;
     table->unordered = false;
+    table->view->rows_away = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
     uint32_t used = rows < table->capacity ? (uint32_t)rows : table->capacity;
     if (!pop_table_reserve(sim, table, rows))
@@ -152,6 +153,10 @@ bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {
     return true;
 }
 
+void pop__recall_rows(const pop_sim *sim, pop_population population) {
+    pop_table_recall_rows(pop_sim_table(sim, population.part));
+}
+
 void pop_table_reorder(const pop_table *table) {
     uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
     const uint8_t *alive = table->view->alive;
@@ -171,6 +176,7 @@ void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keep
 }
 
 void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes) {
+    pop_table_recall_rows(table);
     for (uint32_t rest = table->view->away & lanes; rest; rest &= rest - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(rest);
         table->view->away &= ~(1u << lane);
@@ -194,6 +200,7 @@ void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t en
 
 uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
                                   uint64_t since, uint32_t **blocks) {
+    pop_table_recall_rows(table);
     pop_table_bring_home(sim, table, lanes);
     uint32_t total = pop_table_blocks(table), count = 0;
     if (!pop_sim_reserve(sim, &sim->block_list, ((size_t)total + 1) * sizeof(uint32_t)))
@@ -217,14 +224,18 @@ void pop_table_update_access(const pop_sim *sim, const pop_table *table) {
         pop_failed(sim) ? 0 : pop_table_allowed_lanes(sim, table) & ~table->view->away;
 }
 
-bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table) {
+bool pop_table_expect_editable(pop_sim *sim, const pop_table *table) {
     if (sim->observing || table->borrowed)
         pop_sim_fail(sim, POP_EMODEL,
                      sim->observing ? "%s cannot change here: observing must not change the run"
                                     : "%s cannot gain or lose rows while a lane is borrowed",
                      table->part->id);
-    pop_table_bring_home(sim, table, ~0u);
     return !pop_failed(sim);
+}
+
+bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table) {
+    pop_table_bring_home(sim, table, ~0u);
+    return pop_table_expect_editable(sim, table);
 }
 
 bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row) {

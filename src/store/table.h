@@ -38,6 +38,12 @@ typedef struct pop_keeper {
     uint32_t (*count)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane, int64_t value);
 } pop_keeper;
 
+/** What holds a population's identities after births or deaths elsewhere. They come home with the
+ *  first lane that does, or by pop_table_recall_rows. */
+typedef struct pop_row_keeper {
+    void (*bring_home)(struct pop_row_keeper *keeper);
+} pop_row_keeper;
+
 typedef struct pop_table {
     const pop_part *part;
     pop__view *view;
@@ -55,6 +61,7 @@ typedef struct pop_table {
     int64_t initial_bits[POP_MAX_LANES];
     uint8_t refers[POP_MAX_LANES]; /**< of a REF lane, its population's part plus 1 */
     pop_keeper *keepers[POP_MAX_LANES];
+    pop_row_keeper *row_keeper;
     pop_buffer stamps;
     uint32_t hinted[POP_PREFETCH_LEAD], hints; /**< a ring of the slots given to pop_prefetch */
 } pop_table;
@@ -67,12 +74,20 @@ static inline void *pop_table_extra(const pop_table *table, pop_extra extra) {
     return table->extras[extra].buffer.data;
 }
 
+static inline void pop_table_recall_rows(const pop_table *table) {
+    if (__builtin_expect(table->view->rows_away, 0)) {
+        table->view->rows_away = false;
+        table->row_keeper->bring_home(table->row_keeper);
+    }
+}
+
 void pop_table_reorder(const pop_table *table);
 
 /** POP_ORDER, or NULL, with it and POP_RANKS made current. A bulk birth or death puts the living in
  *  order of slot, but keeps only the free slots written until someone asks. Ask before starting
  *  threads. */
 static inline uint32_t *pop_table_order(const pop_table *table) {
+    pop_table_recall_rows(table);
     if (__builtin_expect(table->unordered, 0))
         pop_table_reorder(table);
     return pop_table_extra(table, POP_ORDER);
@@ -85,6 +100,7 @@ static inline uint32_t pop_table_living(const pop_table *table, uint32_t nth) {
 }
 
 static inline uint64_t pop_table_id(const pop_table *table, uint32_t row) {
+    pop_table_recall_rows(table);
     const uint64_t *ids = pop_table_extra(table, POP_IDS);
     return ids ? ids[row] : row;
 }
@@ -192,6 +208,8 @@ static inline uint32_t pop_table_allowed_lanes(const pop_sim *sim, const pop_tab
 /** What serial code may set follows from those, from what is away, and from failure. */
 void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 
+/** pop_table_may_edit, leaving the lanes where they are. */
+bool pop_table_expect_editable(pop_sim *sim, const pop_table *table);
 bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table);
 
 /** Whether rows may be added or removed just now, which brings every lane home. If not, the
@@ -205,6 +223,7 @@ bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row);
 
 /** Whether `row` exists and is alive. If not, the simulation has failed. */
 static inline bool pop_table_expect_row(pop_sim *sim, const pop_table *table, uint32_t row) {
+    pop_table_recall_rows(table);
     return pop__holds(table->view, row) || pop_table_refuse_row(sim, table, row);
 }
 

@@ -25,7 +25,11 @@ POP_INLINE uint32_t pop_slots(const pop_sim *sim, pop_population population) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, population.part)->rows;
 }
 
+POP_API void pop__recall_rows(const pop_sim *sim, pop_population population);
+
 POP_INLINE bool pop_alive(const pop_sim *sim, pop_population population, uint32_t slot) {
+    if (__builtin_expect(pop__view_of(sim, population.part)->rows_away, 0))
+        pop__recall_rows(sim, population);
     return pop__holds(pop__view_of(sim, population.part), slot);
 }
 

@@ -55,9 +55,13 @@ POP_INLINE bool pop__next_turn(pop__turns *turns) {
                 break;
         }
         uint32_t slot = turns->slot = (uint32_t)turns->batch->order[turns->at];
-        if (__builtin_expect(!view->alive, 1) ||
-            (((const uint8_t *)view->alive)[slot] &&
-             ((const uint64_t *)view->ids)[slot] < turns->batch->first_newborn))
+        if (__builtin_expect(!view->alive, 1))
+            return true;
+        if (__builtin_expect(view->rows_away, 0))
+            pop__recall_rows(turns->sim,
+                             (pop_population){(uint32_t)(view - pop__view_of(turns->sim, 0))});
+        if (((const uint8_t *)view->alive)[slot] &&
+            ((const uint64_t *)view->ids)[slot] < turns->batch->first_newborn)
             return true;
     }
     return false;

@@ -34,8 +34,9 @@ typedef struct {
     pop_address neighbors, halves;
     uint32_t rows, live;
     uint32_t stamps_per_block;
-    uint32_t writable; /* a bit for each lane that serial code may set just now */
-    uint32_t away;     /* a bit for each lane whose array is out of date (store/table.h) */
+    uint32_t writable;  /* a bit for each lane that serial code may set just now */
+    uint32_t away;      /* a bit for each lane whose array is out of date (store/table.h) */
+    uint32_t rows_away; /* whether `alive` and the other identities are, which implies every lane */
 } pop__view;
 
 typedef struct {
