@@ -96,16 +96,9 @@ static const playbook playbooks[] = {
 };
 // clang-format on
 
-static void skip_unless_shipped(const char *id) {
-    for (size_t i = 0; pop_shipped_id(i); i++)
-        if (strcmp(id, pop_shipped_id(i)) == 0)
-            return;
-    skip();
-}
-
 static pop_run_table *runs_of(const char *id, uint64_t steps, uint64_t seed,
                               const pop_setting *change) {
-    skip_unless_shipped(id);
+    
     pop_model *model = model_shipped(id, POP_ISA_BEST);
     pop_replicates replicates = {
         .options = {.seed = seed, .settings = change, .setting_count = change != NULL},

@@ -39,8 +39,9 @@ static bool names_loop(const char *function, const char *kernel, const char *suf
 /* gcc heads each function's remarks, and gives reasons and then a verdict for each loop. clang
  * writes a record for each remark, which has its name, then its function, and its reason last.
  * gcc also refuses a pair kernel's outer loop, so there a function passes if any loop does. */
-static remarks read_remarks(const char *log, const char *kernel, const char *suffix) {
-    remarks found = {0};
+static remarks read_remarks(const char *log, const pop_part *kernel) {
+ bool pairs = kernel->kernel.pairs;
+ remarks found = {0};
     bool within = false, is_failure = false, reason_is_next = false;
     for (char line[512]; *log; log += strcspn(log, "\n"), log += *log != '\0') {
         snprintf(line, sizeof line, "%.*s", (int)strcspn(log, "\n"), log);
@@ -48,14 +49,14 @@ static remarks read_remarks(const char *log, const char *kernel, const char *suf
         if ((text = after(line, ";; Function ")) || (text = after(line, "Function: "))) {
             if (found.scalar)
                 break;
-            within = names_loop(text, kernel, suffix);
+            within = names_loop(text, kernel->id, pairs ? "__pairs_" : "__block");
             found.scalar = within && is_failure;
         } else if ((text = after(line, "Name: "))) {
             is_failure = strcmp(text, "FailedRequestedVectorization") == 0;
         } else if (within &&
                    (text = after(line, reason_is_next ? "String: " : "not vectorized: "))) {
             keep_reason(&found, text);
-        } else if (within && strstr(line, "loop vectorized")) {
+        } else if (within && pairs && strstr(line, "loop vectorized")) {
             within = found.scalar = false;
         } else if (within) {
             found.scalar |= strstr(line, "couldn't vectorize loop") != NULL;
@@ -72,7 +73,7 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
          count++) {
         const pop_part *kernel = pop_model_describe(model)->parts[part];
         remarks found =
-            read_remarks(log, kernel->id, kernel->kernel.pairs ? "__pairs_" : "__block");
+            read_remarks(log, kernel);
         scalar += found.scalar;
         if (found.scalar)
             pop_error_append(&list, "\n%s, line %d: %s", kernel->id, kernel->line,

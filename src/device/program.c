@@ -74,18 +74,13 @@ static void report_build(pop_sim *sim, pop_cl_object program, bool is_model) {
     free(log);
 }
 
-static pop_cl_object compile(pop_sim *sim, const char *text, const char *folder, bool is_model) {
+static pop_cl_object compile(pop_sim *sim, const char *text, bool is_model) {
     const pop_device *device = sim->device;
-    char options[PATH_MAX + 128];
-    /* PoCL 3 takes quotes for part of the folder's name, so they are left out where they can be. */
-    const char *quote = folder && strchr(folder, ' ') ? "\"" : "";
-    snprintf(options, sizeof options, BUILD_OPTIONS "%s%s%s%s", folder ? " -I " : "", quote,
-             folder ? folder : "", quote);
     int32_t result;
     pop_cl_object program = device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     if (!pop_device_check(sim, result, "reading a program"))
         return NULL;
-    if (!device->cl.BuildProgram(program, 1, &device->found.id, options, NULL, NULL))
+    if (!device->cl.BuildProgram(program, 1, &device->found.id, BUILD_OPTIONS, NULL, NULL))
         return program;
     report_build(sim, program, is_model);
     device->cl.ReleaseProgram(program);
@@ -103,16 +98,14 @@ pop_cl_object pop_device_build(pop_sim *sim, const char *file, const char *defin
         pop_sim_fail(sim, POP_ENOMEM, "out of memory");
         return NULL;
     }
-    /* The text does not show what a model's own headers hold, so it cannot name such a program. */
-    const char *folder = !*file && strstr(device->source, "include \"") ? device->folder : NULL;
     pop_folder cache;
-    bool is_kept = !folder && pop_cache_find(&cache);
+    bool is_kept = pop_cache_find(&cache);
     char name[32], path[PATH_MAX];
     uint64_t maker = XXH3_64bits(&device->found.info, offsetof(pop_device_info, is_gpu));
     snprintf(name, sizeof name, "%016" PRIx64 ".device", (uint64_t)XXH3_64bits_withSeed(text, strlen(text), maker));
     snprintf(path, sizeof path, "%s/%s", is_kept ? cache.path : "", name);
     pop_cl_object program = is_kept ? load_binary(device, path) : NULL;
-    if (!program && (program = compile(sim, text, folder, !*file)) && is_kept)
+    if (!program && (program = compile(sim, text, !*file)) && is_kept)
         keep_binary(device, program, &cache, name);
     free(text);
     return program;

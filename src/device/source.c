@@ -1,30 +1,23 @@
-/* A device's compiler sees no files of ours, so each header is written in where it is first
- * included, with #line to keep messages at the right places. */
+/* A device's compiler sees no files, so each header is written in where it is included, with #line
+ * to keep messages at the right places. The text then also names the program in the cache. */
 #include "base/embedded.h"
 #include "device/session.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
-enum { MOST_HEADERS = 128 };
+enum { MOST_HEADERS = 512 };
 
 typedef struct {
     FILE *out;
-    const char *written[MOST_HEADERS];
+    uint64_t written[MOST_HEADERS]; /**< hashes of the headers that need not be written again */
     uint32_t count;
 } assembly;
 
-/* The text of the header that a line includes, if it is ours and is for devices too. */
-static const char *included_text(const char *line, char *path, size_t size) {
-    char name[128], close;
-    line += strspn(line, " \t");
-    if (*line != '#' || sscanf(line, "# include %*1[<\"]%127[^>\"\n]%c", name, &close) != 2)
-        return NULL;
-    bool is_public = strncmp(name, "populace/kernel", 15) == 0 || strcmp(name, "populace/model.h") == 0;
-    snprintf(path, size, "%s/%s", is_public ? "include" : "src", name);
-    return pop_embedded_text(path);
-}
+static void write_file(assembly *whole, const char *path, const char *folder, const char *text);
 
 static void mark_line(FILE *out, uint32_t number, const char *path) {
     fprintf(out, "#line %u \"", number);
@@ -33,46 +26,85 @@ static void mark_line(FILE *out, uint32_t number, const char *path) {
     fputs("\"\n", out);
 }
 
-static bool is_new(assembly *whole, const char *text) {
-    for (uint32_t i = 0; i < whole->count; i++)
-        if (whole->written[i] == text)
-            return false;
-    if (whole->count < MOST_HEADERS)
-        whole->written[whole->count++] = text;
+/* A header is left out while it is itself being written and, if `once`, ever after. */
+static void write_header(assembly *whole, const char *path, const char *folder, const char *text, bool once) {
+    uint64_t hash = XXH3_64bits(text, strlen(text));
+    uint32_t place = 0;
+    while (place < whole->count && whole->written[place] != hash)
+        place++;
+    if (place < whole->count || place == MOST_HEADERS)
+        return;
+    whole->written[whole->count++] = hash;
+    write_file(whole, path, folder, text);
+    whole->written[place] = once ? hash : 0;
+}
+
+static bool write_our_header(assembly *whole, const char *name) {
+    bool is_public = strncmp(name, "populace/kernel", 15) == 0 || strcmp(name, "populace/model.h") == 0;
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", is_public ? "include" : "src", name);
+    const char *text = pop_embedded_text(path);
+    if (text)
+        write_header(whole, path, NULL, text, true);
+    return text != NULL;
+}
+
+static bool write_models_header(assembly *whole, const char *folder, const char *name) {
+    char path[PATH_MAX], *text = NULL;
+    size_t size = 0;
+    snprintf(path, sizeof path, "%s/%s", *name == '/' ? "" : folder, name);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    if (getdelim(&text, &size, '\0', file) > 0) {
+        *strrchr(path, '/') = '\0';
+        write_header(whole, name, path, text, strstr(text, "pragma once") != NULL);
+    }
+    free(text);
+    fclose(file);
     return true;
 }
 
-static void write_file(assembly *whole, const char *path, const char *text) {
+/* Any other header stays a line for the device's compiler: it is an error there, or unseen. */
+static bool write_included(assembly *whole, const char *folder, const char *line) {
+    char open[2], name[256];
+    line += strspn(line, " \t");
+    if (*line != '#' || sscanf(line, "# include %1[<\"]%255[^>\"\n]", open, name) != 2)
+        return false;
+    return (folder && *open == '"' && write_models_header(whole, folder, name)) || write_our_header(whole, name);
+}
+
+static void write_file(assembly *whole, const char *path, const char *folder, const char *text) {
     mark_line(whole->out, 1, path);
     if (strncmp(text, "\xEF\xBB\xBF", 3) == 0)
         text += 3;
     for (uint32_t number = 1; *text; number++) {
         size_t length = strcspn(text, "\n");
-        char header[160];
-        const char *included = included_text(text, header, sizeof header);
-        if (included && is_new(whole, included)) {
-            write_file(whole, header, included);
+        if (write_included(whole, folder, text))
             mark_line(whole->out, number + 1, path);
-        } else {
-            fprintf(whole->out, "%.*s\n", included ? 0 : (int)length, text);
-        }
+        else
+            fprintf(whole->out, "%.*s\n", (int)length, text);
         text += length + (text[length] != '\0');
     }
 }
 
 char *pop_device_source(const pop_sim *sim, const char *file, const char *defines) {
-    char *text = NULL, path[160];
+    const pop_device *device = sim->device;
+    char *text = NULL;
     size_t length;
     assembly whole = {.out = open_memstream(&text, &length)};
     if (!whole.out)
         return NULL;
     fprintf(whole.out, "%s\n", defines);
-    for (uint32_t part = 0; !*file && part < sim->part_count; part++)
-        if (pop_sim_part(sim, part)->kind != POP_NO_PART && !pop_sim_part(sim, part)->hook)
-            fprintf(whole.out, "#define POP_PART_%s %u\n", pop_sim_part(sim, part)->id, part);
-    snprintf(path, sizeof path, "src/%s", file);
-    write_file(&whole, "prelude", "#include <populace/kernel.h>\n");
-    write_file(&whole, *file ? path : sim->device->file, *file ? pop_embedded_text(path) : sim->device->source);
+    write_our_header(&whole, "populace/kernel.h");
+    if (*file) {
+        write_our_header(&whole, file);
+    } else {
+        for (uint32_t part = 0; part < sim->part_count; part++)
+            if (pop_sim_part(sim, part)->kind != POP_NO_PART && !pop_sim_part(sim, part)->hook)
+                fprintf(whole.out, "#define POP_PART_%s %u\n", pop_sim_part(sim, part)->id, part);
+        write_file(&whole, device->file, device->folder, device->source);
+    }
     if (fclose(whole.out) == 0)
         return text;
     free(text);
