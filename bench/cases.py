@@ -48,7 +48,9 @@ def teams(ticks: int, **settings: int | float | str) -> Work:
     return Work("team_assembly", settings, ticks)
 
 
-def grid(model: str, side: int, ticks: int = 100, timed: Timed = Timed.STEPS, **settings: float) -> Work:
+def grid(
+    model: str, side: int, ticks: int = 100, timed: Timed = Timed.STEPS, **settings: float
+) -> Work:
     return Work(model, {"grid_width": side, "grid_height": side, **settings}, ticks, timed)
 
 

@@ -98,7 +98,7 @@ static const playbook playbooks[] = {
 
 static pop_run_table *runs_of(const char *id, uint64_t steps, uint64_t seed,
                               const pop_setting *change) {
-    
+
     pop_model *model = model_shipped(id, POP_ISA_BEST);
     pop_replicates replicates = {
         .options = {.seed = seed, .settings = change, .setting_count = change != NULL},

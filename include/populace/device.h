@@ -38,7 +38,7 @@ typedef struct {
 
 typedef struct {
     uint64_t bytes_to_device, bytes_from_device, waits;
-    size_t device_bytes; /**< in use */
+    size_t device_bytes;          /**< in use */
     const pop_phase_time *phases; /**< good until the simulation next runs */
     uint32_t phase_count;
 } pop_device_usage;

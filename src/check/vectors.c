@@ -40,8 +40,8 @@ static bool names_loop(const char *function, const char *kernel, const char *suf
  * writes a record for each remark, which has its name, then its function, and its reason last.
  * gcc also refuses a pair kernel's outer loop, so there a function passes if any loop does. */
 static remarks read_remarks(const char *log, const pop_part *kernel) {
- bool pairs = kernel->kernel.pairs;
- remarks found = {0};
+    bool pairs = kernel->kernel.pairs;
+    remarks found = {0};
     bool within = false, is_failure = false, reason_is_next = false;
     for (char line[512]; *log; log += strcspn(log, "\n"), log += *log != '\0') {
         snprintf(line, sizeof line, "%.*s", (int)strcspn(log, "\n"), log);
@@ -72,8 +72,7 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
     for (uint32_t part; (part = pop_model_part(model, POP_KERNEL_PART, count)) != POP_NONE;
          count++) {
         const pop_part *kernel = pop_model_describe(model)->parts[part];
-        remarks found =
-            read_remarks(log, kernel);
+        remarks found = read_remarks(log, kernel);
         scalar += found.scalar;
         if (found.scalar)
             pop_error_append(&list, "\n%s, line %d: %s", kernel->id, kernel->line,

@@ -10,8 +10,9 @@
 
 #ifndef POP_HOST
 /** Starts a device kernel. Its further parameters are all ulong, after the launch's blob if any. */
-#define POP_DEVICE_KERNEL(name, ...) \
-    __kernel __attribute__((reqd_work_group_size(POP_GROUP, 1, 1))) void name(__global uchar *heap, __VA_ARGS__)
+#define POP_DEVICE_KERNEL(name, ...)                                           \
+    __kernel __attribute__((reqd_work_group_size(POP_GROUP, 1, 1))) void name( \
+        __global uchar *heap, __VA_ARGS__)
 
 #define POP_ARRAY(type, address) ((__global type *)(heap + (address)))
 #define POP_ITEM ((uint)get_global_id(0))

@@ -14,14 +14,16 @@ enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64 };
 static pop_status load(pop_opencl *cl, pop_error *error) {
     void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (!library)
-        return pop_error_set(error, POP_EIO,
-                             "OpenCL is not installed (libOpenCL.so.1 is missing); install your GPU's "
-                             "driver and ocl-icd-libopencl1");
+        return pop_error_set(
+            error, POP_EIO,
+            "OpenCL is not installed (libOpenCL.so.1 is missing); install your GPU's "
+            "driver and ocl-icd-libopencl1");
     bool whole = true;
 #define LOAD(result, name, ...) whole &= (*(void **)&cl->name = dlsym(library, "cl" #name)) != NULL;
     POP_CL_FUNCTIONS(LOAD)
     dlclose(library);
-    return whole ? POP_OK : pop_error_set(error, POP_EIO, "libOpenCL.so.1 is older than OpenCL 1.2");
+    return whole ? POP_OK
+                 : pop_error_set(error, POP_EIO, "libOpenCL.so.1 is older than OpenCL 1.2");
 }
 
 static uint64_t ask_number(const pop_opencl *cl, pop_cl_object device, uint32_t what) {
@@ -30,11 +32,11 @@ static uint64_t ask_number(const pop_opencl *cl, pop_cl_object device, uint32_t 
     return value;
 }
 
-#define ASK_TEXT(ask, object, what, field)                  \
-    do {                                                    \
-        char whole[1024] = "";                              \
-        ask(object, what, sizeof whole - 1, whole, NULL);   \
-        memcpy(field, whole, sizeof(field) - 1);            \
+#define ASK_TEXT(ask, object, what, field)                \
+    do {                                                  \
+        char whole[1024] = "";                            \
+        ask(object, what, sizeof whole - 1, whole, NULL); \
+        memcpy(field, whole, sizeof(field) - 1);          \
     } while (0)
 
 static const char *unfitness(const pop_opencl *cl, pop_cl_object device) {
@@ -106,7 +108,8 @@ pop_status pop_opencl_choose(pop_opencl *cl, pop_device_kind kind, uint32_t numb
     if (!count)
         return POP_EIO;
     if (number > count)
-        return pop_error_set(error, POP_EINPUT, "there is no device %u; \"populace info\" lists the %u there are",
+        return pop_error_set(error, POP_EINPUT,
+                             "there is no device %u; \"populace info\" lists the %u there are",
                              number, count);
     *device = found[number ? number - 1 : 0];
     for (uint32_t i = 1; !number && i < count; i++)

@@ -6,29 +6,29 @@
 
 #include <populace/device.h>
 
-#define POP_CL_CONSTANTS(X)                  \
-    X(CL_DEVICE_TYPE_GPU, 4)                 \
-    X(CL_MEM_READ_WRITE, 1)                  \
-    X(CL_FP_DENORM, 1)                       \
-    X(CL_FP_INF_NAN, 2)                      \
-    X(CL_FP_ROUND_TO_NEAREST, 4)             \
+#define POP_CL_CONSTANTS(X)                     \
+    X(CL_DEVICE_TYPE_GPU, 4)                    \
+    X(CL_MEM_READ_WRITE, 1)                     \
+    X(CL_FP_DENORM, 1)                          \
+    X(CL_FP_INF_NAN, 2)                         \
+    X(CL_FP_ROUND_TO_NEAREST, 4)                \
     X(CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 128) \
-    X(CL_MEM_OBJECT_ALLOCATION_FAILURE, -4)  \
-    X(CL_OUT_OF_RESOURCES, -5)               \
-    X(CL_OUT_OF_HOST_MEMORY, -6)             \
-    X(CL_INVALID_BUFFER_SIZE, -61)           \
-    X(CL_PLATFORM_NAME, 0x902)               \
-    X(CL_DEVICE_TYPE, 0x1000)                \
-    X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004) \
-    X(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)  \
-    X(CL_DEVICE_SINGLE_FP_CONFIG, 0x101B)    \
-    X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)     \
-    X(CL_DEVICE_ENDIAN_LITTLE, 0x1026)       \
-    X(CL_DEVICE_NAME, 0x102B)                \
-    X(CL_DRIVER_VERSION, 0x102D)             \
-    X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)    \
-    X(CL_PROGRAM_BINARY_SIZES, 0x1165)       \
-    X(CL_PROGRAM_BINARIES, 0x1166)           \
+    X(CL_MEM_OBJECT_ALLOCATION_FAILURE, -4)     \
+    X(CL_OUT_OF_RESOURCES, -5)                  \
+    X(CL_OUT_OF_HOST_MEMORY, -6)                \
+    X(CL_INVALID_BUFFER_SIZE, -61)              \
+    X(CL_PLATFORM_NAME, 0x902)                  \
+    X(CL_DEVICE_TYPE, 0x1000)                   \
+    X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)    \
+    X(CL_DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)     \
+    X(CL_DEVICE_SINGLE_FP_CONFIG, 0x101B)       \
+    X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)        \
+    X(CL_DEVICE_ENDIAN_LITTLE, 0x1026)          \
+    X(CL_DEVICE_NAME, 0x102B)                   \
+    X(CL_DRIVER_VERSION, 0x102D)                \
+    X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)       \
+    X(CL_PROGRAM_BINARY_SIZES, 0x1165)          \
+    X(CL_PROGRAM_BINARIES, 0x1166)              \
     X(CL_PROGRAM_BUILD_LOG, 0x1183)
 
 #define POP_CL_CONSTANT(name, value) POP_##name = (value),

@@ -27,7 +27,8 @@ static void mark_line(FILE *out, uint32_t number, const char *path) {
 }
 
 /* A header is left out while it is itself being written and, if `once`, ever after. */
-static void write_header(assembly *whole, const char *path, const char *folder, const char *text, bool once) {
+static void write_header(assembly *whole, const char *path, const char *folder, const char *text,
+                         bool once) {
     uint64_t hash = XXH3_64bits(text, strlen(text));
     uint32_t place = 0;
     while (place < whole->count && whole->written[place] != hash)
@@ -40,7 +41,8 @@ static void write_header(assembly *whole, const char *path, const char *folder, 
 }
 
 static bool write_our_header(assembly *whole, const char *name) {
-    bool is_public = strncmp(name, "populace/kernel", 15) == 0 || strcmp(name, "populace/model.h") == 0;
+    bool is_public =
+        strncmp(name, "populace/kernel", 15) == 0 || strcmp(name, "populace/model.h") == 0;
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", is_public ? "include" : "src", name);
     const char *text = pop_embedded_text(path);
@@ -71,7 +73,8 @@ static bool write_included(assembly *whole, const char *folder, const char *line
     line += strspn(line, " \t");
     if (*line != '#' || sscanf(line, "# include %1[<\"]%255[^>\"\n]", open, name) != 2)
         return false;
-    return (folder && *open == '"' && write_models_header(whole, folder, name)) || write_our_header(whole, name);
+    return (folder && *open == '"' && write_models_header(whole, folder, name)) ||
+           write_our_header(whole, name);
 }
 
 static void write_file(assembly *whole, const char *path, const char *folder, const char *text) {

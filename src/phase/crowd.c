@@ -48,7 +48,7 @@ static void note_astray(pop_roll *roll, pop_batch batch) {
 static void keep_places(const uint64_t *bits, pop_batch *batch) {
     uint32_t *places = batch->places, *slots = batch->slots;
     uint16_t hits[POP_BLOCK_ROWS] = {0};
- size_t kept = 0;
+    size_t kept = 0;
     for (uint32_t i = 0, count = batch->count; i < count; i++) {
         hits[kept] = (uint16_t)i;
         kept += bits[places[i] / 64] >> places[i] % 64 & 1;

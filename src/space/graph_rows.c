@@ -234,7 +234,7 @@ void pop_edges_repack(pop_sim *sim, pop_edges *edges) {
     pop_buffer old_neighbors = edges->neighbors, old_halves = edges->halves;
     edges->neighbors = edges->halves = (pop_buffer){0};
     if (pop_edges_reserve(sim, edges, entries) && edges->neighbors.data && edges->halves.data) {
- uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
+        uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
         uint32_t *places = pop_table_extra(edges->table, POP_PLACES), used = 0;
         for (uint32_t side = 0; side <= edges->directed; side++)
             for (uint32_t node = 0; node < nodes; node++) {
