@@ -136,7 +136,7 @@ static uint32_t occupant(pop_sim *sim) {
 TEST(a_random_member_is_uniform_and_never_the_asker) {
     const double third = 1.0 / 3, members[5] = {third, 0, third, third, 0};
     double pairs[25] = {0};
-    for (uint32_t slot = 0; slot < 5; slot++)
+    for (size_t slot = 0; slot < 5; slot++)
         pairs[5 * slot] = pairs[5 * slot + 3] = members[slot] / 2;
     for (uint32_t form = 0; form < 2; form++) {
         pop_sim *sim = open_fair("");

@@ -6,8 +6,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* With fewer places than this for each agent, a sweep over them is quicker than the roll. */
-enum { CROWDED = 16 };
+/* With fewer places than this for each agent, a sweep over them is quicker than the roll. A lane's
+ * list of places costs more, since one thread keeps it and stamps its blocks. */
+enum { CROWDED_SCRATCH = 16, CROWDED_LANE = 64 };
 
 pop_roll *pop_roll_open(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint64_t *wanted) {
     static const pop_memo_kind rolls = POP_MEMO_KIND(pop_roll, sim);
@@ -53,7 +54,7 @@ static void keep_places(const uint64_t *bits, pop_batch *batch) {
         hits[kept] = (uint16_t)i;
         kept += bits[places[i] / 64] >> places[i] % 64 & 1;
     }
-    for (size_t i = 0; i < kept; i++) {
+    for (size_t i = 0; i < kept && i < batch->count; i++) {
         places[i] = places[hits[i]];
         slots[i] = slots[hits[i]];
     }
@@ -181,8 +182,8 @@ static void wipe_range(void *context, uint32_t first, uint32_t end, POP_UNUSED u
     memset(job->table + first, (uint8_t)job->empty, (size_t)(end - first) * sizeof(uint32_t));
 }
 
-static bool is_crowded(const pop_roll *roll) {
-    return roll->place_count / CROWDED < roll->total || roll->sim->options.plain;
+static bool is_crowded(const pop_roll *roll, uint32_t places_each) {
+    return roll->place_count / places_each < roll->total || roll->sim->options.plain;
 }
 
 static void wipe_all(const pop_roll *roll, wiping job) {
@@ -192,7 +193,7 @@ static void wipe_all(const pop_roll *roll, wiping job) {
 
 void pop_crowd_scratch_clear(const pop_roll *roll, pop_crowd_scratch *scratch) {
     wiping job = {scratch->table.data, scratch->bits.data, 0};
-    if (!is_crowded(roll)) {
+    if (!is_crowded(roll, CROWDED_SCRATCH)) {
         pop_roll_visit(roll, wipe_listed, &job);
         return;
     }
@@ -237,7 +238,7 @@ uint32_t *pop_roll_start_lane(const pop_roll *roll, pop_lane lane, uint32_t empt
     pop_sim *sim = roll->sim;
     const pop_table *table = pop_sim_table(sim, lane.part);
     pop_lane_bring_home(sim, lane);
-    if (is_crowded(roll)) {
+    if (is_crowded(roll, CROWDED_LANE)) {
         wipe_all(roll, (wiping){table->view->lanes[lane.index], NULL, empty});
         pop_table_stamp_all(sim, table, lane.index);
     } else {
