@@ -48,7 +48,8 @@ def in_turn(runs: Sequence[tuple[Timeable, Work, int]], rounds: int) -> list[Rou
 def fastest(peer: Peer, work: Work, threads: int) -> Engine:
     if len(peer.builds) == 1:
         return peer.builds[0]
-    return min(peer.builds, key=lambda build: build.measure(work, threads, 0).seconds)
+    trial = replace(work, ticks=max(1, work.ticks // 4))
+    return min(peer.builds, key=lambda build: build.measure(trial, threads, 0).seconds)
 
 
 def race(case: Case, builds: Sequence[Engine], peer: Peer, rounds: int) -> Race:

@@ -211,7 +211,8 @@ TEST(scalar_kernels_are_named_by_each_compiler) {
 }
 
 TEST(a_missing_compiler_skips_what_needs_it) {
-    char *path = strdup(getenv("PATH"));
+    const char *found = getenv("PATH");
+    char *path = strdup(found ? found : "");
     pop_check_options options = options_for("compilers,sanitizers,libm,vectors");
     options.steps = 4;
     options.model.compiler = "cc";

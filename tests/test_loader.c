@@ -218,8 +218,8 @@ static void make_aged(const char *path, off_t size, time_t age) {
 TEST(old_files_and_killed_builds_are_cleared_away) {
     pop_folder cache;
     assert_true(pop_cache_find(&cache));
-    make_aged("the cache/populace/older.so", POP_CACHE_BYTES / 4 * 3, 2000);
-    make_aged("the cache/populace/newer.so", POP_CACHE_BYTES / 4 * 3, 1000);
+    make_aged("the cache/populace/older.so", (off_t)POP_CACHE_BYTES / 4 * 3, 2000);
+    make_aged("the cache/populace/newer.so", (off_t)POP_CACHE_BYTES / 4 * 3, 1000);
     assert_int_equal(mkdir("the cache/populace/populace-build-killed", 0700), 0);
     assert_int_equal(mkdir("the cache/populace/populace-build-active", 0700), 0);
     sample_write("the cache/populace/populace-build-killed/model.so", "half");

@@ -1,4 +1,5 @@
 #include "support/dots.h"
+#include "support/sims.h"
 #include "support/testing.h"
 
 #include <math.h>
@@ -159,8 +160,22 @@ TEST(positions_that_are_state_never_move) {
     dots_close(&world);
 }
 
+TEST(y_grows_downwards_on_grids_and_planes) {
+    static const char *const ids[] = {"virus_network", "sir", "flocking"};
+    for (size_t i = 0; i < LENGTH_OF(ids); i++) {
+        pop_sim *sim = sim_build(model_shipped(ids[i], POP_ISA_BEST), (pop_options){0}, "");
+        pop_snapshot *snapshot;
+        pop_error error;
+        expect_ok(pop_snapshot_create(sim, &snapshot, &error), &error);
+        assert_int_equal(snapshot->y_down, i > 0);
+        pop_snapshot_free(snapshot);
+        sim_close(sim);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(y_grows_downwards_on_grids_and_planes),
         cmocka_unit_test(watching_leaves_every_hash_alone),
         cmocka_unit_test(snapshot_shows_the_lanes_and_retired_slots),
         cmocka_unit_test(view_lane_is_preferred_for_colours),

@@ -151,6 +151,7 @@ pop_status pop_snapshot_create(pop_sim *sim, pop_snapshot **snapshot, pop_error 
     self->shown.cohort_layers = self->cohort_layers;
     self->shown.width = sim->world_width;
     self->shown.height = pop_places_world_height(sim);
+    self->shown.y_down = pop_model_part(sim->model, POP_PLANE_PART, 0) != POP_NONE;
     pop_status status = add_layers(self, error);
     if (status)
         pop_snapshot_free(&self->shown);

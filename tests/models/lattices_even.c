@@ -1,3 +1,3 @@
 /* Hexagons wrap from top to bottom only at an even height. */
 #define RING_WRAP POP_TORUS
-#include "lattices.c"
+#include "lattices.c" // NOLINT(bugprone-suspicious-include)
