@@ -25,7 +25,7 @@ POP_INLINE pop_draw draw_for(pop_draw named, int32_t mode, uint32_t index, pop_l
         return pop_nth(named, index);
     named.mode = mode;
     named.agent.low = index;
-    if (mode == POP__DRAW_READY)
+    if (mode == POP__DRAW_READY || mode == POP__DRAW_MADE)
         named.agent = pop_threefry20(named.agent, named.key);
     if (mode >= POP__DRAW_LED)
         named.lead = pop__lead(named.agent, named.lead_key);
