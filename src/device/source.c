@@ -67,14 +67,15 @@ static bool write_models_header(assembly *whole, const char *folder, const char 
     return true;
 }
 
-/* Any other header stays a line for the device's compiler: it is an error there, or unseen. */
+/* A device has no system headers. They are left out, so that serial code may include them anywhere.
+ */
 static bool write_included(assembly *whole, const char *folder, const char *line) {
     char open[2], name[256];
     line += strspn(line, " \t");
     if (*line != '#' || sscanf(line, "# include %1[<\"]%255[^>\"\n]", open, name) != 2)
         return false;
     return (folder && *open == '"' && write_models_header(whole, folder, name)) ||
-           write_our_header(whole, name);
+           write_our_header(whole, name) || *open == '<';
 }
 
 static void write_file(assembly *whole, const char *path, const char *folder, const char *text) {
