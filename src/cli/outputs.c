@@ -45,6 +45,7 @@ static const char *input_replaced(const cli_output *output, const cli_scenario *
 
 pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenario *scenario,
                             pop_error *error) {
+    cli_signals_explain_crashes(scenario->model_name);
     for (cli_output *output = outputs; output < outputs + count; output++) {
         if (!output->path)
             continue;

@@ -15,7 +15,20 @@ enum { MOST_TEMPORARIES = 8 };
 /* timeout(1) signals the process and then its group, which is one request and not two. */
 #define ECHO_SECONDS 0.05
 
+#define BAD_ADDRESS "an index past an array, a bad pointer or endless recursion"
+
+static const struct {
+    int number;
+    const char *name, *cause;
+} crashes[] = {{SIGFPE, "SIGFPE", "an integer division by zero"},
+               {SIGSEGV, "SIGSEGV", BAD_ADDRESS},
+               {SIGBUS, "SIGBUS", BAD_ADDRESS},
+               {SIGILL, "SIGILL", "undefined behaviour, such as a division by zero"},
+               {SIGABRT, "SIGABRT", "a failed assert, a call of abort or damaged memory"}};
+
 volatile sig_atomic_t cli_stop_signal;
+static char running_model[PATH_MAX];
+static atomic_flag crash_told = ATOMIC_FLAG_INIT;
 static atomic_bool deferring;
 static _Atomic double first_request_at;
 static char temporaries[MOST_TEMPORARIES][PATH_MAX];
@@ -26,15 +39,39 @@ static void remove_temporaries(void) {
         unlink(temporaries[i]);
 }
 
+static void tell(const char *text) {
+    (void)!write(STDERR_FILENO, text, strlen(text));
+}
+
 static void tell_terminal(const char *text) {
     if (isatty(STDERR_FILENO))
-        (void)!write(STDERR_FILENO, text, strlen(text));
+        tell(text);
 }
 
 static void on_fatal_signal(int number) {
     remove_temporaries();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+/* Threads often crash together. The first speaks and ends the program, and the others wait. */
+static void on_crash(int number) {
+    while (atomic_flag_test_and_set(&crash_told))
+        pause();
+    size_t i = 0;
+    while (crashes[i].number != number)
+        i++;
+    tell_terminal("\n");
+    const char *const words[] = {"populace: the model crashed (",
+                                 crashes[i].name,
+                                 "); the likely cause is ",
+                                 crashes[i].cause,
+                                 ". To find it, run: populace check ",
+                                 running_model,
+                                 "\n"};
+    for (size_t word = 0; word < sizeof words / sizeof *words; word++)
+        tell(words[word]);
+    on_fatal_signal(number);
 }
 
 static void on_stop_request(int number) {
@@ -52,7 +89,8 @@ static void on_stop_request(int number) {
 }
 
 static void handle(int number, void (*handler)(int)) {
-    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | SA_ONSTACK};
+    sigaction(number, &action, NULL);
 }
 
 /* Leaves alone what nohup ignores and what a sanitizer reports. */
@@ -75,11 +113,20 @@ void cli_signals_defer(void) {
 }
 
 void cli_signals_remove_on_end(const char *path) {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGQUIT, SIGXCPU};
     if (!path || temporary_count == MOST_TEMPORARIES)
         return;
     snprintf(temporaries[temporary_count], PATH_MAX, "%s", path);
     temporary_count++;
+    handle_if_default(SIGQUIT, on_fatal_signal);
+    handle_if_default(SIGXCPU, on_fatal_signal);
+}
+
+void cli_signals_explain_crashes(const char *model) {
+    static char spare_stack[1 << 16]; /* for when the model has used up the thread's own */
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
+    snprintf(running_model, sizeof running_model, "%s", model);
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
-        handle_if_default(crashes[i], on_fatal_signal);
+        handle_if_default(crashes[i].number, on_crash);
 }

@@ -14,7 +14,10 @@ void cli_signals_install(void);
 /** From now on the first request to stop only sets cli_stop_signal. */
 void cli_signals_defer(void);
 
-/** Has a temporary file removed if a signal or a crash ends the program. Takes NULL. */
+/** Has a temporary file removed if a signal ends the program. Takes NULL. */
 void cli_signals_remove_on_end(const char *path);
+
+/** From now on a crash is blamed on `model`, on standard error, and removes the temporary files. */
+void cli_signals_explain_crashes(const char *model);
 
 #endif
