@@ -13,8 +13,9 @@
 #include <sys/stat.h>
 
 /* The POP_FLAGS lists come from cmake/flags.cmake and cmake/variants.cmake. */
-#define COMMON_FLAGS \
-    "-std=gnu17 -shared -fPIC -fvisibility=hidden -fdiagnostics-color=never " POP_FLAGS_MODEL
+#define COMMON_FLAGS                                                          \
+    "-std=gnu17 -shared -fPIC -fvisibility=hidden -fdiagnostics-color=never " \
+    "-Wfloat-conversion " POP_FLAGS_MODEL
 #define CLANG_FLAGS "-fmacro-backtrace-limit=1 " POP_FLAGS_CLANG
 
 /* Names that a model's own #include "..." will not meet, though it looks beside the copy first. */
@@ -107,7 +108,8 @@ static pop_status compile(const pop_recipe *recipe, pop_command *command, pop_bu
     add_arguments(command, recipe, is_clang, build->scratch.path);
     if ((status = pop_command_run(command, &build->log, &succeeded, error)))
         return status;
-    if (succeeded && use_file(&build->scratch, "model.so", build->library))
+    bool truncates = pop_diagnostics_refuse_truncation(build->log, build->scratch.path);
+    if (succeeded && !truncates && use_file(&build->scratch, "model.so", build->library))
         return POP_OK;
     return pop_diagnostics_explain(recipe, command->words[0], build->scratch.path, build->log,
                                    error);

@@ -20,11 +20,18 @@ static const struct {
                   {"__draws'", "' (see DRAWS)"},
                   {"'pop_params'", "'p' (see POP_MODEL)"}};
 
+#define CAST_ADVICE                                                                           \
+    "this turns a real number into an integer; if that is meant, cast it after pop_round or " \
+    "pop_clamp, as in (int32_t)pop_round(x)"
+
 /* The first that an error holds is added to it. */
 static const struct {
     const char *sign, *advice;
 } hints[] = {
     {"double-promotion", "a kernel works in float, so write 0.3f for 0.3 and pop_exp for exp"},
+    {"[-Wfloat-", CAST_ADVICE},
+    {"[-Wliteral-conversion]", CAST_ADVICE},
+    {"[-Woverflow]", CAST_ADVICE},
     {"type name 'pop__stored_", "a lane's type is u8, u16, u32, i8, i16, i32, i64, f32 or the name "
                                 "of a POP_STATES above it"},
     {"expected ',' or ';' before", "the declaration before this one may lack its ';'"},
@@ -84,6 +91,36 @@ static size_t place_of_error(const char *line, const char *scratch) {
         return 0;
     const char *column = memrchr(line, ':', (size_t)(mark - line));
     return column ? (size_t)(column - line) + 1 : 0;
+}
+
+/* No flag means just this: gcc's also covers double to float, and clang's covers conditions. */
+static bool warns_of_truncation(const char *line) {
+    static const char *const harmless[] = {"to 'float'", "to 'double'", "to '_Bool'", "to 'bool'"};
+    const char *target = strstr(line, " to '");
+    if (!target || strstr(target, "aka 'float'"))
+        return false;
+    for (size_t i = 0; i < sizeof harmless / sizeof *harmless; i++)
+        if (strstr(target, harmless[i]))
+            return false;
+    return strstr(line, "[-Wfloat-") || strstr(line, "[-Wliteral-conversion]") ||
+           (strstr(line, "[-Woverflow]") &&
+            (strstr(line, "from 'float'") || strstr(line, "from 'double'")));
+}
+
+bool pop_diagnostics_refuse_truncation(char *log, const char *scratch) {
+    static const char mild[] = ": warning: ", grave[] = ": error: ";
+    bool found = false;
+    for (; *log; log += line_after(log) - log) {
+        char line[LONGEST_LINE];
+        copy_line(line, log);
+        const char *mark = strstr(line, mild);
+        if (!mark || strstr(line, scratch) == line || !warns_of_truncation(mark))
+            continue;
+        char *at = log + (mark - line), *rest = at + strlen(mild);
+        memmove(mempcpy(at, grave, strlen(grave)), rest, strlen(rest) + 1);
+        found = true;
+    }
+    return found;
 }
 
 /* An error in a declaration, which starts in the first column, causes most of those after it. */

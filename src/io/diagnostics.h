@@ -9,4 +9,8 @@
 pop_status pop_diagnostics_explain(const pop_recipe *recipe, const char *compiler,
                                    const char *scratch, const char *log, pop_error *error);
 
+/** Rewrites as an error each warning in `log` that the modeller's code turns a real number into an
+ *  integer without a cast, and says whether there was one. */
+bool pop_diagnostics_refuse_truncation(char *log, const char *scratch);
+
 #endif

@@ -143,10 +143,47 @@ def test_a_model_that_fails_keeps_its_rows(populace, probe):
     assert not Path("a.csv").exists()
 
 
-def test_a_model_that_crashes_leaves_no_file(populace, probe):
+def test_a_model_that_crashes_says_so_and_leaves_no_file(populace, probe):
     def no_core():
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
     run = ["run", probe, "--set", "trouble=crash@3", "--stats", "s.csv"]
-    populace(*run, status=-signal.SIGABRT, preexec_fn=no_core)
+    result = populace(*run, status=-signal.SIGABRT, preexec_fn=no_core)
+    assert "the model crashed (SIGABRT)" in result.stderr
+    assert f"populace check {probe}" in result.stderr
     assert [path.name for path in Path().iterdir()] == ["probe.c"]
+
+
+def write_converter(kernel, step):
+    Path("m.c").write_text(
+        "#include <populace/model.h>\n"
+        'POP_MODEL(m, "M", "Converts.", AGENTS(a, 10), REAL(k, "K", 0.3, 0, 1));\n'
+        "POP_POPULATION(a, PLAIN(f32, x), PLAIN(u32, c));\n"
+        f"POP_KERNEL(go, a, DRAWS(u)) {{ {kernel} }}\n"
+        "#ifdef POP_HOST\n"
+        "POP_INIT {}\n"
+        f"POP_STEP {{ pop_run(sim, go); {step} }}\n"
+        'POP_STATS(SCALAR(c, "C")) { out->c = pop_sum(sim, a_c); }\n'
+        "#endif\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("kernel", "step", "line"),
+    [
+        ("me.c = pop_normal(draw.u, 2, 5);", "", 4),
+        ("me.c += 1;", "pop_set(sim, a_c, 0, 0.7);", 7),
+        ("me.c += 1;", "pop_add(sim, a_c, 0, p->k);", 7),
+    ],
+)
+def test_a_real_number_needs_a_cast_to_become_an_integer(populace, kernel, step, line):
+    write_converter(kernel, step)
+    message = populace("run", "m.c", status=2).stderr
+    assert f"m.c:{line}:" in message
+    assert "cast it after pop_round" in message
+
+
+def test_casts_conditions_and_narrower_reals_are_accepted(populace):
+    kernel = "float x = 0.1; me.x = 0.1; if (x) me.c = (uint32_t)x + pop_chance(draw.u, 0.1);"
+    write_converter(kernel, "bool any = p->k; pop_set(sim, a_c, 0, any * 1e3 > 1);")
+    assert "error" not in populace("run", "m.c", "--steps", "1").stderr
