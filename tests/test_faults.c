@@ -93,6 +93,9 @@ TEST(serial_calls_refuse_what_a_lane_cannot_hold) {
     EXPECT_REFUSED(pop_set(sim, cell_phase, 0, 2), "cell_phase cannot hold 2");
     EXPECT_REFUSED(pop_set_real(sim, cell_x, 0, POP_NAN), "cell_x cannot hold");
     EXPECT_REFUSED(pop_fill(sim, cell_a, 0.5), "cell_a cannot hold 0.5");
+    EXPECT_REFUSED(pop_set_some(sim, cell_a, 1, -1, pop_stream_named(sim, "s")), "count of -1");
+    EXPECT_REFUSED(pop_pick_some_where(sim, cell_a, 1, -2, NULL, pop_stream_named(sim, "s")),
+                   "count of -2");
     EXPECT_REFUSED(pop_set_some(sim, cell_a, -1, 2, pop_stream_named(sim, "s")), "cannot hold -1");
     EXPECT_REFUSED(pop_set(sim, cell_x, 0, 1), "use pop_set_real");
     EXPECT_REFUSED(pop_set_real(sim, cell_a, 0, 1), "holds whole numbers; use pop_set");

@@ -58,9 +58,19 @@ bool pop_deal_cards(pop_sim *sim, uint32_t deck, uint32_t count, uint32_t *cards
     return true;
 }
 
+/* A negative count arrives as a huge one, which would otherwise mean everyone. */
+static bool expect_count(pop_sim *sim, const char *function, uint32_t count) {
+    if (count > POP_MAX_ROWS)
+        pop_sim_fail(sim, POP_EMODEL, "%s was given a count of %d; a count is from 0 to %u",
+                     function, (int32_t)count, (unsigned)POP_MAX_ROWS);
+    return count <= POP_MAX_ROWS;
+}
+
 uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t count, uint32_t *slots,
                        pop_stream *stream) {
     const pop_table *table = pop_sim_table(sim, population.part);
+    if (!expect_count(sim, __func__, count))
+        return 0;
     count = count < table->view->live ? count : table->view->live;
     if (!pop_deal_cards(sim, table->view->live, count, slots, stream))
         return 0;
@@ -71,7 +81,7 @@ uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t count, 
 
 void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop_stream *stream) {
     int64_t bits;
-    if (!pop_lane_expect_individuals(sim, lane))
+    if (!expect_count(sim, __func__, count) || !pop_lane_expect_individuals(sim, lane))
         return;
     if (count >= sim->head.views[lane.part].live || !pop_lane_encode(lane, value, &bits)) {
         pop_fill(sim, lane, value);
@@ -124,7 +134,7 @@ static uint32_t nth_selected(const pop_selection *chosen, uint32_t nth) {
 uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_t count,
                              uint32_t *rows, pop_stream *stream) {
     const pop_selection *chosen = select_matches(sim, lane, value);
-    if (!chosen)
+    if (!chosen || !expect_count(sim, __func__, count))
         return 0;
     count = count < chosen->total ? count : chosen->total;
     if (!pop_deal_cards(sim, chosen->total, count, rows, stream))
