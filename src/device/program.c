@@ -70,6 +70,8 @@ static void report_build(pop_sim *sim, pop_cl_object program, bool is_model) {
     if (log)
         device->cl.GetProgramBuildInfo(program, device->found.id, POP_CL_PROGRAM_BUILD_LOG, size,
                                        log, NULL);
+    for (size_t end = log ? strlen(log) : 0; end && log[end - 1] == '\n'; end--)
+        log[end - 1] = '\0';
     if (is_model)
         pop_sim_fail(
             sim, POP_EINPUT,
