@@ -54,11 +54,45 @@ static bool is_one_constant(const pop_comparison *comparison, const pop_comparis
            fabs(a - b) <= (rounded ? ROUNDING_IN_FILES : ROUNDING_IN_SUMS) * larger_mean(row);
 }
 
+static bool share_seeds(const pop_comparison *comparison) {
+    const pop_run_table *a = comparison->tables[0], *b = comparison->tables[1];
+    return !a->from_file && !b->from_file && a->run_count == b->run_count;
+}
+
+/* Welch's variance is too small if shared seeds move the sides in opposite ways. With no value
+ * missing, this is then the paired t test. */
+static void allow_for_pairing(const pop_comparison *comparison, pop_comparison_row *row) {
+    pop_moments a = {0}, b = {0}, gaps = {0};
+    for (size_t run = 0; run < comparison->tables[0]->run_count; run++) {
+        double first = value_of(comparison, row, 0, run),
+               second = value_of(comparison, row, 1, run);
+        if (isfinite(first) && isfinite(second)) {
+            pop_moments_add(&a, first);
+            pop_moments_add(&b, second);
+            pop_moments_add(&gaps, second - first);
+        }
+    }
+    double excess = gaps.squares - a.squares - b.squares; /* -2 (pairs - 1) covariances */
+    if (gaps.count < 2 || a.squares == 0 || b.squares == 0 || excess <= 0)
+        return;
+    double pairs = (double)gaps.count;
+    double a_runs = (double)row->sides[0].count, b_runs = (double)row->sides[1].count;
+    double error = sqrt(row->sides[0].squares / (a_runs * (a_runs - 1)) +
+                        row->sides[1].squares / (b_runs * (b_runs - 1)) +
+                        excess / (pairs - 1) * pairs / (a_runs * b_runs));
+    double freedom = fmin(a_runs, b_runs) - 1, difference = row->test.difference;
+    double margin = pop_student_t(POP_COMPARISON_ALPHA, freedom) * error;
+    row->test = (pop_welch){difference, difference - margin, difference + margin,
+                            pop_student_p(difference / error, freedom)};
+}
+
 static pop_comparison_row tested(const pop_comparison *comparison, pop_comparison_row row) {
     for (int side = 0; side < 2; side++)
         for (size_t run = 0; run < comparison->tables[side]->run_count; run++)
             pop_moments_add(&row.sides[side], value_of(comparison, &row, side, run));
     row.test = pop_welch_test(&row.sides[0], &row.sides[1], POP_COMPARISON_ALPHA);
+    if (share_seeds(comparison))
+        allow_for_pairing(comparison, &row);
     row.identical = equal_run_for_run(comparison, &row);
     if (is_one_constant(comparison, &row)) {
         row.identical = true;

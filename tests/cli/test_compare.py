@@ -131,3 +131,12 @@ def test_a_doubtful_file_is_refused(populace, text, words):
 )
 def test_wrong_usage(populace, arguments, words):
     assert words in populace.refusal("compare", *arguments)
+
+
+def test_sides_that_move_in_opposite_ways_get_the_paired_interval(populace):
+    mirror = Path(__file__).parent / "models" / "mirror.c"
+    options = ["--set-b", "flip=1", "--steps", 1, "--measures", "heads.final", "--runs", 300]
+    (row,) = populace.json("compare", mirror, mirror, *options)["measures"]
+    low, high = row["interval"]
+    # B is 200 - A, so the differences have twice A's deviation. 2.5924 is t(0.995, 299).
+    assert (high - low) / 2 == pytest.approx(2.5924 * 2 * row["a"]["sd"] / 300**0.5, rel=1e-3)
