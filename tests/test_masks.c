@@ -13,7 +13,7 @@ POP_MODEL(herd, "Herd", "Agents that come and go in bulk.", AGENTS(cow, 3000),
 POP_STATES(coat, (BROWN, "#804000"), (WHITE, "#FFFFFF"));
 POP_POPULATION(cow, PLAIN(u8, doomed), PLAIN(u16, litter), PLAIN(coat, coat), PLAIN(f32, luck),
                DUAL(i64, worth), PLAIN(u32, white_friends));
-POP_POPULATION(calf, PLAIN(i64, worth), PLAIN(u8, coat, .initial = 7), PLAIN(f32, luck));
+POP_POPULATION(calf, PLAIN(i64, worth), PLAIN(u8, fur, .initial = 7), PLAIN(f32, luck));
 POP_GRAPH(friends, cow);
 
 /* Shows each agent's key. */
@@ -144,7 +144,7 @@ TEST(children_in_another_population_inherit_lanes_of_the_same_name_and_type) {
     for (uint32_t slot = 2; slot < 4; slot++) {
         assert_int_equal(pop_id(sim, calf, slot), slot);
         assert_int_equal(pop_get(sim, calf_worth, slot), -9);
-        assert_int_equal(pop_get(sim, calf_coat, slot), 7);
+        assert_int_equal(pop_get(sim, calf_fur, slot), 7);
     }
     assert_true(pop_get_real(sim, calf_luck, 2) != pop_get_real(sim, calf_luck, 3));
     assert_int_equal(pop_size(sim, cow), 3000);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/output.h"
+#include "phase/places.h"
 #include "store/lanes.h"
 
 #include <populace/kernel/references.h>
@@ -50,6 +51,9 @@ void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_pas
         if (value.whole != POP_NOBODY)
             pop_write_agent_id(file, sim, (pop_population){pop_lane_target(sim->def, def)},
                                (uint64_t)value.whole >> POP__REF_SLOT_BITS);
+    } else if (pop_place_population(sim, lane)) {
+        if (value.whole >= 0)
+            pop_write_agent_id(file, sim, (pop_population){def->place - 1}, (uint64_t)value.whole);
     } else if (def->type == POP_F32) {
         if (!isnan(value.real))
             fputs(pop_number_format(value.real, true).text, file);
@@ -69,8 +73,11 @@ void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row) {
             pop_write_agent_id(file, sim, target, pop_id(sim, target, slot));
         return;
     }
-    pop_write_past_value(file, sim, lane,
-                         lane.type == POP_F32
-                             ? (pop_past_value){.real = pop_get_real(sim, lane, row)}
-                             : (pop_past_value){.whole = pop_get(sim, lane, row)});
+    pop_past_value value = lane.type == POP_F32
+                               ? (pop_past_value){.real = pop_get_real(sim, lane, row)}
+                               : (pop_past_value){.whole = pop_get(sim, lane, row)};
+    const pop_table *places = pop_place_population(sim, lane);
+    if (places)
+        value.whole = pop_place_id(places, (uint32_t)value.whole);
+    pop_write_past_value(file, sim, lane, value);
 }

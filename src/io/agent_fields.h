@@ -13,7 +13,8 @@ void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population populatio
 bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
                         uint64_t *id);
 
-/** A state by its name, a reference by its agent's id, and anything else as a number. */
+/** A state by its name, a reference or a place that is an agent by its id, and anything else as a
+ *  number. */
 void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value);
 
 /** The same for a row's present value. A reference to the dead is empty. */

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "phase/births_shared.h"
 #include "phase/crowd_device.h"
+#include "phase/evictions.h"
 #include "phase/population.h"
 #include "phase/selection.h"
 #include "store/memo.h"
@@ -132,18 +133,29 @@ static void bear_litters(void *context, uint32_t first, uint32_t end, POP_UNUSED
     deliver(job, &young);
 }
 
+/* Nothing that is only for viewing may reach the state. */
 static uint32_t namesake(const births *job, uint32_t index) {
     const pop_part *parents = job->from->part;
     const pop_lane_def *lane = &job->into->part->lanes[index];
     for (uint32_t i = 0; i < parents->lane_count; i++) {
         const pop_lane_def *other = &parents->lanes[i];
-        if (other->type == lane->type && other->state_count == lane->state_count &&
-            (!lane->state_count || other->states == lane->states) && other->place == lane->place &&
-            job->from->refers[i] == job->into->refers[index] &&
-            (other->kind != POP_VIEW || lane->kind == POP_VIEW) && !strcmp(other->id, lane->id))
+        if ((other->kind != POP_VIEW || lane->kind == POP_VIEW) && !strcmp(other->id, lane->id))
             return i;
     }
     return POP_NONE;
+}
+
+static bool may_inherit(const births *job, uint32_t index, uint32_t source) {
+    const pop_lane_def *lane = &job->into->part->lanes[index],
+                       *other = &job->from->part->lanes[source];
+    return other->type == lane->type && other->state_count == lane->state_count &&
+           (!lane->state_count || other->states == lane->states) && other->place == lane->place &&
+           job->from->refers[source] == job->into->refers[index];
+}
+
+static bool is_astray(const pop_sim *sim, pop_lane lane, int64_t bits) {
+    uint32_t place = pop_sim_lane_def(sim, lane)->place;
+    return place && (uint32_t)bits != POP_NONE && (uint32_t)bits >= sim->head.views[place - 1].rows;
 }
 
 static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
@@ -155,11 +167,21 @@ static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
     }
     for (const struct pop_trait *trait = traits.traits; traits.count--; trait++) {
         if (pop_sim_table(sim, trait->lane.part) != job->into ||
-            !pop_lane_encode(trait->lane, trait->value, &job->heritage.bits[trait->lane.index]))
+            !pop_lane_encode(trait->lane, trait->value, &job->heritage.bits[trait->lane.index]) ||
+            is_astray(sim, trait->lane, job->heritage.bits[trait->lane.index]))
             return pop_sim_fail(sim, POP_EMODEL, "a newborn of %s cannot have %.10g in %s_%s",
                                 into->id, trait->value, pop_sim_part(sim, trait->lane.part)->id,
                                 pop_sim_lane_def(sim, trait->lane)->id);
         job->heritage.sources[trait->lane.index] = POP_NONE;
+    }
+    for (uint32_t lane = 0; job->from != job->into && lane < into->lane_count; lane++) {
+        uint32_t source = job->heritage.sources[lane];
+        if (source != POP_NONE && !may_inherit(job, lane, source))
+            return pop_sim_fail(sim, POP_EMODEL,
+                                "%s_%s cannot be inherited from %s_%s, whose type differs; declare "
+                                "them alike, or give a value with POP_BORN_WITH",
+                                into->id, into->lanes[lane].id, job->from->part->id,
+                                into->lanes[lane].id);
     }
     return true;
 }
@@ -198,6 +220,8 @@ uint32_t pop_spawn_where(pop_sim *sim, pop_lane litter, pop_population into, pop
     if (!plan_lanes(sim, &job, traits) || !pop_table_expect_editable(sim, job.from) ||
         !pop_table_expect_editable(sim, job.into))
         return 0;
+    if (job.into->is_place)
+        pop_evictions_settle(sim, into.part);
     if (pop_device_takes_rows(sim, job.from) && pop_device_takes_rows(sim, job.into))
         return pop_device_spawn_where(sim, litter, into.part, &job.heritage);
     if (!pop_table_may_edit(sim, job.from) || !pop_table_may_edit(sim, job.into))

@@ -1,6 +1,7 @@
 /* pop_retire_where. */
 #include "base/parallel.h"
 #include "phase/crowd_device.h"
+#include "phase/evictions.h"
 #include "phase/population.h"
 #include "phase/selection.h"
 
@@ -32,16 +33,8 @@ static void detach(pop_sim *sim, const pop_table *table, const pop_selection *dy
             pop_population_detach(sim, table, slots[i]);
 }
 
-uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
+static uint32_t retire_on_host(pop_sim *sim, pop_lane lane, int64_t value) {
     pop_table *table = pop_sim_table(sim, lane.part);
-    if (table->part->kind != POP_POPULATION_PART)
-        pop_sim_fail(sim, POP_EMODEL,
-                     "pop_retire_where takes a lane of a population, and %s is none",
-                     table->part->id);
-    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_table_expect_editable(sim, table))
-        return 0;
-    if (pop_device_takes_rows(sim, table))
-        return pop_device_retire_where(sim, lane, value);
     if (!pop_table_may_edit(sim, table))
         return 0;
     const pop_selection *dying = pop_select(sim, lane, POP_SELECT_EQUAL, value, 0);
@@ -54,4 +47,21 @@ uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
     uint32_t workers = pop_sim_workers(sim, 1.5 * dying->total + 20.0 * dying->busy_count);
     pop_parallel_for(workers, dying->busy_count, 32, retire_blocks, &(deaths){dying, table});
     return dying->total;
+}
+
+uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
+    pop_table *table = pop_sim_table(sim, lane.part);
+    if (table->part->kind != POP_POPULATION_PART)
+        pop_sim_fail(sim, POP_EMODEL,
+                     "pop_retire_where takes a lane of a population, and %s is none",
+                     table->part->id);
+    if (!pop_lane_expect_matchable(sim, lane, value) || !pop_table_expect_editable(sim, table))
+        return 0;
+    uint32_t dead = pop_device_takes_rows(sim, table) ? pop_device_retire_where(sim, lane, value)
+                                                      : retire_on_host(sim, lane, value);
+    if (dead && table->is_place) {
+        pop_evictions_defer(sim, lane.part);
+        pop_evictions_settle(sim, lane.part);
+    }
+    return dead;
 }

@@ -1,5 +1,6 @@
 #include "phase/history.h"
 
+#include "phase/places.h"
 #include "phase/ranks.h"
 
 #include <stdlib.h>
@@ -68,6 +69,11 @@ static void fill_record(pop_sim *sim, pop_lane lane, record *into) {
     const pop_table *table = pop_sim_table(sim, lane.part);
     const pop__view *view = table->view;
     pop_rank_range range = pop_lane_range(sim, lane);
+    const pop_table *places = pop_place_population(sim, lane);
+    if (places) {
+        range.least = -1;
+        range.greatest = places->view->ids ? (int64_t)places->next_id : (int64_t)places->view->rows;
+    }
     uint64_t span = (uint64_t)range.greatest - (uint64_t)range.least;
     into->least = range.least;
     into->size = span <= UINT8_MAX ? 1 : span <= UINT16_MAX ? 2 : span <= UINT32_MAX ? 4 : 8;
@@ -81,6 +87,8 @@ static void fill_record(pop_sim *sim, pop_lane lane, record *into) {
     _Alignas(64) int64_t ranks[POP_BLOCK_ROWS];
     for (uint32_t block = 0; block < pop_table_blocks(table); block++) {
         uint32_t count = pop_lane_block_ranks(sim, lane, block, ranks);
+        for (uint32_t i = 0; places && i < count; i++)
+            ranks[i] = pop_place_id(places, (uint32_t)ranks[i]);
         loops->narrow(ranks, count, range.least, into->size,
                       (char *)into->values.data + (size_t)into->info.count * into->size);
         into->info.count += count;

@@ -1,6 +1,7 @@
 #include "phase/population.h"
 
 #include "phase/births_shared.h"
+#include "phase/evictions.h"
 #include "store/lanes.h"
 #include "store/random.h"
 
@@ -58,6 +59,8 @@ static bool add_slot(pop_sim *sim, pop_table *table) {
 
 static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
     pop__view *view = table->view;
+    if (table->is_place)
+        pop_evictions_settle(sim, (uint32_t)(table - sim->tables));
     if (view->live == view->rows && !add_slot(sim, table))
         return POP_NONE;
     uint32_t slot = ((const uint32_t *)pop_table_extra(table, POP_ORDER))[view->live++];
@@ -104,6 +107,8 @@ void pop_retire(pop_sim *sim, pop_population population, uint32_t slot) {
     ranks[slot] = last;
     ((uint8_t *)table->view->alive)[slot] = 0;
     pop_table_stamp_row(sim, table, slot);
+    if (table->is_place)
+        pop_evictions_defer(sim, population.part);
 }
 
 uint64_t pop_id(pop_sim *sim, pop_population population, uint32_t slot) {

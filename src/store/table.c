@@ -40,6 +40,8 @@ void pop_table_init(pop_sim *sim, uint32_t part) {
         table->refers[lane] = (uint8_t)(pop_lane_target(sim->def, def) + 1);
         if (table->refers[lane])
             pop_sim_table(sim, table->refers[lane] - 1u)->referred_to = true;
+        if (def->place)
+            pop_sim_table(sim, def->place - 1)->is_place = true;
         table->dual_lanes |= (uint32_t)(def->kind == POP_DUAL) << lane;
         table->view_lanes |= (uint32_t)(def->kind == POP_VIEW) << lane;
         table->end_lanes |= (uint32_t)(def->kind == POP_END) << lane;

@@ -53,6 +53,7 @@ typedef struct pop_table {
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
     bool referred_to;    /**< by any REF lane */
+    bool is_place;       /**< named by any PLACE lane */
     bool unordered;      /**< see pop_table_order */
     int64_t members;     /**< of cohorts: the sum of their counts */
     uint64_t duals_seen; /**< when the dual lanes were last copied */

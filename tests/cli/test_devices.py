@@ -60,3 +60,10 @@ def test_built_programs_are_kept_and_a_damaged_one_is_rebuilt(populace, tmp_path
     kept.write_bytes(kept.read_bytes()[:100])
     assert populace(*arguments, env=fresh).stdout == first
     assert kept.stat().st_size > 100
+
+
+def test_places_die_on_a_device_as_on_the_cpu(populace):
+    towns = os.path.join(os.path.dirname(__file__), "models", "towns.c")
+    for fate in range(1, 5):
+        arguments = ("run", towns, "--steps", 3, "--set", f"fate={fate}", "--agents", "-")
+        assert populace(*arguments, "--device", "opencl").stdout == populace(*arguments).stdout

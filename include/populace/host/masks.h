@@ -37,8 +37,8 @@ typedef struct {
  *  in parents and children alike. Returns how many were born.
  *
  *  The children join `into`. Each lane of theirs takes its value from `traits`, or else from the
- *  parent's lane of the same name and type, or else is initial. Slots, ids and draws are those that
- *  pop_spawn_child would give, from the lowest parent up. */
+ *  parent's lane of the same name, whose type must match, or else is initial. Slots, ids and draws
+ * are those that pop_spawn_child would give, from the lowest parent up. */
 POP_API uint32_t pop_spawn_where(pop_sim *sim, pop_lane litter, pop_population into,
                                  pop_traits traits);
 
