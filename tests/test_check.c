@@ -31,6 +31,7 @@ static pop_check_options options_for(const char *only) {
     pop_check_options options = pop_check_options_default();
     heard.count = 0;
     options.only = only;
+    options.seconds_per_run = 0;
     options.report = take_down;
     options.context = &heard;
     return options;
@@ -210,6 +211,16 @@ TEST(scalar_kernels_are_named_by_each_compiler) {
     }
 }
 
+TEST(a_slow_model_gets_shorter_runs_after_the_first) {
+    pop_check_options options = options_for("run,copy");
+    options.steps = 100;
+    options.seconds_per_run = 1e-9;
+    uint32_t failures;
+    assert_int_equal(pop_check("virus_network", &options, &failures, NULL), POP_OK);
+    expect_result("run", POP_PASSED, "100 ticks");
+    expect_result("copy", POP_PASSED, "at tick 8 ");
+}
+
 TEST(a_missing_compiler_skips_what_needs_it) {
     const char *found = getenv("PATH");
     char *path = strdup(found ? found : "");
@@ -301,6 +312,7 @@ int main(void) {
         cmocka_unit_test(memory_from_libc_is_no_fault),
         cmocka_unit_test(inexact_calls_are_named),
         cmocka_unit_test(scalar_kernels_are_named_by_each_compiler),
+        cmocka_unit_test(a_slow_model_gets_shorter_runs_after_the_first),
         cmocka_unit_test(a_missing_compiler_skips_what_needs_it),
         cmocka_unit_test(a_bare_descriptor_is_checked_on_a_given_network),
         cmocka_unit_test(wrong_requests_are_errors_and_not_failed_checks)};

@@ -25,6 +25,9 @@ typedef struct {
     /** The seed, settings, network and set-up of every run. Each check sets its own threads. */
     pop_options run;
     uint64_t steps;
+    /** If a plain run takes longer than this, the checks after it take fewer steps. 0 is no limit.
+     */
+    double seconds_per_run;
     pop_model_options model; /**< how to build the model */
     const char *only;        /**< ids of checks between commas; NULL runs them all */
     double timeout_seconds;  /**< for one tick, or one compilation */

@@ -54,7 +54,8 @@ typedef struct {
 
 pop_check_options pop_check_options_default(void) {
     /* Enough ticks for a byte that counts them to wrap. */
-    return (pop_check_options){.run = pop_options_default(), .steps = 300, .timeout_seconds = 30};
+    return (pop_check_options){
+        .run = pop_options_default(), .steps = 300, .seconds_per_run = 0.4, .timeout_seconds = 30};
 }
 
 const char *pop_check_id(size_t index) {
@@ -113,6 +114,16 @@ static pop_status start(session *job, size_t index, pop_error *error) {
     return POP_OK;
 }
 
+/* The scenario is run some thirty times, and often much more slowly than a plain run. */
+static void shorten(pop_check_options *options, double run_seconds) {
+    enum { FEWEST_STEPS = 16 };
+    if (options->seconds_per_run <= 0 || run_seconds <= options->seconds_per_run ||
+        options->steps <= FEWEST_STEPS)
+        return;
+    uint64_t steps = (uint64_t)((double)options->steps * options->seconds_per_run / run_seconds);
+    options->steps = steps > FEWEST_STEPS ? steps : FEWEST_STEPS;
+}
+
 /* The model is opened here only once a child has shown that loading it is safe. */
 static pop_status finish(session *job, size_t index, pop_error *error) {
     const pop_finding *finding = &job->findings[index];
@@ -120,6 +131,8 @@ static pop_status finish(session *job, size_t index, pop_error *error) {
     if (finding->error.status)
         return pop_error_set(error, finding->error.status, "%s", finding->error.message);
     job->blamed[index] = finding->verdict == POP_FAILED ? checks[index].id : NULL;
+    if (index == RUN && !job->blamed[index])
+        shorten(&job->trial.options, finding->run_seconds);
     if (index != DEFINITION || job->blamed[index] || job->trial.model)
         return POP_OK;
     pop_status status =
@@ -151,7 +164,9 @@ static pop_status advance(session *job, pop_error *error) {
     pop_status status = POP_OK;
     for (size_t i = 0; i < COUNT && !status; i++) {
         bool has_room = (uint32_t)__builtin_popcount(job->started & ~job->ended) < job->at_once;
-        if (has_room && job->wanted & ~job->started & AFTER(i) && !(checks[i].needs & ~job->ended))
+        bool awaits_run = i > RUN && job->wanted & ~job->ended & AFTER(RUN);
+        if (has_room && !awaits_run && job->wanted & ~job->started & AFTER(i) &&
+            !(checks[i].needs & ~job->ended))
             status = start(job, i, error);
     }
     for (size_t i = 0; i < COUNT && !status; i++)
@@ -174,7 +189,8 @@ static pop_status run_checks(session *job, pop_error *error) {
                              "a check needs from 1 to %d steps, and a timeout above 0", MOST_STEPS);
     pop_status status = choose(job, options->only, error);
     job->findings = pop_shared_make(COUNT, sizeof *job->findings);
-    job->trial.hashes = pop_shared_make(options->steps + 1, sizeof(uint64_t));
+    const size_t hash_count = options->steps + 1;
+    job->trial.hashes = pop_shared_make(hash_count, sizeof(uint64_t));
     if (!status && (!job->findings || !job->trial.hashes))
         status = pop_error_no_memory(error);
     while (!status && job->ended != job->wanted)
@@ -182,7 +198,7 @@ static pop_status run_checks(session *job, pop_error *error) {
     for (size_t i = 0; i < COUNT; i++)
         pop_child_end(&job->children[i]);
     pop_shared_free(job->findings, COUNT, sizeof *job->findings);
-    pop_shared_free(job->trial.hashes, options->steps + 1, sizeof(uint64_t));
+    pop_shared_free(job->trial.hashes, hash_count, sizeof(uint64_t));
     pop_model_close(job->opened);
     return status;
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 void pop_check_definition(const pop_trial *trial, pop_finding *finding) {
     pop_error cause;
@@ -27,7 +28,10 @@ void pop_check_definition(const pop_trial *trial, pop_finding *finding) {
 
 void pop_check_run(const pop_trial *trial, pop_finding *finding) {
     pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
-    if (pop_trial_whole(&run, NULL, NULL))
+    clock_t start = clock();
+    bool sound = pop_trial_whole(&run, NULL, NULL);
+    finding->run_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    if (sound)
         pop_finding_set(finding, POP_PASSED,
                         "%" PRIu64 " ticks, in which no lane wrapped or became NaN",
                         trial->options.steps);

@@ -61,6 +61,17 @@ static bool hash_run(edit *job, const pop_options *options, const char *edited, 
     return sound;
 }
 
+static bool changes_nothing(edit *job, const char *edited, uint64_t usual) {
+    uint64_t hash;
+    return hash_run(job, NULL, edited, job->run.trial->options.steps, &hash) && hash == usual;
+}
+
+/* A limit that the run never reaches shows only at an end of its range. */
+static bool is_idle_at(edit *job, double end, uint64_t usual) {
+    return job->param->kind == POP_TABLE || fabs(end) > WIDEST_END_TRIED ||
+           changes_nothing(job, pop_number_format(end, false).text, usual);
+}
+
 /* Whether the parameter changes tick 0, and yet an edit of it changes nothing later. */
 static bool acts_only_on_setup(edit *job) {
     const pop_trial *trial = job->run.trial;
@@ -70,7 +81,8 @@ static bool acts_only_on_setup(edit *job) {
                                   job->run.finding) &&
            hash_run(job, NULL, NULL, 0, &usual) && hash_run(job, &other, NULL, 0, &changed) &&
            usual != changed && hash_run(job, NULL, NULL, steps, &usual) &&
-           hash_run(job, NULL, job->nearby, steps, &changed) && usual == changed;
+           changes_nothing(job, job->nearby, usual) && is_idle_at(job, job->param->min, usual) &&
+           is_idle_at(job, job->param->max, usual);
 }
 
 void pop_check_edits(const pop_trial *trial, pop_finding *finding) {

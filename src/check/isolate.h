@@ -13,7 +13,8 @@ typedef struct {
     pop_error error; /**< the message, and a status if checking cannot go on */
     /** What is under way, such as "at tick 12", for the message about a crash or a hang. */
     char doing[256];
-    bool crash_skips; /**< the model's own code is not running yet */
+    bool crash_skips;   /**< the model's own code is not running yet */
+    double run_seconds; /**< of processor time, if the check timed a run */
     bool finished;
     _Atomic uint64_t beats;
 } pop_finding;

@@ -41,6 +41,10 @@ static bool names_loop(const char *function, const char *kernel, const char *suf
  * gcc also refuses a pair kernel's outer loop, so there a function passes if any loop does. */
 static remarks read_remarks(const char *log, const pop_part *kernel) {
     bool pairs = kernel->kernel.pairs;
+    /* gcc files the loops that lay out an AROUND at the kernel's line, and its rows' elsewhere. */
+    bool stages_patches = kernel->kernel.around.lanes != 0;
+    char own_line[16];
+    snprintf(own_line, sizeof own_line, ":%d:1:", kernel->line);
     remarks found = {0};
     bool within = false, is_failure = false, reason_is_next = false;
     for (char line[512]; *log; log += strcspn(log, "\n"), log += *log != '\0') {
@@ -59,7 +63,8 @@ static remarks read_remarks(const char *log, const pop_part *kernel) {
         } else if (within && pairs && strstr(line, "loop vectorized")) {
             within = found.scalar = false;
         } else if (within) {
-            found.scalar |= strstr(line, "couldn't vectorize loop") != NULL;
+            found.scalar |= strstr(line, "couldn't vectorize loop") &&
+                            !(stages_patches && strstr(line, own_line));
         }
         reason_is_next = strstr(line, "'loop not vectorized: '");
     }

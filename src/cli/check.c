@@ -65,10 +65,12 @@ static pop_status run_checks(const char *name, pop_check_options options, bool j
 
 static pop_status check(const cli_command *command, int argc, char **argv, pop_error *error) {
     pop_check_options options = pop_check_options_default();
+    uint64_t steps = 0;
     uint64_t timeout = (uint64_t)options.timeout_seconds;
     bool json = false;
     const cli_option own[] = {
-        CLI_COUNT("--steps", "N", "ticks in each run (default 300)", &options.steps, 1, INT64_MAX),
+        CLI_COUNT("--steps", "N", "ticks in each run (default 300, and fewer for a slow model)",
+                  &steps, 1, INT64_MAX),
         CLI_TEXT("--only", "ID,ID", "run only these checks", &options.only),
         CLI_COUNT("--timeout", "SECONDS", "the longest that one tick may take (default 30)",
                   &timeout, 1, INT32_MAX),
@@ -77,6 +79,10 @@ static pop_status check(const cli_command *command, int argc, char **argv, pop_e
     cli_scenario scenario = {0};
     pop_status status = cli_scenario_parse(&scenario, command, argc, argv, own, error);
     options.timeout_seconds = (double)timeout;
+    if (steps) {
+        options.steps = steps;
+        options.seconds_per_run = 0;
+    }
     if (!status && !(status = prepare(&scenario, &options, error)))
         status = run_checks(scenario.model_name, options, json, error);
     cli_scenario_close(&scenario);
