@@ -110,6 +110,16 @@ static void check_walk(const test_grid *grid, uint32_t cell, const uint32_t *exp
     assert_int_equal(ledger.fault, 0);
 }
 
+static void check_nowhere(const test_grid *grid, uint32_t cell) {
+    const struct { pop_extent extent; } pop__in = {pop__extent(grid->sim)};
+    const uint32_t land__form = grid->form;
+    check_walk(grid, cell, NULL, 0);
+    for (int32_t step = -1000; step <= 1000; step += 1000) {
+        assert_int_equal(pop_cell_at(land, pop_cell_x(cell) + step, 0), POP_NONE);
+        assert_int_equal(pop_cell_at(land, 0, pop_cell_y(cell) + step), POP_NONE);
+    }
+}
+
 TEST(walks_and_queries_find_what_a_scan_finds) {
     dice from = {1};
     for (int trial = 0; trial < 400; trial++) {
@@ -117,6 +127,8 @@ TEST(walks_and_queries_find_what_a_scan_finds) {
         grid.width = 1 + grid.width % 9;
         grid.radius = trial % 2 ? 1 : (int32_t)dice_below(&from, 9);
         open_plainly(&grid);
+        check_nowhere(&grid, POP_NONE);
+        check_nowhere(&grid, grid.cells);
         for (uint32_t cell = 0; cell < grid.cells; cell++) {
             uint32_t all[MOST_NEAR], found[MOST_NEAR], count = grid_neighbors(&grid, cell, all),
                                                        distinct = 0;

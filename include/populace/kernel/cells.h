@@ -46,6 +46,27 @@ POP_INLINE uint32_t pop__cell_at(pop_extent extent, uint32_t form, int32_t x, in
     return inside ? row * extent.width + column : POP_NONE;
 }
 
+POP_INLINE bool pop__is_cell(pop_extent extent, uint32_t cell) {
+    return cell < extent.width * extent.height;
+}
+
+/* The column and row of what is not a cell. Offsets of less than 2^29 keep it below the limit. */
+enum { POP__NOWHERE = -0x60000000, POP__NOWHERE_LIMIT = -0x40000000 };
+
+POP_INLINE int32_t pop__column_of(pop_extent extent, uint32_t cell) {
+    return pop__is_cell(extent, cell) ? pop__cell_x(extent, cell) : POP__NOWHERE;
+}
+
+POP_INLINE int32_t pop__row_of(pop_extent extent, uint32_t cell) {
+    return pop__is_cell(extent, cell) ? pop__cell_y(extent, cell) : POP__NOWHERE;
+}
+
+POP_INLINE uint32_t pop__cell_unless_nowhere(pop_extent extent, uint32_t form, int32_t x,
+                                             int32_t y) {
+    uint32_t cell = pop__cell_at(extent, form, x, y);
+    return (x < POP__NOWHERE_LIMIT) | (y < POP__NOWHERE_LIMIT) ? POP_NONE : cell;
+}
+
 /** The offsets dx from `first` to `last`, both included. */
 typedef struct {
     int32_t first, last;
@@ -77,6 +98,7 @@ typedef struct {
 
 POP_INLINE pop__walk pop__walk_from(pop_extent extent, uint32_t form, uint32_t cell,
                                     pop_neighborhood shape, int32_t radius) {
+    radius = pop__is_cell(extent, cell) ? radius : -1;
     pop__walk walk = {pop__cell_x(extent, cell),
                       pop__cell_y(extent, cell),
                       radius,
@@ -128,7 +150,8 @@ POP_INLINE int32_t pop__wrap_step(int32_t at, uint32_t side) {
 
 POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_draw draw,
                                          uint32_t cell, pop_neighborhood shape) {
-    int32_t x = pop__cell_x(extent, cell), y = pop__cell_y(extent, cell);
+    uint32_t from = pop__is_cell(extent, cell) ? cell : 0;
+    int32_t x = pop__cell_x(extent, from), y = pop__cell_y(extent, from);
     uint32_t all = (uint32_t)pop_near_count(form, shape, 1), count = all;
     uint32_t directions = pop__directions(form, shape, y);
     if ((form & POP_TORUS) != POP_TORUS) {
@@ -148,21 +171,25 @@ POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_d
     uint32_t direction = directions >> 4 * pop_below(draw, count + (count == 0)) & 7;
     x = pop__wrap_step(x + pop_direction_dx(direction), extent.width);
     y = pop__wrap_step(y + pop_direction_dy(direction), extent.height);
-    return count ? (uint32_t)y * extent.width + (uint32_t)x : cell;
+    return (count != 0) & (from == cell) ? (uint32_t)y * extent.width + (uint32_t)x : cell;
 }
 
 /* In a kernel's body: */
 #define pop_width() ((int32_t)pop__in.extent.width)
 #define pop_height() ((int32_t)pop__in.extent.height)
-#define pop_cell_x(cell) pop__cell_x(pop__in.extent, cell)
-#define pop_cell_y(cell) pop__cell_y(pop__in.extent, cell)
 
-/** The cell at (x, y), wrapped where the grid wraps, or POP_NONE beyond a bounded edge. */
-#define pop_cell_at(grid, x, y) pop__cell_at(pop__in.extent, grid##__form, x, y)
+/** A cell's column and row. For POP_NONE, or any other number that is not a cell, both are far
+ *  below 0, where pop_cell_at finds nothing. */
+#define pop_cell_x(cell) pop__column_of(pop__in.extent, cell)
+#define pop_cell_y(cell) pop__row_of(pop__in.extent, cell)
+
+/** The cell at (x, y), wrapped where the grid wraps, or POP_NONE beyond a bounded edge. On any
+ *  form it is POP_NONE below -2^30, so a step from nowhere leads nowhere. */
+#define pop_cell_at(grid, x, y) pop__cell_unless_nowhere(pop__in.extent, grid##__form, x, y)
 
 /** Loops with `other` as each neighbour of `cell`, in reading order. It visits every offset that
  *  lands on the grid, so on a torus narrower than the neighbourhood a cell comes up more than once,
- *  and `cell` itself may. */
+ *  and `cell` itself may. POP_NONE has no neighbours. */
 #define POP_FOR_NEAR_CELLS(grid, cell, shape, radius, other)                                    \
     for (pop__walk                                                                              \
              other##__walk = pop__walk_from(pop__in.extent, grid##__form, cell, shape, radius), \
@@ -175,7 +202,7 @@ POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_d
 #define pop_near_dy(other) (other##__walk.dy + 0)
 
 /** One of the offsets of radius 1 that land on the grid, each as likely as the others: the cell
- * that it leads to, or `cell` if there is none. */
+ * that it leads to, or `cell` if there is none. So POP_NONE stays POP_NONE. */
 #define pop_random_neighbor(grid, draw, cell, shape) \
     pop__random_neighbor(pop__in.extent, grid##__form, draw, cell, shape)
 
