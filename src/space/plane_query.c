@@ -2,10 +2,9 @@
  * it is, so any mix of radii costs one sort. */
 #include "space/plane.h"
 
+#include "space/plane_nearest.h"
 #include "store/lanes.h"
 #include "store/memo.h"
-
-#include <stdlib.h>
 
 enum { CROWD = 128, QUERY_KEY = 0xFF };
 
@@ -138,26 +137,23 @@ static bool append_within(const query *shared, float radius) {
     return true;
 }
 
-static int by_distance(const void *first, const void *second) {
-    const pop_neighbor *a = first, *b = second;
-    return a->squared != b->squared ? (a->squared < b->squared ? -1 : 1)
-                                    : (a->slot > b->slot) - (a->slot < b->slot);
-}
-
 static bool find_nearest(const query *asked, uint32_t count) {
+    const pop_residents *residents = &asked->among->residents;
     const pop_strips *strips = &asked->among->sorted->strips;
-    answer *found = asked->found;
     uint32_t others = strips->count - asked->skip_count, wanted = count < others ? count : others;
-    float radius = sqrtf((float)wanted / 64) * strips->strip_height;
-    while (found->count < wanted) {
-        found->count = 0;
-        if (!append_within(asked, radius))
-            return false;
-        radius *= 1.5f;
-    }
-    if (wanted)
-        qsort(found->items.data, found->count, sizeof(pop_neighbor), by_distance);
-    found->count = wanted;
+    if (!wanted)
+        return true;
+    if (!pop_sim_reserve(residents->sim, &asked->found->items, wanted * sizeof(pop_neighbor)))
+        return false;
+    pop_nearest_search search = {.strips = strips,
+                                 .across = residents->across,
+                                 .down = residents->down,
+                                 .x = asked->x,
+                                 .y = asked->y,
+                                 .from = asked->from,
+                                 .skipped = asked->skip_count ? asked->skip_first : POP_NONE,
+                                 .wanted = wanted};
+    asked->found->count = pop_nearest_find(&search, asked->found->items.data);
     return true;
 }
 
