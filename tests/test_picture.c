@@ -170,10 +170,26 @@ TEST(bad_sizes_and_paths_are_refused_and_leave_nothing) {
     dots_close(&world);
 }
 
+static bool inks(const char *text, size_t x, size_t y) {
+    pop_canvas canvas;
+    assert_int_equal(pop_canvas_init(&canvas, 100, 110, 0x000000FF, NULL), POP_OK);
+    pop_canvas_text(&canvas, (pop_point){10, 100}, 90, text, 0xFFFFFFFF);
+    bool inked = ((const uint8_t *)canvas.pixels.data)[3 * (y * 100 + x)] == 255;
+    pop_canvas_free(&canvas);
+    return inked;
+}
+
+TEST(numbers_keep_their_points_and_signs) {
+    assert_true(inks(".", 40, 99) && !inks(".", 40, 60));
+    assert_true(inks("-", 25, 60) && !inks("-", 40, 45) && !inks("-", 40, 99));
+    assert_true(inks("+", 25, 60) && inks("+", 40, 45) && !inks("+", 40, 99));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_have_their_states_colours),
         cmocka_unit_test(hand_made_snapshot_is_drawn_upright),
+        cmocka_unit_test(numbers_keep_their_points_and_signs),
         cmocka_unit_test(legend_shows_a_state_that_no_node_has),
         cmocka_unit_test(one_seed_gives_one_picture_of_a_real_network),
         cmocka_unit_test(no_agents_or_one_still_make_a_picture),

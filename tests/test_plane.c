@@ -4,6 +4,7 @@
 #include "support/sims.h"
 
 #include <populace/model.h>
+#include <populace/view.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -452,6 +453,45 @@ TEST(clumps_lines_and_voids_cost_what_their_pairs_do) {
     }
 }
 
+TEST(the_nearest_in_a_far_clump_costs_less_than_a_scan) {
+    enum { FLIES_IN_CLUMP = 20000, ASKERS = 200 };
+    pop_sim *sim = open_torus("num_agents=1 flies=20000", 0, NULL);
+    dice rolls = {7};
+    for (uint32_t slot = 0; slot < FLIES_IN_CLUMP; slot++) {
+        pop_set_real(sim, fly_x, slot, 50 + (float)dice_uniform(&rolls));
+        pop_set_real(sim, fly_y, slot, 50 + (float)dice_uniform(&rolls));
+    }
+    pop_nearest_to_point(sim, 0, 0, fly, 1);
+    clock_t searching = 0, scanning = 0;
+    for (int i = 0; i < ASKERS; i++) {
+        float x = 99 * (float)dice_uniform(&rolls), y = 99 * (float)dice_uniform(&rolls);
+        clock_t start = clock();
+        pop_nearby all = pop_near_point(sim, x, y, fly, 100);
+        pop_neighbor best = all.items[0];
+        for (size_t other = 1; other < all.count; other++)
+            best = by_nearness(&all.items[other], &best) < 0 ? all.items[other] : best;
+        clock_t middle = clock();
+        pop_nearby nearest = pop_nearest_to_point(sim, x, y, fly, 1);
+        searching += clock() - middle;
+        scanning += middle - start;
+        assert_int_equal(nearest.count, 1);
+        assert_memory_equal(nearest.items, &best, sizeof best);
+    }
+    assert_true(searching <= scanning);
+    sim_close(sim);
+}
+
+TEST(populations_without_states_differ_in_colour) {
+    pop_sim *sim = open_torus("", 0, NULL);
+    pop_snapshot *snapshot;
+    assert_int_equal(pop_snapshot_create(sim, &snapshot, NULL), POP_OK);
+    assert_int_equal(snapshot->agent_layers[0].palette.swatches[0].rgba, 0x4C9BF5FF);
+    assert_int_equal(snapshot->agent_layers[1].palette.swatches[0].rgba, 0xE69F00FF);
+    assert_int_equal(snapshot->agent_layers[2].palette.swatches[0].rgba, 0x009E73FF);
+    pop_snapshot_free(snapshot);
+    sim_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_worlds_match_a_scan_of_all_pairs),
@@ -461,6 +501,8 @@ int main(void) {
         cmocka_unit_test(every_move_lands_inside),
         cmocka_unit_test(displacement_heading_bounce_and_cone),
         cmocka_unit_test(each_pair_has_a_draw_of_its_own_that_others_do_not_shift),
+        cmocka_unit_test(the_nearest_in_a_far_clump_costs_less_than_a_scan),
+        cmocka_unit_test(populations_without_states_differ_in_colour),
         cmocka_unit_test(mistakes_name_the_agent_and_the_tick),
         cmocka_unit_test(clumps_lines_and_voids_cost_what_their_pairs_do)};
     return cmocka_run_group_tests(tests, NULL, NULL);

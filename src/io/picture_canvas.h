@@ -45,8 +45,8 @@ static inline void pop_canvas_disc(pop_canvas *canvas, pop_point center, float r
 /** The distance from one character to the next, for each pixel of their height. */
 #define POP_TEXT_ADVANCE 0.95f
 
-/** Writes in capitals from the left end of the baseline. Anything but an ASCII letter or digit is a
- * space. */
+/** Writes in capitals from the left end of the baseline. Anything but an ASCII letter, a digit,
+ * '.', '-' or '+' is a space. */
 void pop_canvas_text(pop_canvas *canvas, pop_point start, float height, const char *text,
                      uint32_t rgba);
 

@@ -39,6 +39,12 @@ static const char *glyph_of(char character) {
         return letters[character - 'a'];
     if (character >= 'A' && character <= 'Z')
         return letters[character - 'A'];
+    if (character == '.')
+        return "3040413130";
+    if (character == '-')
+        return "1454";
+    if (character == '+')
+        return "1454 3236";
     return character >= '0' && character <= '9' ? digits[character - '0'] : "";
 }
 

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_AGENT_COLOR 0x4C9BF5FFu
 #define DEFAULT_CELL_COLOR 0x20242CFFu
 #define DEFAULT_EDGE_COLOR 0xC8C8C8B0u
 
@@ -41,6 +40,20 @@ static uint32_t choose_color_lane(const pop_part *part) {
             first = i;
     }
     return first;
+}
+
+/* Populations and cohorts without states take these in turn. After the first, they are from Okabe
+ * and Ito's colours, which colour-blind people can tell apart. */
+static uint32_t fallback_color(pop_sim *sim, uint32_t part) {
+    static const uint32_t colors[] = {0x4C9BF5FFu, 0xE69F00FFu, 0x009E73FFu,
+                                      0xF0E442FFu, 0xCC79A7FFu, 0xD55E00FFu};
+    size_t turn = 0;
+    for (uint32_t i = 0; i < part; i++) {
+        const pop_part *earlier = pop_sim_part(sim, i);
+        turn += (earlier->kind == POP_POPULATION_PART || earlier->kind == POP_COHORTS_PART) &&
+                choose_color_lane(earlier) == POP_NONE;
+    }
+    return colors[turn % (sizeof colors / sizeof *colors)];
 }
 
 static pop_status make_palette(owner *self, uint32_t index, uint32_t fallback, pop_palette *palette,
@@ -103,7 +116,7 @@ static pop_status add_cohort_layer(owner *self, uint32_t part, pop_error *error)
                                 .lane_count = cohorts->lane_count,
                                 .lanes = cohorts->lanes,
                                 .values = self->stored[part].lanes};
-    return make_palette(self, part, DEFAULT_AGENT_COLOR, &layer->palette, error);
+    return make_palette(self, part, fallback_color(self->sim, part), &layer->palette, error);
 }
 
 static pop_status add_layers(owner *self, pop_error *error) {
@@ -120,7 +133,7 @@ static pop_status add_layers(owner *self, pop_error *error) {
                                    .part = part,
                                    .spatial = places.kind == POP_FIXED_PLACES,
                                    .on_cells = places.cell_lane != POP_NONE};
-        status = make_palette(self, part, DEFAULT_AGENT_COLOR, &layer->palette, error);
+        status = make_palette(self, part, fallback_color(sim, part), &layer->palette, error);
     }
     for (uint32_t part = 0; part < sim->part_count && !status; part++) {
         const pop_part *graph = pop_sim_part(sim, part);
