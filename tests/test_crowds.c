@@ -196,6 +196,10 @@ TEST(a_move_on_a_graph_takes_a_uniform_edge_or_stays) {
     pop_sim *sim = open_village();
     pop_graph_set_directed(sim, roads, true);
     assert_int_equal(destination(sim), 0);
+    pop_set(sim, guest_at, 0, POP_NONE);
+    pop_graph_set_directed(sim, roads, false);
+    pop_run(sim, travel);
+    assert_int_equal(pop_get(sim, guest_at, 0), POP_NONE);
     sim_close(sim);
 }
 
@@ -443,7 +447,7 @@ TEST(placed_agents_are_drawn_and_exported_where_they_stand) {
     expect_contains(text, ",y,cell,cell.x,cell.y,keen,won,other,at,at.x,at.y,contacts\n");
     expect_contains(text, "\ncat,0,,,,,,,7,1,2,0,0,0,,,,\n");
     expect_contains(text, ",2,700,1.5,0\n");
-    expect_contains(text, ",4294967295,,,0\n");
+    expect_contains(text, "\nguest,1,0,,,,,,,,,,,,,,,0\n");
     free(text);
     sim_close(sim);
 }

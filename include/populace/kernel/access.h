@@ -81,16 +81,18 @@ POP_INLINE pop__span pop__span_at(pop__scope in, uint32_t graph, uint32_t side, 
 
 POP_INLINE uint32_t pop__random_out_neighbor(pop__scope in, uint32_t graph, uint32_t nodes,
                                              pop_draw draw, uint32_t node) {
-    uint32_t known = pop__checked(draw.ledger, node, in.views[nodes].rows, POP_FAULT_ROW);
+    uint32_t known =
+        pop__checked(draw.ledger, node == POP_NONE ? 0 : node, in.views[nodes].rows, POP_FAULT_ROW);
     pop__span span = pop__span_at(in, graph, POP__SOURCE, known);
     uint32_t at = span.start + pop_below(draw, span.count + (span.count == 0));
-    return span.count
+    return span.count && node != POP_NONE
                ? ((POP_GLOBAL const uint32_t *)pop__at(in.heap, in.views[graph].neighbors))[at]
                : node;
 }
 
-/** Where a uniformly chosen one of the edges from `node` leads, or `node` if there is none. The
- *  kernel may be any population's: me.at = pop_random_out_neighbor(roads, draw.step, me.at). */
+/** Where a uniformly chosen one of the edges from `node` leads, or `node` if there is none or it is
+ * POP_NONE. The kernel may be any population's: me.at = pop_random_out_neighbor(roads, draw.step,
+ * me.at). */
 #define pop_random_out_neighbor(graph, draw, node) \
     pop__random_out_neighbor(pop__in, graph##__part, graph##__nodes, draw, node)
 
