@@ -95,6 +95,10 @@ TEST(shipped_models_pass) {
     for (size_t i = 0; pop_shipped_id(i); i++) {
         pop_check_options options = options_for(NULL);
         options.steps = 48;
+        /* Its 50,000 would take longer than all the other models together. */
+        static const pop_setting fewer_boids = {"num_agents", "5003"};
+        options.run.settings = &fewer_boids;
+        options.run.setting_count = strcmp(pop_shipped_id(i), "boids") == 0;
         check(pop_shipped_id(i), options);
         expect_no_failure();
         expect_result("seeds", POP_PASSED, "");
