@@ -64,11 +64,10 @@ POP_INIT {
     uint32_t rows = (groups + columns - 1) / columns;
     for (uint32_t group = 0; group < groups && !pop_failed(sim); group++) {
         uint32_t team[MOST_MEMBERS], members = 0, row = group / columns, column = group % columns;
-        for (; members < size && group * size + members < count; members++) {
+        for (; members < size && group * size + members < count; members++)
             team[members] = group * size + members;
-            for (uint32_t j = 0; j < members && !pop_graph_given(sim, ties); j++)
-                pop_graph_add_edge(sim, ties, team[j], team[members]);
-        }
+        if (!pop_graph_given(sim, ties))
+            pop_graph_join_group(sim, ties, team, members, NULL);
         place(sim, p, g, team, (1u << members) - 1, members,
               ((float)column + 0.5f) * p->world_width / (float)columns,
               ((float)row + 0.5f) * p->world_height / (float)rows);
@@ -124,18 +123,14 @@ POP_STEP {
     float x = host == POP_NONE ? p->world_width / 2 : pop_get_real(sim, person_x, host);
     float y = host == POP_NONE ? p->world_height / 2 : pop_get_real(sim, person_y, host);
     place(sim, p, g, team, newcomers, size, x, y);
-    for (uint32_t i = 1; i < size; i++) {
-        for (uint32_t j = 0; j < i; j++) {
+    uint32_t links[MOST_MEMBERS * MOST_MEMBERS / 2], *link = links,
+                                                     older = pop_graph_edge_count(sim, ties);
+    pop_graph_join_group(sim, ties, team, size, links);
+    for (uint32_t i = 1; i < size; i++)
+        for (uint32_t j = 0; j < i; j++, link++) {
             uint32_t kind = INCUMBENTS + (newcomers >> i & 1) + (newcomers >> j & 1);
-            uint32_t tie =
-                kind == INCUMBENTS ? pop_graph_edge_between(sim, ties, team[j], team[i]) : POP_NONE;
-            if (tie == POP_NONE)
-                tie = pop_graph_add_edge(sim, ties, team[j], team[i]);
-            else
-                kind = REPEAT;
-            pop_set(sim, ties_kind, tie, kind);
+            pop_set(sim, ties_kind, *link, *link < older ? REPEAT : kind);
         }
-    }
     retire_idle(sim, p, g, now);
 }
 

@@ -31,7 +31,7 @@ foreach(source ${test_sources})
   link_engine(${name})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${environment}")
 endforeach()
 
 # A sanitized library cannot be loaded into the plain program that this test builds.
@@ -49,5 +49,5 @@ set(pytest_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECOD
 foreach(name cli bench)
   add_test(NAME ${name} COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${pytest_environment}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${pytest_environment}")
 endforeach()

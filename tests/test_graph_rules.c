@@ -79,6 +79,34 @@ TEST(each_neighbor_of_a_group_counts_once) {
     sim_close(sim);
 }
 
+TEST(joining_a_group_equals_joining_each_pair) {
+    for (int directed = 0; directed < 2; directed++) {
+        pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, "num_agents=100");
+        pop_graph_set_directed(sim, roads, directed);
+        pop_sim *plain = sim_copy(sim);
+        uint32_t group[100], found[70 * 69 / 2];
+        for (uint32_t i = 0; i < 100; i++)
+            group[i] = i;
+        for (uint32_t size = 0; size <= 70; size += 1 + size / 3) {
+            pop_shuffle(pop_stream_named(sim, "group"), group, 100);
+            pop_graph_join_group(sim, roads, group, size, found);
+            for (uint32_t i = 1, pair = 0; i < size; i++)
+                for (uint32_t j = 0; j < i; j++) {
+                    uint32_t edge = pop_graph_edge_between(plain, roads, group[j], group[i]);
+                    if (edge == POP_NONE)
+                        edge = pop_graph_add_edge(plain, roads, group[j], group[i]);
+                    assert_int_equal(found[pair++], edge);
+                }
+            assert_int_equal(sim_hash(sim), sim_hash(plain));
+        }
+        pop_sim_free(plain);
+        pop_graph_join_group(sim, roads, (const uint32_t[]){1, 2, 1}, 3, found);
+        assert_int_equal(found[0], POP_NONE);
+        expect_broken(sim, "cannot join slot 1 to itself");
+        sim_close(sim);
+    }
+}
+
 TEST(bad_edits_are_named) {
     pop_sim *sim = open_rules((pop_options){0});
     assert_int_equal(pop_graph_add_edge(sim, roads, 3, 3), POP_NONE);
@@ -194,6 +222,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_version_rises_with_each_change_and_nothing_else),
         cmocka_unit_test(each_neighbor_of_a_group_counts_once),
+        cmocka_unit_test(joining_a_group_equals_joining_each_pair),
         cmocka_unit_test(bad_edits_are_named),
         cmocka_unit_test(the_setup_hook_follows_init_on_every_reset),
         cmocka_unit_test(a_given_network_sets_the_size_and_outranks_generators),

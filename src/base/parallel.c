@@ -41,15 +41,10 @@ static void note_wait(double now, double waited, double worked) {
     crowding.smooth_runs = 0;
 }
 
-void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
-                      void *context) {
-    uint32_t grains = count / grain + (count % grain != 0);
-    workers = workers < grains ? workers : grains;
-    if (workers <= 1) {
-        if (count)
-            task(context, 0, count, 0);
-        return;
-    }
+/* Kept apart, since clang starts its runtime on entry to a function with a parallel region, and
+ * that takes longer than a small run. */
+__attribute__((noinline)) static void share_out(uint32_t workers, uint32_t count, uint32_t grain,
+                                                uint32_t grains, pop_task *task, void *context) {
     share shares[POP_MAX_THREADS];
     for (uint32_t i = 0; i < workers; i++) {
         atomic_init(&shares[i].next, (uint64_t)grains * i / workers);
@@ -80,6 +75,16 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
     double now = pop_seconds();
     if (together)
         note_wait(now, now - start - worked, worked);
+}
+
+void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
+                      void *context) {
+    uint32_t grains = count / grain + (count % grain != 0);
+    workers = workers < grains ? workers : grains;
+    if (workers > 1)
+        share_out(workers, count, grain, grains, task, context);
+    else if (count)
+        task(context, 0, count, 0);
 }
 
 double pop_seconds(void) {

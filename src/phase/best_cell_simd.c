@@ -27,12 +27,33 @@ typedef int8_t offsets __attribute__((vector_size(POP_VECTOR_BYTES)));
 #define PLACES SIXTEEN(0)
 #endif
 
-/* Compilers make one instruction of this loop. */
+/* clang has these built in, and would take the loops byte by byte. gcc makes vector code of them.
+ */
+#ifdef __clang__
+#define larger __builtin_elementwise_max
+#define magnitude __builtin_elementwise_abs
+#define largest_byte __builtin_reduce_max
+#else
 POP_INLINE bytes larger(bytes a, bytes b) {
     for (int i = 0; i < POP_VECTOR_BYTES; i++)
         a[i] = a[i] > b[i] ? a[i] : b[i];
     return a;
 }
+
+POP_INLINE offsets magnitude(offsets a) {
+    for (int i = 0; i < POP_VECTOR_BYTES; i++)
+        a[i] = (int8_t)(a[i] < 0 ? -a[i] : a[i]);
+    return a;
+}
+
+POP_INLINE uint8_t largest_byte(bytes a) {
+    uint8_t most = 0;
+#pragma omp simd reduction(max : most)
+    for (int i = 0; i < POP_VECTOR_BYTES; i++)
+        most = a[i] > most ? a[i] : most;
+    return most;
+}
+#endif
 
 POP_INLINE uint8_t largest(const bytes *window) {
     bytes even = window[0], odd = window[1];
@@ -40,18 +61,7 @@ POP_INLINE uint8_t largest(const bytes *window) {
         even = larger(even, window[i]);
         odd = larger(odd, window[i + 1]);
     }
-    even = larger(even, odd);
-    uint8_t most = 0;
-#pragma omp simd reduction(max : most)
-    for (int i = 0; i < POP_VECTOR_BYTES; i++)
-        most = even[i] > most ? even[i] : most;
-    return most;
-}
-
-POP_INLINE offsets magnitude(offsets a) {
-    for (int i = 0; i < POP_VECTOR_BYTES; i++)
-        a[i] = (int8_t)(a[i] < 0 ? -a[i] : a[i]);
-    return a;
+    return largest_byte(larger(even, odd));
 }
 
 typedef struct {

@@ -67,6 +67,20 @@ static inline void pop_edges_watch(pop_edges *edges, pop_watch *watch) {
     }
 }
 
+/** Where an edge from `source` to `target` stands, in the shorter of the two rows that hold it. */
+static inline uint32_t pop_edges_find(const pop_edges *edges, uint32_t source, uint32_t target) {
+    pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
+    pop__span in = pop_edges_spans(edges, POP__TARGET)[target];
+    bool outwards = out.count <= in.count;
+    uint32_t start = outwards ? out.start : in.start, count = outwards ? out.count : in.count;
+    uint32_t wanted = outwards ? target : source;
+    const uint32_t *neighbors = edges->neighbors.data;
+    for (uint32_t at = start; at < start + count; at++)
+        if (neighbors[at] == wanted)
+            return at;
+    return POP_NONE;
+}
+
 /* ---- graph_rows.c ---- */
 
 void pop_edges_init(pop_sim *sim, uint32_t part);

@@ -43,63 +43,7 @@ __attribute__((noinline)) static bool move_row(pop_sim *sim, pop_edges *edges, p
     return true;
 }
 
-static inline void link_half(const pop_edges *edges, pop__span *span, uint32_t half,
-                             uint32_t other) {
-    uint32_t at = span->start + span->count++;
-    ((uint32_t *)edges->neighbors.data)[at] = other;
-    ((uint32_t *)edges->halves.data)[at] = half;
-    ((uint32_t *)pop_table_extra(edges->table, POP_PLACES))[half] = at;
-}
-
-static bool expect_new_edge(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
-    const char *id = edges->table->part->id;
-    if (!pop_table_may_edit(sim, edges->table) ||
-        !pop_table_expect_row(sim, edges->nodes, source) ||
-        !pop_table_expect_row(sim, edges->nodes, target))
-        return false;
-    if (source == target)
-        return pop_sim_fail(sim, POP_EMODEL, "an edge of %s cannot join slot %u to itself", id,
-                            source);
-    if (sim->building && edges->given && sim->hook < sim->part_count)
-        return pop_sim_fail(sim, POP_EMODEL,
-                            "%s was given as a network, and the model adds first edges of its own; "
-                            "put them under `if (!pop_graph_given(sim, %s))`",
-                            id, id);
-    return true;
-}
-
-POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
-    pop_table *table = edges->table;
-    uint32_t edge = table->view->rows;
-    if (!pop_edges_index(sim, edges) ||
-        (edge == table->capacity && !pop_table_reserve(sim, table, (uint64_t)edge + 1)))
-        return POP_NONE;
-    pop__span *out = &pop_edges_spans(edges, POP__SOURCE)[source];
-    pop__span *in = &pop_edges_spans(edges, POP__TARGET)[target];
-    if ((out->count == out->capacity && !move_row(sim, edges, out)) ||
-        (in->count == in->capacity && !move_row(sim, edges, in)))
-        return POP_NONE;
-    link_half(edges, out, 2 * edge + POP__SOURCE, target);
-    link_half(edges, in, 2 * edge + POP__TARGET, source);
-    pop_edges_ends(edges, POP__SOURCE)[edge] = source;
-    pop_edges_ends(edges, POP__TARGET)[edge] = target;
-    table->view->rows = table->view->live = edge + 1;
-    pop_table_start_row(sim, table, edge, 2);
-    note_edit(sim, edges, source, target);
-    return edge;
-}
-
-uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
-    return append(sim, edges, source, target);
-}
-
-uint32_t pop_graph_add_edge(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
-    pop_edges *edges = pop_sim_edges(sim, graph);
-    return expect_new_edge(sim, edges, source, target) ? append(sim, edges, source, target)
-                                                       : POP_NONE;
-}
-
-/* Every address that a removal needs, read once: the compiler must assume that a store to a lane
+/* Every address that an edit needs, read once: the compiler must assume that a store to a lane
  * could change any of them. */
 typedef struct {
     const pop_table *table;
@@ -120,6 +64,126 @@ static inline arrays arrays_of(const pop_sim *sim, const pop_edges *edges) {
                     pop_table_stamps(table, 0) + table->lane_count,
                     sim->head.clock,
                     table->lane_count};
+}
+
+/* Both rows have room. The edge's other lanes are left to the caller. */
+static inline void link_edge(const arrays *graph, uint32_t edge, uint32_t source, uint32_t target) {
+    const uint32_t ends[2] = {source, target};
+    for (uint32_t side = 0; side < 2; side++) {
+        pop__span *span = &graph->spans[side][ends[side]];
+        uint32_t at = span->start + span->count++;
+        graph->neighbors[at] = ends[!side];
+        graph->halves[at] = 2 * edge + side;
+        graph->places[2 * edge + side] = at;
+        graph->ends[side][edge] = ends[side];
+    }
+}
+
+static bool refuse_loop(pop_sim *sim, const pop_edges *edges, uint32_t node) {
+    return pop_sim_fail(sim, POP_EMODEL, "an edge of %s cannot join slot %u to itself",
+                        edges->table->part->id, node);
+}
+
+static inline bool expect_new_edges(pop_sim *sim, pop_edges *edges, const uint32_t *nodes,
+                                    uint32_t count) {
+    const char *id = edges->table->part->id;
+    if (!pop_table_may_edit(sim, edges->table))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!pop_table_expect_row(sim, edges->nodes, nodes[i]))
+            return false;
+    if (sim->building && edges->given && sim->hook < sim->part_count)
+        return pop_sim_fail(sim, POP_EMODEL,
+                            "%s was given as a network, and the model adds first edges of its own; "
+                            "put them under `if (!pop_graph_given(sim, %s))`",
+                            id, id);
+    return true;
+}
+
+POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
+    pop_table *table = edges->table;
+    uint32_t edge = table->view->rows;
+    if (!pop_edges_index(sim, edges) ||
+        (edge == table->capacity && !pop_table_reserve(sim, table, (uint64_t)edge + 1)))
+        return POP_NONE;
+    pop__span *out = &pop_edges_spans(edges, POP__SOURCE)[source];
+    pop__span *in = &pop_edges_spans(edges, POP__TARGET)[target];
+    if ((out->count == out->capacity && !move_row(sim, edges, out)) ||
+        (in->count == in->capacity && !move_row(sim, edges, in)))
+        return POP_NONE;
+    const arrays graph = arrays_of(sim, edges);
+    link_edge(&graph, edge, source, target);
+    table->view->rows = table->view->live = edge + 1;
+    pop_table_start_row(sim, table, edge, 2);
+    note_edit(sim, edges, source, target);
+    return edge;
+}
+
+uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
+    return append(sim, edges, source, target);
+}
+
+uint32_t pop_graph_add_edge(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
+    pop_edges *edges = pop_sim_edges(sim, graph);
+    bool sound = expect_new_edges(sim, edges, (const uint32_t[]){source, target}, 2) &&
+                 (source != target || refuse_loop(sim, edges, source));
+    return sound ? append(sim, edges, source, target) : POP_NONE;
+}
+
+static bool make_room_for_group(pop_sim *sim, pop_edges *edges, const uint32_t *group,
+                                uint32_t size) {
+    uint64_t rows = pop_edges_count(edges) + (uint64_t)size * (size - 1) / 2;
+    if (!pop_edges_index(sim, edges) ||
+        (rows > edges->table->capacity && !pop_table_reserve(sim, edges->table, rows)))
+        return false;
+    for (uint32_t side = 0; side <= edges->directed; side++)
+        for (uint32_t i = 0; i < size; i++) {
+            pop__span *span = &pop_edges_spans(edges, side)[group[i]];
+            while (span->capacity - span->count < size - 1)
+                if (!move_row(sim, edges, span))
+                    return false;
+        }
+    return true;
+}
+
+/* Returns the new number of edges. Only two nodes that both had edges can be joined already. */
+static uint32_t link_group(pop_sim *sim, pop_edges *edges, const uint32_t *group, uint32_t size,
+                           uint32_t *found) {
+    const arrays graph = arrays_of(sim, edges);
+    uint32_t count = pop_edges_count(edges);
+    uint64_t known = 0;
+    for (uint32_t i = 0; i < size; i++)
+        known |= (uint64_t)((graph.spans[0][group[i]].count | graph.spans[1][group[i]].count) != 0)
+                 << i % 64;
+    for (uint32_t i = 1; i < size; i++)
+        for (uint32_t j = 0; j < i; j++) {
+            if (group[j] == group[i] && !refuse_loop(sim, edges, group[i]))
+                return count;
+            uint32_t at = (known >> i % 64 & known >> j % 64 & 1)
+                              ? pop_edges_find(edges, group[j], group[i])
+                              : POP_NONE;
+            if (found)
+                *found++ = at == POP_NONE ? count : graph.halves[at] / 2;
+            if (at == POP_NONE)
+                link_edge(&graph, count++, group[j], group[i]);
+        }
+    return count;
+}
+
+void pop_graph_join_group(pop_sim *sim, pop_graph graph, const uint32_t *group, uint32_t size,
+                          uint32_t *found) {
+    pop_edges *edges = pop_sim_edges(sim, graph);
+    const pop_table *table = edges->table;
+    uint32_t first = pop_edges_count(edges);
+    if (size > 1 && expect_new_edges(sim, edges, group, size) &&
+        make_room_for_group(sim, edges, group, size))
+        table->view->rows = table->view->live = link_group(sim, edges, group, size, found);
+    for (uint32_t edge = first, count = pop_edges_count(edges); edge < count; edge++) {
+        pop_table_start_row(sim, table, edge, 2);
+        note_edit(sim, edges, pop_edges_ends(edges, 0)[edge], pop_edges_ends(edges, 1)[edge]);
+    }
+    for (size_t pair = 0; found && pop_failed(sim) && pair < (size_t)size * (size - 1) / 2; pair++)
+        found[pair] = POP_NONE;
 }
 
 static inline void unlink_half(const arrays *graph, pop__span *span, uint32_t half) {

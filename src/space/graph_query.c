@@ -8,34 +8,20 @@ static bool expect_node(pop_sim *sim, const pop_edges *edges, uint32_t node) {
     return !pop_failed(sim) && pop_table_expect_row(sim, edges->nodes, node);
 }
 
-/* Where an edge from `source` to `target` stands, in the shorter of the two rows that hold it. */
-static uint32_t find_entry(const pop_edges *edges, uint32_t source, uint32_t target) {
-    pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
-    pop__span in = pop_edges_spans(edges, POP__TARGET)[target];
-    bool outwards = out.count <= in.count;
-    uint32_t start = outwards ? out.start : in.start, count = outwards ? out.count : in.count;
-    uint32_t wanted = outwards ? target : source;
-    const uint32_t *neighbors = edges->neighbors.data;
-    for (uint32_t at = start; at < start + count; at++)
-        if (neighbors[at] == wanted)
-            return at;
-    return POP_NONE;
-}
-
 uint32_t pop_graph_edge_between(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
     pop_edges *edges = pop_sim_edges(sim, graph);
     if (!expect_node(sim, edges, source) || !expect_node(sim, edges, target) ||
         !pop_edges_index(sim, edges))
         return POP_NONE;
-    uint32_t at = find_entry(edges, source, target);
+    uint32_t at = pop_edges_find(edges, source, target);
     return at == POP_NONE ? POP_NONE : ((const uint32_t *)edges->halves.data)[at] / 2;
 }
 
 bool pop_graph_joined(pop_sim *sim, pop_graph graph, uint32_t a, uint32_t b) {
     const pop_edges *edges = pop_sim_edges(sim, graph);
     return expect_node(sim, edges, a) && expect_node(sim, edges, b) &&
-           (find_entry(edges, a, b) != POP_NONE ||
-            (edges->directed && find_entry(edges, b, a) != POP_NONE));
+           (pop_edges_find(edges, a, b) != POP_NONE ||
+            (edges->directed && pop_edges_find(edges, b, a) != POP_NONE));
 }
 
 static pop_neighbors row_of(pop_sim *sim, pop_graph graph, uint32_t side, uint32_t node) {

@@ -15,6 +15,13 @@ POP_INLINE uint32_t pop_graph_edge_count(const pop_sim *sim, pop_graph graph) {
 POP_API uint32_t pop_graph_add_edge(pop_sim *sim, pop_graph graph, uint32_t source,
                                     uint32_t target);
 
+/** Joins every pair of a group of distinct nodes, from the earlier to the later, unless
+ *  pop_graph_edge_between finds an edge. `found`, if not NULL, gets the edge of each pair in the
+ * order (0, 1), (0, 2), (1, 2), (0, 3) and so on. The new ones are those past the edge count
+ * before. */
+POP_API void pop_graph_join_group(pop_sim *sim, pop_graph graph, const uint32_t *group,
+                                  uint32_t size, uint32_t *found);
+
 /** Moves the last edge into this one's place, so an edge index holds only until the next removal
  *  or retirement. O(1). */
 POP_API void pop_graph_remove_edge(pop_sim *sim, pop_graph graph, uint32_t edge);

@@ -71,7 +71,8 @@ POP_INLINE float pop_max(float a, float b) {
 }
 
 POP_INLINE float pop_clamp(float x, float low, float high) {
-    return pop_min(pop_max(x, low), high);
+    float raised = x > low ? x : low;
+    return pop__nan_unless((x == x) & (low == low) & (high == high), raised < high ? raised : high);
 }
 
 /* Rounds x towards zero, then one step away from it if the part cut off is `least` or more. */

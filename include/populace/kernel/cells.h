@@ -64,7 +64,7 @@ POP_INLINE int32_t pop__row_of(pop_extent extent, uint32_t cell) {
 POP_INLINE uint32_t pop__cell_unless_nowhere(pop_extent extent, uint32_t form, int32_t x,
                                              int32_t y) {
     uint32_t cell = pop__cell_at(extent, form, x, y);
-    return (x < POP__NOWHERE_LIMIT) | (y < POP__NOWHERE_LIMIT) ? POP_NONE : cell;
+    return ((x < POP__NOWHERE_LIMIT) | (y < POP__NOWHERE_LIMIT)) ? POP_NONE : cell;
 }
 
 /** The offsets dx from `first` to `last`, both included. */
@@ -171,7 +171,7 @@ POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_d
     uint32_t direction = directions >> 4 * pop_below(draw, count + (count == 0)) & 7;
     x = pop__wrap_step(x + pop_direction_dx(direction), extent.width);
     y = pop__wrap_step(y + pop_direction_dy(direction), extent.height);
-    return (count != 0) & (from == cell) ? (uint32_t)y * extent.width + (uint32_t)x : cell;
+    return ((count != 0) & (from == cell)) ? (uint32_t)y * extent.width + (uint32_t)x : cell;
 }
 
 /* In a kernel's body: */
