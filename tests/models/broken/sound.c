@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#ifdef POP_HOST
 POP_STEP {
     pop_run(sim, move);
     g->total += (int64_t)floor(sqrt(pop_sum(sim, walker_place))) * p->stride;
@@ -15,3 +16,4 @@ POP_ACTION(recall, "Recall") {
 POP_STATS(SCALAR(distance, "Distance")) {
     out->distance = pop_mean(sim, walker_place);
 }
+#endif
