@@ -114,6 +114,10 @@ static void check_nowhere(const test_grid *grid, uint32_t cell) {
     const struct { pop_extent extent; } pop__in = {pop__extent(grid->sim)};
     const uint32_t land__form = grid->form;
     check_walk(grid, cell, NULL, 0);
+    if (!pop__in.extent.width || !pop__in.extent.height) {
+        fail_msg("the grid has no cells");
+        return;
+    }
     for (int32_t step = -1000; step <= 1000; step += 1000) {
         assert_int_equal(pop_cell_at(land, pop_cell_x(cell) + step, 0), POP_NONE);
         assert_int_equal(pop_cell_at(land, 0, pop_cell_y(cell) + step), POP_NONE);

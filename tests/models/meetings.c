@@ -32,7 +32,7 @@ POP_KERNEL(roam, ant, DRAWS(lost, cell, home, risk, litter, eggs)) {
     me.cell = p->fault == 1 && slot > 40 ? cells : me.cell;
     me.home = pop_random_out_neighbor(tunnels, draw.home, tick ? me.home : slot % p->nests);
     me.risk = pop_uniform(draw.risk) * (tick == 7 ? 9.0f : 0.3f);
-    me.litter = pop_chance(draw.litter, 0.1f) ? 1 + slot % 4 : slot == 77 ? 300 : 0;
+    me.litter = pop_chance(draw.litter, 0.1f) ? 1 + (int32_t)(slot % 4) : slot == 77 ? 300 : 0;
     me.eggs = p->fault == 2 ? 4000000000u : pop_chance(draw.eggs, 0.2f);
     me.past = me.past / 2 + me.mates + me.friend + me.prey + me.won;
 }
@@ -71,7 +71,7 @@ POP_STEP {
 
 POP_ACTION(look, "Ask who is alive") {
     for (uint32_t slot = 0; slot < pop_slots(sim, ant); slot++)
-        g->seen += pop_alive(sim, ant, slot) * slot;
+        g->seen += pop_alive(sim, ant, slot) ? slot : 0;
     g->seen += pop_pick(sim, grub, pop_stream_named(sim, "pick"));
 }
 

@@ -27,7 +27,7 @@ POP_KERNEL(settle, frog, DRAWS(x, y)) {
 POP_KERNEL(hatch, fly, DRAWS(x, y)) {
     pop_move(SETTLE(p->world_width, draw.x), SETTLE(p->world_height, draw.y));
     me.mood = (int32_t)(slot % 200) - 100;
-    me.size = slot * 997 % 65536;
+    me.size = (int32_t)(slot * 997 % 65536);
     me.worth = -((int64_t)slot << 33);
     me.age = (int32_t)(slot % 999) * -30;
 }
