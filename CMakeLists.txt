@@ -23,12 +23,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(PNG REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
-find_library(CSV_LIBRARY csv REQUIRED)
+include(cmake/libraries.cmake)
 
 include(cmake/flags.cmake)
 include(cmake/variants.cmake)
@@ -45,10 +41,10 @@ include(cmake/generated.cmake)
 include_directories(include)
 add_library(populace_internal INTERFACE)
 target_include_directories(populace_internal INTERFACE src "${PROJECT_BINARY_DIR}/generated")
+target_include_directories(populace_internal SYSTEM INTERFACE ${engine_includes})
 target_compile_definitions(populace_internal INTERFACE _GNU_SOURCE
                            POP_VERSION="${PROJECT_VERSION}")
-set(library_dependencies OpenMP::OpenMP_C PNG::PNG PkgConfig::xxhash ${CSV_LIBRARY}
-    ${CMAKE_DL_LIBS} m)
+set(library_dependencies OpenMP::OpenMP_C ${engine_libraries} ${CMAKE_DL_LIBS} m)
 
 add_library(populace_objects OBJECT ${library_sources})
 target_link_libraries(populace_objects PRIVATE populace_internal ${library_dependencies})
@@ -77,7 +73,6 @@ endfunction()
 
 add_executable(populace ${cli_sources})
 link_engine(populace)
-target_link_libraries(populace PRIVATE PkgConfig::jansson)
 
 include(cmake/install.cmake)
 

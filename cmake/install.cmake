@@ -7,8 +7,7 @@ include(CMakePackageConfigHelpers)
 # runtime of the user's compiler, and the library needs that of its own. -rdynamic lets a loaded
 # model call the engine.
 set(static_flags -rdynamic)
-foreach(library ${OpenMP_C_LIBRARIES} ${PNG_LIBRARIES} ${xxhash_LINK_LIBRARIES} ${CSV_LIBRARY}
-        ${CMAKE_DL_LIBS} m)
+foreach(library ${OpenMP_C_LIBRARIES} ${engine_libraries} ${CMAKE_DL_LIBS} m)
   if(library MATCHES "^(.*)/lib([^/]+)\\.(so|a)$")
     list(APPEND static_flags -L${CMAKE_MATCH_1} -l${CMAKE_MATCH_2})
   else()

@@ -5,7 +5,8 @@ set -euo pipefail
 
 # PACKAGE, or PACKAGE:COMMAND where that command on PATH does as well.
 build=(gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:pkg-config
-    libcsv-dev libjansson-dev libpng-dev libxxhash-dev)
+    libcsv-dev libexpat1-dev libjansson-dev libpng-dev libsqlite3-dev libxxhash-dev libyaml-dev
+    libzstd-dev zlib1g-dev)
 clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;

@@ -1,4 +1,5 @@
 # Each test_*.c is one cmocka program. Files under support/ are linked into all of them.
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_package(OpenCL REQUIRED)
 

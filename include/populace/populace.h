@@ -158,12 +158,20 @@ typedef struct {
     uint64_t tick;
     const char *id;
     const char *value; /**< a live parameter's new value, or NULL for an action */
+    /** If not NULL, a condition (condition.h): the event then happens once, at the first tick from
+     *  `tick` on at which it holds, after that tick's other events. Every tick is tested. */
+    const char *when;
 } pop_event;
 
 typedef struct {
     uint64_t until;          /**< the last tick */
     const pop_event *events; /**< in any order; those before the present tick are passed over */
     size_t event_count;
+    /** A condition that ends the run early, with POP_OK. Every tick is tested, after its events.
+     * May be NULL. */
+    const char *stop_when;
+    /** Called when an event has happened. May be NULL. */
+    void (*happened)(void *context, const pop_event *event, uint64_t tick);
     /** Called at the first tick, each multiple of `every` (none if 0) and the last tick, also of a
      *  run that is stopped. A failure ends the run. May be NULL. */
     pop_status (*sample)(void *context, uint64_t tick, const double *columns, pop_error *error);
