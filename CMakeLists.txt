@@ -37,6 +37,7 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 
 set(root "${PROJECT_SOURCE_DIR}")
 include(cmake/generated.cmake)
+include(cmake/web.cmake)
 
 include_directories(include)
 add_library(populace_internal INTERFACE)

@@ -20,7 +20,7 @@ sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $
 
 .NOTPARALLEL:
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
-        configure-clang lint format format-check tidy ruff mypy shellcheck bench
+        configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
 all: build/build.ninja
 	$(call compile,build,populace populace_static populace_shared)
@@ -74,11 +74,12 @@ fuzz: setup-test
 	    ./fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_final_stats=1 corpus/$$name; \
 	done
 
-lint: format-check tidy ruff mypy shellcheck
+lint: format-check tidy ruff mypy shellcheck tsc eslint
 
-format: setup-lint .venv/installed
+format: setup-lint .venv/installed web/node_modules/.installed
 	@clang-format -i $(call sources,'*.c' '*.h')
 	.venv/bin/ruff format
+	npm --prefix web --silent run format
 
 format-check: setup-lint
 	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
@@ -96,6 +97,16 @@ mypy: .venv/installed
 
 shellcheck: setup-lint
 	shellcheck .ci/run bench/gpu $(call sources,'*.sh')
+
+tsc: web/node_modules/.installed
+	npm --prefix web --silent run types
+
+eslint: web/node_modules/.installed
+	npm --prefix web --silent run lint
+
+web/node_modules/.installed: web/package-lock.json | setup-build
+	npm --prefix web ci --loglevel=error
+	touch $@
 
 .venv/installed: scripts/lint-requirements.txt | setup-lint
 	$(PYTHON) -m venv .venv

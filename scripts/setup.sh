@@ -4,7 +4,8 @@
 set -euo pipefail
 
 # PACKAGE, or PACKAGE:COMMAND where that command on PATH does as well.
-build=(gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:pkg-config
+page=(nodejs:node npm:npm)
+build=("${page[@]}" gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:pkg-config
     libcsv-dev libexpat1-dev libjansson-dev libpng-dev libsqlite3-dev libxxhash-dev libyaml-dev
     libzstd-dev zlib1g-dev)
 clang=(clang:clang libomp-dev)
@@ -13,7 +14,7 @@ build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-opencl-dev
     pocl-opencl-icd python3-pytest time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-    python3-venv) ;;
+    python3-venv "${page[@]}") ;;
 bench) needs=("${build[@]}" "${clang[@]}" python3 time) ;;
 *)
     echo "usage: $0 build|test|lint|bench" >&2
