@@ -72,6 +72,7 @@ typedef struct {
 
 typedef struct {
     uint64_t seed;
+    bool reseed;      /**< when resuming a checkpoint: whether `seed` replaces the saved one */
     uint32_t threads; /**< 0 takes pop_cores_available */
     const pop_setting *settings;
     size_t setting_count;
