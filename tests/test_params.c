@@ -84,7 +84,7 @@ TEST(a_refused_edit_names_the_cause_and_changes_nothing) {
         expect_contains(error.message, refusals[i][2]);
         expect_seen(sim, defaults);
 
-        pop_event event = {5, refusals[i][0], refusals[i][1]};
+        pop_event event = {5, refusals[i][0], refusals[i][1], NULL};
         pop_plan plan = {.until = 9, .events = &event, .event_count = 1};
         assert_int_equal(pop_sim_run(sim, &plan, NULL, &error), POP_EINPUT);
         expect_contains(error.message, refusals[i][2]);

@@ -51,7 +51,8 @@ static series run_virus(pop_plan plan) {
 
 TEST(the_future_does_not_change_the_past) {
     series calm = run_virus((pop_plan){.until = 40, .every = 1});
-    const pop_event events[] = {{30, "rewire", NULL}, {30, "virus_spread_chance", "0.1"}};
+    const pop_event events[] = {{30, "rewire", NULL, NULL},
+                                {30, "virus_spread_chance", "0.1", NULL}};
     series acted = run_virus((pop_plan){40, events, 1, .every = 1});
     assert_memory_equal(calm.hashes, acted.hashes, 30 * sizeof(uint64_t));
     assert_int_not_equal(calm.hashes[30], acted.hashes[30]);
@@ -60,11 +61,11 @@ TEST(the_future_does_not_change_the_past) {
 }
 
 TEST(events_happen_at_their_tick_and_in_their_order) {
-    const pop_event events[] = {{7, "rewire", NULL},
-                                {3, "recovery_chance", "1"},
-                                {0, "directed", "true"},
-                                {3, "recovery_chance", "0.5"},
-                                {8, "keep_rewiring", "false"}};
+    const pop_event events[] = {{7, "rewire", NULL, NULL},
+                                {3, "recovery_chance", "1", NULL},
+                                {0, "directed", "true", NULL},
+                                {3, "recovery_chance", "0.5", NULL},
+                                {8, "keep_rewiring", "false", NULL}};
     series planned = run_virus((pop_plan){.until = 7, .events = events, .event_count = 5});
     pop_sim *sim = open_case(0, (pop_options){0});
     sim_set(sim, "directed", "true");
@@ -88,7 +89,8 @@ TEST(samples_fall_on_each_multiple_and_both_ends) {
 }
 
 TEST(a_stopped_run_ends_at_a_tick_and_resumes_without_repeating_an_event) {
-    const pop_event events[] = {{2, "rewire", NULL}, {4, "rewire", NULL}, {4, "rewire", NULL}};
+    const pop_event events[] = {
+        {2, "rewire", NULL, NULL}, {4, "rewire", NULL, NULL}, {4, "rewire", NULL, NULL}};
     pop_plan plan = {10, events, LENGTH_OF(events), .every = 2};
     series whole = run_virus(plan), before = {.stop_at = 4}, after = {0}, of_copy = {0};
     pop_sim *sim = open_case(0, (pop_options){0});
@@ -111,7 +113,7 @@ TEST(a_stopped_run_ends_at_a_tick_and_resumes_without_repeating_an_event) {
 }
 
 TEST(a_branch_may_add_an_event_at_the_tick_where_it_starts) {
-    const pop_event events[] = {{4, "rewire", NULL}, {4, "rewire", NULL}};
+    const pop_event events[] = {{4, "rewire", NULL, NULL}, {4, "rewire", NULL, NULL}};
     series whole = run_virus((pop_plan){4, events, 2, .every = 0}), parts = {0};
     pop_sim *sim = open_case(0, (pop_options){0});
     for (size_t count = 0; count <= 2; count++)
@@ -202,6 +204,36 @@ TEST(threads_work_on_both_sides_of_a_fork) {
     sim_close(sim);
 }
 
+static void count_event(void *context, POP_UNUSED const pop_event *event,
+                        POP_UNUSED uint64_t tick) {
+    ++*(int *)context;
+}
+
+static void a_conditional_event_happens_once_across_runs_and_copies(POP_UNUSED void **state) {
+    const pop_event events[] = {{.id = "rewire", .when = "tick >= 3"},
+                                {.id = "rewire", .when = "tick>=3.0"},
+                                {.tick = 8, .id = "rewire", .when = "infected > 0"}};
+    const pop_event timed[] = {
+        {3, "rewire", NULL, NULL}, {3, "rewire", NULL, NULL}, {8, "rewire", NULL, NULL}};
+    series expected = run_virus((pop_plan){.until = 12, .events = timed, .event_count = 3});
+    int happened = 0;
+    pop_plan plan = {
+        .events = events, .event_count = 3, .happened = count_event, .context = &happened};
+    pop_sim *sim = open_case(0, (pop_options){0});
+    for (plan.until = 0; plan.until <= 12; plan.until++) {
+        assert_int_equal(pop_sim_run(sim, &plan, NULL, NULL), POP_OK);
+        pop_sim *copy = sim_copy(sim);
+        pop_sim_free(sim);
+        sim = copy;
+    }
+    assert_int_equal(happened, 3);
+    assert_int_equal(sim_hash(sim), expected.hashes[1]);
+    sim_reset(sim, 0);
+    assert_int_equal(pop_sim_run(sim, &plan, NULL, NULL), POP_OK);
+    assert_int_equal(happened, 6);
+    sim_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_future_does_not_change_the_past),
@@ -212,6 +244,7 @@ int main(void) {
         cmocka_unit_test(observing_copying_and_skipping_change_nothing),
         cmocka_unit_test(a_replicate_by_reset_equals_its_seed_run_alone),
         cmocka_unit_test(a_graph_read_back_as_a_network_gives_the_same_series),
+        cmocka_unit_test(a_conditional_event_happens_once_across_runs_and_copies),
         cmocka_unit_test(threads_work_on_both_sides_of_a_fork)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -94,7 +94,7 @@ static const pop_setting rewiring[] = {
     {"num_agents", "200"}, {"initial_outbreak_size", "20"}, {"keep_rewiring", "true"}};
 
 static pop_replicates replicates_on(uint32_t threads) {
-    static const pop_event slower = {10, "virus_spread_chance", "0.01"};
+    static const pop_event slower = {10, "virus_spread_chance", "0.01", NULL};
     return (pop_replicates){
         .options = {.seed = 42, .threads = threads, .settings = rewiring, .setting_count = 3},
         .steps = STEPS,

@@ -49,6 +49,7 @@ typedef struct {
     uint64_t steps;
     const pop_event *events;
     size_t event_count;
+    const char *stop_when; /**< as in pop_plan */
     /** Called on the caller's thread, at most ten times a second. May be NULL. */
     void (*progress)(void *context, uint32_t runs_done);
     void *context;

@@ -1,9 +1,14 @@
 #include "base/text.h"
 
+#include "base/error.h"
+
+#include <errno.h>
+#include <inttypes.h>
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The host program may have chosen a locale with a decimal comma. */
 static locale_t enter_c_locale(void) {
@@ -46,4 +51,48 @@ pop_number_text pop_number_format(double value, bool as_float) {
     }
     leave_c_locale(previous);
     return number;
+}
+
+static bool parse_whole(const char *text, uint64_t *count) {
+    if (*text && !text[strspn(text, "0123456789")]) {
+        errno = 0;
+        *count = strtoull(text, NULL, 10);
+        return errno == 0;
+    }
+    double value;
+    if (!pop_number_parse(text, &value) || value < 0 || value >= 0x1p53 || value != trunc(value))
+        return false;
+    *count = (uint64_t)value;
+    return true;
+}
+
+pop_status pop_count_parse(const char *what, const char *text, uint64_t least, uint64_t most,
+                           uint64_t *count, pop_error *error) {
+    if (parse_whole(text, count) && *count >= least && *count <= most)
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT,
+                         "%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                         what, least, most, text);
+}
+
+pop_phrase pop_grouped_format(bool negative, uint64_t magnitude) {
+    pop_phrase result;
+    char digits[24], *end = result.text;
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, magnitude);
+    if (negative)
+        *end++ = '-';
+    for (int i = 0; i < length; i++) {
+        if (i && (length - i) % 3 == 0)
+            *end++ = ',';
+        *end++ = digits[i];
+    }
+    *end = '\0';
+    return result;
+}
+
+pop_phrase pop_count_format(uint64_t count, const char *noun) {
+    pop_phrase result = pop_grouped_format(false, count);
+    size_t used = strlen(result.text);
+    snprintf(result.text + used, sizeof result.text - used, " %s%s", noun, count == 1 ? "" : "s");
+    return result;
 }

@@ -2,6 +2,8 @@
 #ifndef POP_BASE_TEXT_H
 #define POP_BASE_TEXT_H
 
+#include <populace/error.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -17,5 +19,19 @@ pop_number_text pop_whole_format(int64_t value);
 
 /** The shortest text that reads back as `value`, or as the same float if `as_float`. */
 pop_number_text pop_number_format(double value, bool as_float);
+
+/** Reads a whole number, in digits or like 1e6. `what` names it in the message. */
+pop_status pop_count_parse(const char *what, const char *text, uint64_t least, uint64_t most,
+                           uint64_t *count, pop_error *error);
+
+/** For people to read. */
+typedef struct {
+    char text[96];
+} pop_phrase;
+
+/** "-1,234,567". */
+pop_phrase pop_grouped_format(bool negative, uint64_t magnitude);
+/** "1 node" or "5,242 nodes". */
+pop_phrase pop_count_format(uint64_t count, const char *noun);
 
 #endif

@@ -43,11 +43,10 @@ static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
         cli_scenario_build(&job->scenario, &job->sim, &job->build_seconds[rep], error);
     if (status)
         return status;
-    pop_plan plan = {.until = job->warmup,
-                     .events = job->scenario.events,
-                     .event_count = job->scenario.event_count,
-                     .sample = job->every ? ignore_sample : NULL,
-                     .every = job->every};
+    pop_plan plan = cli_scenario_plan(&job->scenario);
+    plan.until = job->warmup;
+    plan.sample = job->every ? ignore_sample : NULL;
+    plan.every = job->every;
     if (job->warmup && pop_sim_run(job->sim, &plan, NULL, error))
         return POP_EMODEL;
     plan.until += job->steps;
@@ -105,10 +104,10 @@ static void print_spread(const char *name, spread seconds) {
 static void print_findings(const bench *job, const findings *found) {
     printf("%s: %s, %s after %" PRIu64 " of warm-up, %s, %s\n  %-8s %10s %10s %10s\n",
            pop_model_describe(job->scenario.model)->id,
-           cli_format_count(pop_sim_population(job->sim), "agent").text,
-           cli_format_count(job->steps, "tick").text, job->warmup,
-           cli_format_count(job->reps, "repetition").text,
-           cli_format_count(pop_sim_threads(job->sim), "thread").text, "", "median", "least",
+           pop_count_format(pop_sim_population(job->sim), "agent").text,
+           pop_count_format(job->steps, "tick").text, job->warmup,
+           pop_count_format(job->reps, "repetition").text,
+           pop_count_format(pop_sim_threads(job->sim), "thread").text, "", "median", "least",
            "most");
     print_spread("building", found->build);
     print_spread("stepping", found->step);
@@ -151,10 +150,12 @@ static pop_status bench_model(const cli_command *command, int argc, char **argv,
         CLI_FLAG("--json", "print a JSON object", &job.json),
         {0}};
     pop_status status = cli_scenario_parse(&job.scenario, command, argc, argv, options, error);
+    if (!status && cli_scenario_plan(&job.scenario).stop_when)
+        status = pop_error_set(error, POP_EINPUT, "bench times --steps ticks; leave out --stop");
     if (!status)
         status = cli_scenario_open(&job.scenario, job.warmup + job.steps, error);
     if (!status)
-        status = cli_scenario_read_network(&job.scenario, error);
+        status = cli_scenario_read(&job.scenario, error);
     for (uint64_t rep = 0; rep < job.reps && !status; rep++)
         status = time_once(&job, rep, error);
     /* Timing each phase means waiting for it, so that takes a repetition of its own. */

@@ -168,5 +168,5 @@ void cli_chart_print(const cli_history *history, FILE *file) {
     uint32_t left_out = pop_model_column_count(history->model) - history->series_count;
     if (left_out)
         fprintf(file, "%*sNot drawn: %s, which --stats writes.\n\n", MARGIN, "",
-                cli_format_count(left_out, "more column").text);
+                pop_count_format(left_out, "more column").text);
 }

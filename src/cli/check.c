@@ -28,16 +28,28 @@ static void gather_result(void *context, const pop_check_result *result) {
                                                    cli_json_text(result->message)));
 }
 
+static bool has_more_than_settings(const pop_scenario *given) {
+    const pop_scenario_entry *entry;
+    for (size_t i = 0; (entry = pop_scenario_entry_at(given, i)); i++)
+        if (strcmp(entry->key->name, "set") != 0)
+            return true;
+    return false;
+}
+
 static pop_status prepare(cli_scenario *scenario, pop_check_options *options, pop_error *error) {
-    if (scenario->event_count || scenario->threads)
+    pop_plan plan = cli_scenario_plan(scenario);
+    if (plan.event_count || plan.stop_when || scenario->threads)
         return pop_error_set(error, POP_EINPUT,
                              "check chooses its own actions, live edits and threads; leave out "
-                             "--act, --set with @ and --threads");
-    /* Only tables need the model open here, where a compile error would not be a failed check. */
-    pop_status status = scenario->table_count ? cli_scenario_open(scenario, 0, error) : POP_OK;
-    if (status || (status = cli_scenario_read_network(scenario, error)))
+                             "--act, --set with @, --stop and --threads");
+    /* Only files need the model open here, where a compile error would not be a failed check. */
+    pop_status status;
+    if (has_more_than_settings(scenario->given) &&
+        ((status = cli_scenario_open(scenario, 0, error)) ||
+         (status = cli_scenario_read(scenario, error))))
         return status;
     options->run = cli_scenario_options(scenario);
+    pop_scenario_fill_options(scenario->given, &options->run);
     options->model.isa = (pop_isa)scenario->isa;
     options->stop = &cli_stop_signal;
     return POP_OK;
@@ -59,7 +71,7 @@ static pop_status run_checks(const char *name, pop_check_options options, bool j
     json_decref(results);
     if (!status && failures)
         return pop_error_set(error, POP_EMODEL, "%s failed %s", name,
-                             cli_format_count(failures, "check").text);
+                             pop_count_format(failures, "check").text);
     return status;
 }
 

@@ -6,12 +6,14 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { DEFAULT_RUNS = 300, DEFAULT_STEPS = 100, MOST_RUNS = 100000000, NO_EXPECTATION = 99 };
 
 typedef struct {
     cli_scenario shared, sides[2];
+    pop_scenario *own[2]; /**< what is given for one side alone */
     uint64_t runs, steps; /**< 0 until given */
     const char *measures;
     pop_tolerance tolerance;
@@ -48,9 +50,31 @@ static bool names_a_file(const char *name) {
     return extension ? strcmp(extension, ".c") != 0 : strchr(name, '/') || access(name, F_OK) == 0;
 }
 
-static bool changes_a_model(const cli_scenario *scenario) {
-    return scenario->setting_count || scenario->event_count || scenario->table_count ||
-           scenario->network_path;
+static bool changes_a_model(const pop_scenario *given) {
+    return pop_scenario_entry_at(given, 0);
+}
+
+static pop_status take_for_side(const cli_option *option, char *text, pop_error *error) {
+    const char *key = strncmp(option->name, "--set", strlen("--set")) == 0 ? "set" : "act";
+    return pop_scenario_add(*(pop_scenario **)option->target, key, text, error);
+}
+
+static pop_status refuse_pipes(const pop_scenario *given, pop_error *error) {
+    const pop_scenario_entry *entry;
+    struct stat file;
+    for (size_t i = 0; (entry = pop_scenario_entry_at(given, i)); i++)
+        if (entry->file && stat(entry->file, &file) == 0 && S_ISFIFO(file.st_mode))
+            return pop_error_set(error, POP_EINPUT, "each side reads %s, so it cannot be a pipe",
+                                 entry->file);
+    return POP_OK;
+}
+
+static pop_status add_entries(pop_scenario *to, const pop_scenario *from, pop_error *error) {
+    pop_status status = POP_OK;
+    const pop_scenario_entry *entry;
+    for (size_t i = 0; !status && (entry = pop_scenario_entry_at(from, i)); i++)
+        status = pop_scenario_add(to, entry->key->name, entry->value, error);
+    return status;
 }
 
 static pop_status settle_options(compare *job, pop_error *error) {
@@ -61,13 +85,13 @@ static pop_status settle_options(compare *job, pop_error *error) {
         if (!names_a_file(job->sides[i].model_name))
             continue;
         files++;
-        if (changes_a_model(&job->sides[i]))
+        if (changes_a_model(job->own[i]))
             return pop_error_set(
                 error, POP_EINPUT,
                 "%s is a file of results, which --set-%c and --act-%c cannot change",
                 job->sides[i].model_name, "ab"[i], "ab"[i]);
     }
-    if (files == 2 && (changes_a_model(&job->shared) || job->runs || job->steps))
+    if (files == 2 && (changes_a_model(job->shared.given) || job->runs || job->steps))
         return pop_error_set(error, POP_EINPUT,
                              "both sides are files of results, so nothing is run; leave out "
                              "--runs, --steps and the models' settings");
@@ -76,18 +100,29 @@ static pop_status settle_options(compare *job, pop_error *error) {
                              "give --steps: the number of ticks in each of the file's runs");
     job->runs = job->runs ? job->runs : DEFAULT_RUNS;
     job->steps = job->steps ? job->steps : DEFAULT_STEPS;
-    return POP_OK;
+    return files ? POP_OK : refuse_pipes(job->shared.given, error);
 }
 
 static pop_status open_side(compare *job, int index, pop_error *error) {
     cli_scenario *side = &job->sides[index];
     if (names_a_file(side->model_name))
         return pop_run_table_read(side->model_name, &job->tables[index], error);
-    cli_scenario_inherit(side, &job->shared);
-    pop_status status = cli_scenario_open(side, job->steps, error);
-    return status
-               ? status
-               : pop_run_table_create(side->model, (uint32_t)job->runs, &job->tables[index], error);
+    side->isa = job->shared.isa;
+    pop_status status = pop_scenario_create(&side->given, error);
+    if (status || (status = add_entries(side->given, job->shared.given, error)) ||
+        (status = add_entries(side->given, job->own[index], error)) ||
+        (status = cli_scenario_open(side, job->steps, error)))
+        return status;
+    return pop_run_table_create(side->model, (uint32_t)job->runs, &job->tables[index], error);
+}
+
+/* Both sides read the same files, so one report is enough. */
+static pop_status read_sides(compare *job, pop_error *error) {
+    cli_scenario *a = &job->sides[0], *b = &job->sides[1];
+    pop_status status = a->model ? cli_scenario_read(a, error) : POP_OK;
+    if (status || !b->model)
+        return status;
+    return a->model ? pop_scenario_read(b->given, error) : cli_scenario_read(b, error);
 }
 
 static void show_progress(void *context, uint32_t runs_done) {
@@ -99,14 +134,15 @@ static pop_status run_side(compare *job, int index, pop_error *error) {
     const cli_scenario *side = &job->sides[index];
     if (!side->model)
         return POP_OK;
+    pop_plan plan = cli_scenario_plan(side);
     pop_replicates replicates = {.options = cli_scenario_options(&job->shared),
                                  .steps = job->steps,
-                                 .events = side->events,
-                                 .event_count = side->event_count,
+                                 .events = plan.events,
+                                 .event_count = plan.event_count,
+                                 .stop_when = plan.stop_when,
                                  .progress = show_progress,
                                  .context = job};
-    replicates.options.settings = side->settings;
-    replicates.options.setting_count = side->setting_count;
+    pop_scenario_fill_options(side->given, &replicates.options);
     job->progress = cli_progress_create();
     job->progress.unit = index ? "B: run" : "A: run";
     cli_progress_stage(&job->progress, index ? "Running B" : "Running A");
@@ -138,7 +174,7 @@ static pop_status compare_sides(compare *job, pop_error *error) {
         (status = open_side(job, 1, error)) ||
         (status = pop_comparison_create(job->tables[0], job->tables[1], job->measures,
                                         &job->comparison, error)) ||
-        (status = cli_scenario_read_network(&job->shared, error)))
+        (status = read_sides(job, error)))
         return status;
     if (!job->measures)
         cli_compare_note_unpaired(job->comparison);
@@ -150,14 +186,14 @@ static pop_status compare_sides(compare *job, pop_error *error) {
 
 static pop_status run(const cli_command *command, int argc, char **argv, pop_error *error) {
     compare job = {.tolerance = {.amount = 0.5}, .expected = NO_EXPECTATION};
-    cli_scenario *a = &job.sides[0], *b = &job.sides[1];
+    pop_scenario **a = &job.own[0], **b = &job.own[1];
     const char *const verdicts[] = {pop_agreement_name(POP_AGREE), pop_agreement_name(POP_DIFFER),
                                     NULL};
     const cli_option options[] = {
-        CLI_CUSTOM("--set-a", "ID=VALUE[@TICK]", "--set for A alone", cli_take_setting, a),
-        CLI_CUSTOM("--set-b", "ID=VALUE[@TICK]", "--set for B alone", cli_take_setting, b),
-        CLI_CUSTOM("--act-a", "ID@TICK", "--act for A alone", cli_take_action, a),
-        CLI_CUSTOM("--act-b", "ID@TICK", "--act for B alone", cli_take_action, b),
+        CLI_CUSTOM("--set-a", "ID=VALUE[@WHEN]", "--set for A alone", take_for_side, (void *)a),
+        CLI_CUSTOM("--set-b", "ID=VALUE[@WHEN]", "--set for B alone", take_for_side, (void *)b),
+        CLI_CUSTOM("--act-a", "ID@WHEN", "--act for A alone", take_for_side, (void *)a),
+        CLI_CUSTOM("--act-b", "ID@WHEN", "--act for B alone", take_for_side, (void *)b),
         CLI_COUNT("--runs", "N", "runs of each model (default 300)", &job.runs, 2, MOST_RUNS),
         CLI_COUNT("--steps", "N", "ticks in each run (default 100)", &job.steps, 1, INT64_MAX),
         CLI_TEXT("--measures", "ID,ID", "only these, such as infected.max, infected or final",
@@ -169,13 +205,13 @@ static pop_status run(const cli_command *command, int argc, char **argv, pop_err
         CLI_FLAG("--json", "print a JSON object", &job.json),
         {0}};
     pop_status status;
-    if (!(status = cli_scenario_reserve(a, argc, error)) &&
-        !(status = cli_scenario_reserve(b, argc, error)) &&
+    if (!(status = pop_scenario_create(a, error)) && !(status = pop_scenario_create(b, error)) &&
         !(status = cli_scenario_parse(&job.shared, command, argc, argv, options, error)))
         status = compare_sides(&job, error);
     pop_comparison_free(job.comparison);
     for (int i = 0; i < 2; i++) {
         pop_run_table_free(job.tables[i]);
+        pop_scenario_free(job.own[i]);
         cli_scenario_close(&job.sides[i]);
     }
     cli_scenario_close(&job.shared);

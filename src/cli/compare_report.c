@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { MEASURE, MEAN_A, MEAN_B, DIFFERENCE, INTERVAL, TOLERANCE, P, VERDICT, COLUMN_COUNT };
 
@@ -99,17 +100,17 @@ static void print_table(const pop_comparison *comparison) {
 static void print_side(const cli_compare_report *report, int index) {
     const cli_scenario *side = &report->sides[index];
     printf("%c: %s", "AB"[index], side -> model_name);
-    for (size_t i = 0; i < side->setting_count - side->table_count; i++)
-        printf(" %s=%s", side->settings[i].id, side->settings[i].value);
-    for (size_t i = 0; i < side->table_count; i++)
-        printf(" %s=%s", side->tables[i].id, side->tables[i].path);
-    for (const pop_event *event = side->events; event < side->events + side->event_count; event++)
-        printf(" %s%s%s@%" PRIu64, event->id, event->value ? "=" : "",
-               event->value ? event->value : "", event->tick);
-    printf(", %s", cli_format_count(report->comparison->tables[index]->run_count, "run").text);
+    const pop_scenario_entry *entry;
+    for (size_t i = 0; side->model && (entry = pop_scenario_entry_at(side->given, i)); i++) {
+        const char *key = entry->key->name;
+        if (strcmp(key, "set") != 0 && strcmp(key, "act") != 0)
+            printf(" --%s", key);
+        printf(" %s", entry->value);
+    }
+    printf(", %s", pop_count_format(report->comparison->tables[index]->run_count, "run").text);
     if (side->model)
         printf(" of %s; seed %" PRIu64 " repeats exactly",
-               cli_format_count(report->steps, "tick").text, report->seed);
+               pop_count_format(report->steps, "tick").text, report->seed);
     putchar('\n');
 }
 
@@ -122,7 +123,7 @@ static void print_verdict(const cli_compare_report *report) {
         "\n* marks p below %g. Corrected for the number of tests, a measure differs below %.2g.\n"
         "Verdict: %s. ",
         POP_COMPARISON_ALPHA, comparison->threshold, pop_agreement_name(comparison->verdict));
-    cli_text tolerance, all = cli_format_count(comparison->row_count, "measure");
+    cli_text tolerance, all = pop_count_format(comparison->row_count, "measure");
     snprintf(tolerance.text, sizeof tolerance.text,
              report->tolerance.of_mean ? "%g%%" : "%g standard deviations",
              report->tolerance.amount * (report->tolerance.of_mean ? 100 : 1));
@@ -175,9 +176,11 @@ static json_t *side_as_json(const cli_compare_report *report, int index) {
     if (!side->model)
         return object;
     json_t *settings = json_object();
-    for (size_t i = 0; i < side->setting_count; i++)
-        settings =
-            cli_json_set(settings, side->settings[i].id, cli_json_text(side->settings[i].value));
+    pop_options options = {0};
+    pop_scenario_fill_options(side->given, &options);
+    for (size_t i = 0; i < options.setting_count; i++)
+        settings = cli_json_set(settings, options.settings[i].id,
+                                cli_json_text(options.settings[i].value));
     object = cli_json_set(object, "settings", settings);
     object = cli_json_set(object, "steps", json_integer((json_int_t)report->steps));
     return cli_json_set(object, "seed", cli_json_seed(report->seed));

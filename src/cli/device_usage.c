@@ -31,7 +31,7 @@ void cli_print_device_usage(const pop_sim *sim, const pop_device_usage *usage, u
            pop_sim_device(sim)->name, cli_format_bytes((double)usage->device_bytes).text,
            cli_format_bytes((double)usage->bytes_to_device).text,
            cli_format_bytes((double)usage->bytes_from_device).text,
-           cli_format_count(usage->waits, "wait").text, "phase", "launches", "a tick");
+           pop_count_format(usage->waits, "wait").text, "phase", "launches", "a tick");
     for (uint32_t i = usage->phase_count; i--;)
         printf("  %-24s %10" PRIu64 " %10s\n", usage->phases[i].name, usage->phases[i].launches,
                cli_format_seconds(usage->phases[i].seconds / (double)ticks).text);

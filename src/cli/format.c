@@ -1,25 +1,9 @@
 #include "cli/format.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
-
-static cli_text grouped(bool negative, uint64_t magnitude) {
-    cli_text result;
-    char digits[24], *end = result.text;
-    int length = snprintf(digits, sizeof digits, "%" PRIu64, magnitude);
-    if (negative)
-        *end++ = '-';
-    for (int i = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0)
-            *end++ = ',';
-        *end++ = digits[i];
-    }
-    *end = '\0';
-    return result;
-}
 
 cli_text cli_format_number(double value) {
     cli_text result = {"missing"};
@@ -29,14 +13,7 @@ cli_text cli_format_number(double value) {
         snprintf(result.text, sizeof result.text, "%.6g", value);
         return result;
     }
-    return grouped(value < 0, (uint64_t)llround(fabs(value)));
-}
-
-cli_text cli_format_count(uint64_t count, const char *noun) {
-    cli_text result = grouped(false, count);
-    size_t used = strlen(result.text);
-    snprintf(result.text + used, sizeof result.text - used, " %s%s", noun, count == 1 ? "" : "s");
-    return result;
+    return pop_grouped_format(value < 0, (uint64_t)llround(fabs(value)));
 }
 
 /* `units` ends with NULL, and each is `base` times the one before. */

@@ -2,16 +2,12 @@
 #ifndef POP_CLI_FORMAT_H
 #define POP_CLI_FORMAT_H
 
-#include <stdint.h>
+#include "base/text.h"
 
-typedef struct {
-    char text[96];
-} cli_text;
+typedef pop_phrase cli_text;
 
 /** 1,234,567 or 0.333333; "missing" for NaN. */
 cli_text cli_format_number(double value);
-/** "1 node" or "5,242 nodes". */
-cli_text cli_format_count(uint64_t count, const char *noun);
 /** Three digits and k, M or G, as in 1.25M. */
 cli_text cli_format_short(double value);
 cli_text cli_format_seconds(double seconds);

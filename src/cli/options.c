@@ -3,15 +3,12 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 64, OPERAND_CODE = 1, FIRST_CODE = 256 };
+enum { MOST_OPTIONS = 128, OPERAND_CODE = 1, FIRST_CODE = 256 };
 
 typedef struct {
     const cli_option *items[MOST_OPTIONS];
@@ -34,30 +31,8 @@ pop_status cli_take_text(const cli_option *option, char *text, pop_error *error)
     return POP_OK;
 }
 
-static bool parse_whole(const char *text, uint64_t *count) {
-    if (*text && !text[strspn(text, "0123456789")]) {
-        errno = 0;
-        *count = strtoull(text, NULL, 10);
-        return errno == 0;
-    }
-    double value;
-    if (!pop_number_parse(text, &value) || value < 0 || value >= 0x1p53 || value != trunc(value))
-        return false;
-    *count = (uint64_t)value;
-    return true;
-}
-
-pop_status cli_parse_count(const char *what, const char *text, uint64_t least, uint64_t most,
-                           uint64_t *count, pop_error *error) {
-    if (parse_whole(text, count) && *count >= least && *count <= most)
-        return POP_OK;
-    return pop_error_set(error, POP_EINPUT,
-                         "%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
-                         what, least, most, text);
-}
-
 pop_status cli_take_count(const cli_option *option, char *text, pop_error *error) {
-    return cli_parse_count(option->name, text, option->least, option->most, option->target, error);
+    return pop_count_parse(option->name, text, option->least, option->most, option->target, error);
 }
 
 pop_status cli_take_choice(const cli_option *option, char *text, pop_error *error) {

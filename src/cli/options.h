@@ -36,10 +36,6 @@ pop_status cli_take_choice(const cli_option *option, char *text, pop_error *erro
 #define CLI_CUSTOM(name, value, help, take, target) \
     { name, value, help, take, target, 0, 0, NULL }
 
-/** Reads a whole number, in digits or like 1e6. `what` names it in the message. */
-pop_status cli_parse_count(const char *what, const char *text, uint64_t least, uint64_t most,
-                           uint64_t *count, pop_error *error);
-
 /** Takes the options of two tables, of which `shared` may be NULL, and as many operands as the
  *  command has. On --help it prints the help and exits. */
 pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,

@@ -29,18 +29,24 @@ static bool same_place(const cli_output *a, const cli_output *b) {
     return pop_output_same_destination(&a->output, &b->output);
 }
 
-/* What the scenario reads from the file that an output would replace, or NULL. */
-static const char *input_replaced(const cli_output *output, const cli_scenario *scenario) {
+static pop_status refuse_replacing_input(const cli_output *output, const cli_scenario *scenario,
+                                         pop_error *error) {
     struct stat file;
     if (!find_existing(output, &file) || !S_ISREG(file.st_mode))
-        return NULL;
-    const char *suffix = strrchr(scenario->model_name, '.');
+        return POP_OK;
+    const char *suffix = strrchr(scenario->model_name, '.'), *input = NULL, *key = "";
     if (suffix && strcmp(suffix, ".c") == 0 && leads_to(scenario->model_name, &file))
-        return "the model's source";
-    for (size_t i = 0; i < scenario->table_count; i++)
-        if (leads_to(scenario->tables[i].path, &file))
-            return "the file given to --table";
-    return leads_to(scenario->network_path, &file) ? "the file given to --network" : NULL;
+        input = "the model's source";
+    const pop_scenario_entry *entry;
+    for (size_t i = 0; !input && (entry = pop_scenario_entry_at(scenario->given, i)); i++)
+        if (leads_to(entry->file, &file)) {
+            input = "the file given to --";
+            key = entry->key->name;
+        }
+    return input
+               ? pop_error_set(error, POP_EINPUT, "%s %s would overwrite %s%s; choose another name",
+                               output->option, output->path, input, key)
+               : POP_OK;
 }
 
 pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenario *scenario,
@@ -53,10 +59,8 @@ pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenari
         if (status)
             return status;
         cli_signals_remove_on_end(output->output.temporary);
-        const char *input = input_replaced(output, scenario);
-        if (input)
-            return pop_error_set(error, POP_EINPUT, "%s %s would overwrite %s; choose another name",
-                                 output->option, output->path, input);
+        if ((status = refuse_replacing_input(output, scenario, error)))
+            return status;
         for (const cli_output *other = outputs; other < output; other++)
             if (other->path && same_place(other, output))
                 return pop_error_set(

@@ -40,7 +40,7 @@ static void print_summary(const pop_sim *sim, const double *columns, uint64_t ha
     const pop_model *model = pop_sim_model(sim);
     printf("%s at tick %s: %s, seed %" PRIu64 "\n", pop_model_describe(model)->id,
            cli_format_number((double)pop_tick(sim)).text,
-           cli_format_count(pop_sim_population(sim), row_noun(sim)).text, pop_sim_seed(sim));
+           pop_count_format(pop_sim_population(sim), row_noun(sim)).text, pop_sim_seed(sim));
     int width = 0;
     for (uint32_t i = 0; i < pop_model_column_count(model); i++)
         width = cli_widen(width, pop_model_column_name(model, i));

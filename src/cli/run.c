@@ -50,7 +50,7 @@ static pop_status prepare(run *job, cli_request *request, pop_error *error) {
     pop_status status =
         cli_outputs_open(request->outputs, CLI_OUTPUT_COUNT, &request->scenario, error);
     if (status || (status = refuse_impossible(job, error)) ||
-        (status = cli_scenario_read_network(&request->scenario, error)))
+        (status = cli_scenario_read(&request->scenario, error)))
         return status;
     job->progress = cli_progress_create();
     for (int i = 0; i < CLI_OUTPUT_COUNT; i++) {
@@ -94,17 +94,26 @@ static void on_progress(void *context, uint64_t tick) {
     cli_progress_tick(&job->progress, tick, job->request->steps);
 }
 
+static void on_event(void *context, const pop_event *event, uint64_t tick) {
+    run *job = context;
+    if (!event->when)
+        return;
+    cli_progress_clear(&job->progress);
+    fprintf(stderr, "tick %" PRIu64 ": %s, so %s%s%s\n", tick, event->when, event->id,
+            event->value ? "=" : "", event->value ? event->value : "");
+}
+
 static pop_status step(run *job, pop_error *error) {
     const cli_request *request = job->request;
     pop_plan plan = {.until = request->steps,
-                     .events = request->scenario.events,
-                     .event_count = request->scenario.event_count,
                      .sample =
                          job->stats->file || request->chart || request->traced ? on_sample : NULL,
                      .every = request->every,
+                     .happened = on_event,
                      .progress = on_progress,
                      .context = job,
                      .stop = &cli_stop_signal};
+    pop_scenario_fill_plan(request->scenario.given, &plan);
     cli_signals_defer();
     cli_history_start(&job->history, request->scenario.model);
     if (job->stats->file)

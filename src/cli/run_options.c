@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/describe.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static pop_status take_picture_size(const cli_option *option, char *text, pop_er
     const char *sides[] = {text, cross ? cross + 1 : text};
     uint64_t pixels[2];
     for (int i = 0; i < 2; i++)
-        if (cli_parse_count("each side of --picture-size WxH", sides[i], POP_MIN_PICTURE_SIDE,
+        if (pop_count_parse("each side of --picture-size WxH", sides[i], POP_MIN_PICTURE_SIDE,
                             POP_MAX_PICTURE_SIDE, &pixels[i], error))
             return POP_EINPUT;
     pop_picture_options *picture = option->target;

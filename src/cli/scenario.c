@@ -2,87 +2,79 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/text.h"
-#include "cli/format.h"
-#include "engine/model.h"
-#include "io/matrix.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static pop_status read_cells(const pop_param_def *param, cli_table_file *table, pop_error *error) {
-    size_t count = (size_t)param->rows * param->columns;
-    float *cells = calloc(count, sizeof *cells);
-    size_t widest_cell = sizeof(pop_number_text);
-    char *end = table->cells = calloc(count + 1, widest_cell);
-    pop_status status =
-        cells && end ? pop_matrix_read(table->path, param->rows, param->columns, cells, error)
-                     : pop_error_no_memory(error);
-    for (size_t i = 0; cells && end && i < count && !status; i++)
-        end += sprintf(end, "%s ", pop_number_format(cells[i], true).text);
-    free(cells);
+enum { MOST_KEYS = 48, LONGEST_NAME = 32 };
+
+static pop_status take_entry(const cli_option *option, char *text, pop_error *error) {
+    return pop_scenario_add(option->target, option->name + strlen("--"), text ? text : "", error);
+}
+
+pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
+                              char **argv, const cli_option *own, pop_error *error) {
+    static const char *const devices[] = {"cpu", "gpu", "opencl", NULL};
+    const char *const isas[] = {pop_isa_name(POP_ISA_BEST), pop_isa_name(POP_ISA_BASELINE),
+                                pop_isa_name(POP_ISA_AVX2), pop_isa_name(POP_ISA_AVX512), NULL};
+    const cli_option machine[] = {
+        CLI_COUNT("--seed", "S", "the seed, of 64 bits (default 1)", &scenario->seed, 0,
+                  UINT64_MAX),
+        CLI_COUNT("--threads", "N", "threads to use (default 0: one for each core)",
+                  &scenario->threads, 0, POP_MAX_THREADS),
+        CLI_CHOICE("--isa", "NAME", "best (default), baseline, avx2 or avx512", &scenario->isa,
+                   isas),
+        CLI_CHOICE("--device", "NAME", "cpu (default), gpu, or opencl for any OpenCL device",
+                   &scenario->device, devices),
+        CLI_COUNT("--device-number", "N", "which of the devices that info lists",
+                  &scenario->device_number, 1, UINT32_MAX),
+        {0}};
+    scenario->seed = pop_options_default().seed;
+    if (pop_scenario_create(&scenario->given, error))
+        return POP_ENOMEM;
+    char names[MOST_KEYS][LONGEST_NAME];
+    cli_option shared[MOST_KEYS + sizeof machine / sizeof *machine];
+    size_t count = 0;
+    for (const pop_scenario_key *key; count < MOST_KEYS && (key = pop_scenario_key_at(count));
+         count++) {
+        snprintf(names[count], LONGEST_NAME, "--%s", key->name);
+        shared[count] =
+            (cli_option)CLI_CUSTOM(names[count], key->form, key->help, take_entry, scenario->given);
+    }
+    memcpy(shared + count, machine, sizeof machine);
+    const char *operands[2] = {0};
+    pop_status status = cli_parse(command, argc, argv, own, shared, operands, error);
+    scenario->model_name = operands[0];
+    scenario->second_operand = operands[1];
+    if (!status && scenario->device_number && !scenario->device)
+        return pop_error_set(error, POP_EINPUT,
+                             "--device-number needs --device gpu or --device opencl");
     return status;
 }
 
-static pop_status add_table(cli_scenario *scenario, cli_table_file *table, pop_error *error) {
-    uint32_t index;
-    pop_status status = pop_model_find_param(scenario->model, table->id, &index, error);
-    if (status)
-        return status;
-    const pop_param_def *param = &pop_model_describe(scenario->model)->params[index];
-    if (param->kind != POP_TABLE)
-        return pop_error_set(error, POP_EINPUT, "%s is not a table; use --set %s=VALUE", table->id,
-                             table->id);
-    for (size_t i = 0; i < scenario->setting_count; i++)
-        if (strcmp(scenario->settings[i].id, table->id) == 0)
-            return pop_error_set(error, POP_EINPUT, "the table %s is given twice", table->id);
-    if ((status = read_cells(param, table, error)))
-        return status;
-    pop_setting setting = {table->id, table->cells};
-    scenario->settings[scenario->setting_count++] = setting;
-    pop_error cause;
-    if ((status = pop_params_set(scenario->model, NULL, setting, false, &cause)))
-        pop_error_set(error, status, "%s: %s", table->path, cause.message);
-    return status;
-}
-
-static pop_status check_events(const cli_scenario *scenario, uint64_t last_tick, pop_error *error) {
-    pop_status status =
-        pop_model_check_events(scenario->model, scenario->events, scenario->event_count, error);
-    for (size_t i = 0; i < scenario->event_count && !status; i++)
-        if (scenario->events[i].tick > last_tick)
-            status = pop_error_set(error, POP_EINPUT,
-                                   "%s is due at tick %" PRIu64
-                                   ", but the run ends at tick %" PRIu64 "; raise --steps",
-                                   scenario->events[i].id, scenario->events[i].tick, last_tick);
-    return status;
+/* Before binding, the events are those that were typed, and none from a file. */
+static pop_status refuse_late_events(pop_plan plan, uint64_t last_tick, pop_error *error) {
+    for (size_t i = 0; i < plan.event_count; i++)
+        if (plan.events[i].tick > last_tick)
+            return pop_error_set(error, POP_EINPUT,
+                                 "%s is due at tick %" PRIu64 ", but the run ends at tick %" PRIu64
+                                 "; raise --steps",
+                                 plan.events[i].id, plan.events[i].tick, last_tick);
+    return POP_OK;
 }
 
 pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_error *error) {
     pop_model_options options = {.isa = (pop_isa)scenario->isa};
     pop_status status = pop_model_open(scenario->model_name, &options, &scenario->model, error);
-    for (size_t i = 0; i < scenario->setting_count && !status; i++)
-        status = pop_params_set(scenario->model, NULL, scenario->settings[i], false, error);
-    for (size_t i = 0; i < scenario->table_count && !status; i++)
-        status = add_table(scenario, &scenario->tables[i], error);
-    return status ? status : check_events(scenario, last_tick, error);
+    if (status || (status = refuse_late_events(cli_scenario_plan(scenario), last_tick, error)))
+        return status;
+    return pop_scenario_bind(scenario->given, scenario->model, error);
 }
 
-pop_status cli_scenario_read_network(cli_scenario *scenario, pop_error *error) {
-    if (!scenario->network_path)
-        return POP_OK;
-    pop_network_options options = {.columns = scenario->network_columns};
-    pop_status status =
-        pop_network_read(scenario->network_path, &options, &scenario->network, error);
-    const pop_network *network = scenario->network;
-    if (!status)
-        fprintf(stderr, "%s: read %s and %s; dropped %s and %s\n", scenario->network_path,
-                cli_format_count(network->node_count, "node").text,
-                cli_format_count(network->edge_count, "edge").text,
-                cli_format_count(network->self_loops, "self-loop").text,
-                cli_format_count(network->duplicates, "duplicate").text);
+pop_status cli_scenario_read(cli_scenario *scenario, pop_error *error) {
+    pop_status status = pop_scenario_read(scenario->given, error);
+    fputs(pop_scenario_report(scenario->given), stderr);
     return status;
 }
 
@@ -90,31 +82,28 @@ pop_options cli_scenario_options(const cli_scenario *scenario) {
     pop_options options = pop_options_default();
     options.seed = scenario->seed;
     options.threads = (uint32_t)scenario->threads;
-    options.settings = scenario->settings;
-    options.setting_count = scenario->setting_count;
-    options.network = scenario->network;
-    options.network_graph = scenario->network_graph;
     options.device = (pop_device_kind)scenario->device;
     options.device_number = (uint32_t)scenario->device_number;
     options.time_phases = scenario->time_phases;
     return options;
 }
 
+pop_plan cli_scenario_plan(const cli_scenario *scenario) {
+    pop_plan plan = {0};
+    pop_scenario_fill_plan(scenario->given, &plan);
+    return plan;
+}
+
 pop_status cli_scenario_build(const cli_scenario *scenario, pop_sim **sim, double *seconds,
                               pop_error *error) {
     pop_options options = cli_scenario_options(scenario);
     double start = pop_seconds();
-    pop_status status = pop_sim_create(scenario->model, &options, sim, error);
+    pop_status status = pop_scenario_build(scenario->given, &options, sim, error);
     *seconds = pop_seconds() - start;
     return status;
 }
 
 void cli_scenario_close(cli_scenario *scenario) {
-    for (size_t i = 0; i < scenario->table_count; i++)
-        free(scenario->tables[i].cells);
-    free(scenario->tables);
-    free(scenario->events);
-    free(scenario->settings);
-    pop_network_free(scenario->network);
+    pop_scenario_free(scenario->given);
     pop_model_close(scenario->model);
 }

@@ -119,8 +119,8 @@ void pop_sim_free(pop_sim *sim) {
             pop_edges_free(sim, &sim->graphs[part]);
         }
     }
-    pop_buffer buffers[] = {sim->params, sim->first_params, sim->globals, sim->block_list,
-                            sim->skeleton};
+    pop_buffer buffers[] = {sim->params,     sim->first_params, sim->globals,
+                            sim->block_list, sim->triggered,    sim->skeleton};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
         pop_buffer_free(&sim->heap, &buffers[i]);
     free(sim);
@@ -160,6 +160,7 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     pop_sim_release_all(sim);
     sim->options.seed = seed;
     sim->head.tick = sim->events_applied = 0;
+    sim->triggered_count = 0;
     sim->head.status = POP_OK;
     sim->ledger = (pop_ledger){0};
     sim->building = true;
@@ -255,6 +256,8 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     pop_sim_copy_buffer(copy, &copy->params, &sim->params);
     pop_sim_copy_buffer(copy, &copy->first_params, &sim->first_params);
     pop_sim_copy_buffer(copy, &copy->globals, &sim->globals);
+    pop_sim_copy_buffer(copy, &copy->triggered, &sim->triggered);
+    copy->triggered_count = sim->triggered_count;
     pop_histories_copy(copy, sim);
     for (uint32_t part = 0; part < sim->part_count && !pop_failed(copy); part++)
         if (sim->tables[part].view &&

@@ -36,6 +36,8 @@ struct pop_sim {
     pop_buffer params, first_params, globals;
     uint64_t params_stamp;
     uint64_t events_applied; /**< a hash of the last tick that had events, and of them */
+    pop_buffer triggered;    /**< a 64-bit mark for each conditional event that has happened */
+    size_t triggered_count;
     float world_width, world_height;
 
     /* The running hook's part, or part_count between hooks. It is part of every draw's purpose. */

@@ -78,6 +78,7 @@ static pop_status measure(const batch *job, worker *self, uint32_t run, pop_erro
     pop_plan plan = {.until = replicates->steps,
                      .events = replicates->events,
                      .event_count = replicates->event_count,
+                     .stop_when = replicates->stop_when,
                      .sample = reduce_sample,
                      .every = 1,
                      .context = self,

@@ -93,7 +93,7 @@ def test_wrong_commands(populace, words, expected):
         ("--set recovery_chance=5@3", "from 0 to 1"),
         ("--set recovery_chance=0.5@soon", "tick after @"),
         ("--set num_agents=5@3", "reload"),
-        ("--act rewire", "takes ID@TICK"),
+        ("--act rewire", "takes ID@WHEN"),
         ("--act rewrie@3", 'did you mean "rewire"'),
         ("--act rewire@101", "ends at tick 100"),
         ("--table recovery_chance=t.csv", "not a table"),

@@ -1,0 +1,67 @@
+/* The inside of a scenario. A kind of input is a row in scenario_keys.c, whose functions keep what
+ * they read here. */
+#ifndef POP_IO_SCENARIO_H
+#define POP_IO_SCENARIO_H
+
+#include <populace/scenario.h>
+
+typedef struct pop_scenario_item {
+    pop_scenario_entry entry; /**< first, so that an entry is its item */
+    const struct pop_scenario_rule *rule;
+    /** A copy of the value, which may be cut up. If the form has "=", `id` is what stands before
+     *  that and `text` what follows; otherwise `id` is NULL. */
+    char *id, *text;
+    /** What its functions keep. It is given to `release`, or else to free. */
+    void *kept;
+} pop_scenario_item;
+
+typedef pop_status pop_scenario_stage(pop_scenario *scenario, pop_scenario_item *item,
+                                      pop_error *error);
+
+typedef struct pop_scenario_rule {
+    pop_scenario_key key;
+    const char *needs; /**< a key without which it means nothing, or NULL */
+    /** Each may be NULL. `take` runs as the entry is added. The other two run in the order of the
+     *  rules, and have the model. */
+    pop_scenario_stage *take, *bind, *read;
+    void (*release)(void *kept);
+} pop_scenario_rule;
+
+extern const pop_scenario_rule pop_scenario_rules[];
+extern const size_t pop_scenario_rule_count;
+
+struct pop_scenario {
+    pop_scenario_item **items;
+    pop_setting *settings;
+    pop_event *events;
+    size_t item_count, setting_count, event_count;
+    const pop_model *model; /**< NULL until it is bound */
+    enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
+    pop_options data; /**< what the readers give a run; its settings are not used */
+    char *report;
+};
+
+/** The value of a key that does not repeat, or NULL. */
+const char *pop_scenario_value(const pop_scenario *scenario, const char *key);
+
+/** Their strings must last as long as the scenario. */
+pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting, pop_error *error);
+pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_error *error);
+
+/** Adds a line, given without its end, to the report. */
+pop_status pop_scenario_note(pop_scenario *scenario, pop_error *error, const char *format, ...)
+    POP_PRINTF(3);
+
+pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *error);
+
+/* ---- scenario_settings.c ---- */
+
+pop_scenario_stage pop_scenario_take_setting, pop_scenario_take_action, pop_scenario_bind_stop,
+    pop_scenario_bind_table;
+
+/* ---- scenario_network.c ---- */
+
+pop_scenario_stage pop_scenario_read_network;
+void pop_scenario_release_network(void *kept);
+
+#endif

@@ -1,0 +1,29 @@
+/* Every key of a scenario, and so every model option of the command line. */
+#include "io/scenario.h"
+
+const pop_scenario_rule pop_scenario_rules[] = {
+    {{"set", "ID=VALUE[@WHEN]", "set a parameter: from the start, at a tick or on a condition",
+      .repeats = true},
+     .take = pop_scenario_take_setting},
+    {{"act", "ID@WHEN", "run an action at a tick, or when a condition first holds",
+      .repeats = true},
+     .take = pop_scenario_take_action},
+    {{"stop", "CONDITION", "end the run early, such as 'infected == 0'", .repeats = false},
+     .bind = pop_scenario_bind_stop},
+    {{"table", "ID=FILE", "read a table parameter from a file", .repeats = true,
+      .names_file = true},
+     .bind = pop_scenario_bind_table},
+    {{"network", "FILE", "take the graph from an edge list", .names_file = true},
+     .read = pop_scenario_read_network,
+     .release = pop_scenario_release_network},
+    {{"columns", "A,B", "its two columns of node ids, by name or from 1", .repeats = false},
+     .needs = "network"},
+    {{"graph", "ID", "the graph that it is for (default the first)", .repeats = false},
+     .needs = "network"},
+};
+
+const size_t pop_scenario_rule_count = sizeof pop_scenario_rules / sizeof *pop_scenario_rules;
+
+const pop_scenario_key *pop_scenario_key_at(size_t index) {
+    return index < pop_scenario_rule_count ? &pop_scenario_rules[index].key : NULL;
+}
