@@ -12,7 +12,8 @@
 static void expect_file(const char *path, const char *columns, const char *edges) {
     pop_network *network;
     pop_error error;
-    expect_ok(pop_network_read(path, &(pop_network_options){columns}, &network, &error), &error);
+    expect_ok(pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error),
+              &error);
     char found[1024] = "";
     for (uint32_t e = 0; e < network->edge_count; e++)
         snprintf(found + strlen(found), sizeof found - strlen(found), "%s%s%c%s", e ? " " : "",
@@ -30,7 +31,8 @@ static void expect_edges(const char *text, const char *columns, const char *edge
 static void expect_file_refused(const char *path, const char *columns, const char *message) {
     pop_network *network;
     pop_error error;
-    if (pop_network_read(path, &(pop_network_options){columns}, &network, &error) != POP_EINPUT)
+    if (pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error) !=
+        POP_EINPUT)
         fail_msg("not refused with \"%s\"", message);
     assert_null(network);
     expect_contains(error.message, message);
@@ -172,7 +174,7 @@ TEST(other_formats_are_refused_by_name) {
         {"digraph G {\na -> b\n}\n", "Graphviz"},
         {"[[1,2],\n[2,3]]\n", "JSON"},
         {"version https://git-lfs.github.com/spec/v1\nsize 5\n", "Git LFS"},
-        {"\x1f\x8b\x08 x", "gzip"},
+        {"\x1f\x8b\x08 x", "gzip file that is"},
         {"PK\3\4 x", "Excel"},
     };
     for (size_t i = 0; i < sizeof files / sizeof *files; i++)

@@ -12,7 +12,8 @@
 static pop_network *read_network(const char *path, const char *columns) {
     pop_network *network;
     pop_error error;
-    expect_ok(pop_network_read(path, &(pop_network_options){columns}, &network, &error), &error);
+    expect_ok(pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error),
+              &error);
     return network;
 }
 

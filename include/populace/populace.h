@@ -70,6 +70,30 @@ typedef struct {
     const char *id, *value;
 } pop_setting;
 
+/** The agents that a population starts with, in place of its size parameter. */
+typedef struct {
+    pop_population population;
+    uint32_t count;
+    char *const *names; /**< what outputs call them. May be NULL */
+} pop_roster;
+
+/** Starting values for a lane of a population, a grid or the given network's graph.
+ *
+ *  They are in place before POP_INIT, which can read them and cannot change them: what it writes
+ *  there is undone before and after each pass, after pop_fill and pop_set_some, and at its end. */
+typedef struct {
+    pop_lane lane;
+    uint32_t count;      /**< the table's rows, or the network's edges */
+    const void *values;  /**< in the lane's own type */
+    const bool *missing; /**< the rows that are left to the model. May be NULL */
+    /** If the two directions of a pair differ, these hold while the graph is directed; otherwise
+     *  both are NULL. `values` may then be NULL, and the graph must stay directed. */
+    const void *forward, *backward;
+    /** What outputs show for 0, 1 and so on, in a lane without named states. */
+    char *const *labels;
+    uint32_t label_count;
+} pop_given_lane;
+
 typedef struct {
     uint64_t seed;
     bool reseed;      /**< when resuming a checkpoint: whether `seed` replaces the saved one */
@@ -80,7 +104,11 @@ typedef struct {
      *  outlive the simulation and its copies. */
     const pop_network *network;
     const char *network_graph; /**< which graph; NULL takes the first */
-    pop_hook *setup;           /**< runs after the model's own POP_INIT, to set up a given state */
+    /** These too must outlive the simulation and its copies. inputs.h makes them from data. */
+    const pop_roster *rosters;
+    const pop_given_lane *given_lanes;
+    size_t roster_count, given_lane_count;
+    pop_hook *setup; /**< runs after the model's own POP_INIT, to set up a given state */
     void *setup_context;
     pop_device_kind device;
     uint32_t device_number; /**< in pop_devices_list, from 1; 0 takes the best */
@@ -133,10 +161,16 @@ POP_API pop_status pop_sim_hash(pop_sim *sim, uint64_t *hash, pop_error *error);
 /** Writes the slots of a population's pop_size living agents, in order of id. */
 POP_API void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots);
 
-/** Whether a given network named the first agents of this population. */
+/** The first agents of a population, as a roster or a network gave them; otherwise none. */
+POP_API pop_roster pop_sim_roster(const pop_sim *sim, pop_population population);
+
+/** The user's words for the values of a lane, from 0, or NULL. */
+POP_API char *const *pop_sim_lane_labels(const pop_sim *sim, pop_lane lane, uint32_t *count);
+
+/** Whether the user named the first agents of this population. */
 POP_API bool pop_sim_agents_named(const pop_sim *sim, pop_population population);
 
-/** What the given network calls this agent, or NULL. */
+/** What the user calls this agent, or NULL. */
 POP_API const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot);
 
 /** Rises whenever the graph's edges, their lanes or its direction have changed since it was last

@@ -59,15 +59,11 @@ void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t
 }
 
 bool pop_sim_agents_named(const pop_sim *sim, pop_population population) {
-    const pop_network *network = sim->options.network;
-    return network && network->names &&
-           pop_sim_part(sim, sim->given_graph)->owner == population.part;
+    return pop_sim_roster(sim, population).names;
 }
 
 const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t slot) {
-    if (!pop_sim_agents_named(sim, population))
-        return NULL;
-    const pop_network *network = sim->options.network;
-    uint64_t id = pop_id(sim, population, slot);
-    return id < network->node_count ? network->names[id] : NULL;
+    pop_roster roster = pop_sim_roster(sim, population);
+    uint64_t id = roster.names ? pop_id(sim, population, slot) : UINT64_MAX;
+    return id < roster.count ? roster.names[id] : NULL;
 }

@@ -27,6 +27,10 @@ pop_status pop_model_open_shipped(const char *id, pop_isa isa, pop_model **model
 /** Refuses a descriptor that is not sound, naming the declaration. */
 pop_status pop_model_validate(const pop_model_def *def, pop_error *error);
 
+/** The graph that takes a given network: the one called `id` or, with NULL, the first. */
+pop_status pop_model_find_graph(const pop_model *model, const char *id, uint32_t *part,
+                                pop_error *error);
+
 /** Resolves POP_ISA_BEST, and refuses what this processor lacks. */
 pop_status pop_isa_choose(pop_isa *isa, pop_error *error);
 

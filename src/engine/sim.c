@@ -1,8 +1,8 @@
 /* A simulation's life: building, resetting, copying and freeing. */
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/text.h"
 #include "device/device.h"
+#include "engine/given.h"
 #include "engine/hooks.h"
 #include "engine/model.h"
 #include "engine/world.h"
@@ -129,8 +129,9 @@ void pop_sim_free(pop_sim *sim) {
 static uint32_t starting_size(const pop_sim *sim, uint32_t part) {
     if (pop_sim_part(sim, part)->kind == POP_GRID_PART)
         return sim->head.extent.width * sim->head.extent.height;
-    if (sim->options.network && pop_sim_part(sim, sim->given_graph)->owner == part)
-        return sim->options.network->node_count;
+    uint32_t count;
+    if (pop_given_size(sim, part, &count))
+        return count;
     const pop_param_def *size = pop_params_size_of(sim->def, pop_sim_part(sim, part));
     return size ? (uint32_t)pop_params_get(size, sim->params.data, 0) : 0;
 }
@@ -169,42 +170,18 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     memset(sim->globals.data, 0, sim->globals.bytes);
     pop_sim_measure_world(sim);
     restart_tables(sim);
+    pop_given_hold(sim);
     if (sim->model->init != POP_NONE) {
         const pop_part *init = pop_sim_part(sim, sim->model->init);
         pop_sim_call(sim, sim->model->init, init->hook, init->context);
     }
+    pop_given_release(sim);
     if (sim->options.setup)
         pop_sim_call(sim, sim->part_count, sim->options.setup, sim->options.setup_context);
     if (sim->device)
         pop_device_finish(sim);
     sim->building = false;
     return pop_sim_status(sim, error);
-}
-
-/* A given network decides the size of its graph's population. */
-static pop_status adopt_network(pop_sim *sim, const pop_options *options, pop_error *error) {
-    sim->given_graph = pop_model_part(sim->model, POP_GRAPH_PART, 0);
-    if (sim->given_graph == POP_NONE)
-        return pop_error_set(error, POP_EINPUT, "%s has no graph, so it cannot take a network",
-                             sim->def->id);
-    if (options->network_graph &&
-        pop_model_find_part(sim->model, POP_GRAPH_PART, options->network_graph, &sim->given_graph,
-                            error))
-        return POP_EINPUT;
-    const pop_part *nodes = pop_sim_part(sim, pop_sim_part(sim, sim->given_graph)->owner);
-    const pop_param_def *size = pop_params_size_of(sim->def, nodes);
-    uint32_t count = options->network->node_count;
-    if (!size)
-        return POP_OK;
-    for (size_t i = 0; i < options->setting_count; i++)
-        if (strcmp(options->settings[i].id, size->id) == 0 &&
-            pop_params_get(size, sim->first_params.data, 0) != count)
-            return pop_error_set(error, POP_EINPUT,
-                                 "the network has %u nodes, which sets %s; leave %s out", count,
-                                 size->id, size->id);
-    return pop_params_set(sim->model, sim->first_params.data,
-                          (pop_setting){size->id, pop_number_format(count, false).text}, false,
-                          error);
 }
 
 static pop_status configure(pop_sim *sim, const pop_options *options, pop_error *error) {
@@ -222,7 +199,7 @@ static pop_status configure(pop_sim *sim, const pop_options *options, pop_error 
     for (size_t i = 0; i < options->setting_count && !status; i++)
         status =
             pop_params_set(sim->model, sim->first_params.data, options->settings[i], false, error);
-    return status || !options->network ? status : adopt_network(sim, options, error);
+    return status ? status : pop_given_adopt(sim, options, error);
 }
 
 static pop_status hand_over(pop_sim *sim, pop_status status, pop_sim **result) {

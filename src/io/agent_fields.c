@@ -16,13 +16,12 @@
 static const char newborn_prefix[] = "new-";
 
 void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id) {
-    const pop_network *network = sim->options.network;
-    bool named = pop_sim_agents_named(sim, population);
-    if (named && id < network->node_count) {
-        pop_output_csv_text(file, network->names[id]);
+    pop_roster roster = pop_sim_roster(sim, population);
+    if (roster.names && id < roster.count) {
+        pop_output_csv_text(file, roster.names[id]);
         return;
     }
-    if (named)
+    if (roster.names)
         fputs(newborn_prefix, file);
     fputs(pop_whole_format((int64_t)id).text, file);
 }
@@ -30,15 +29,15 @@ void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population populatio
 bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
                         uint64_t *id) {
     uint64_t first_number = 0;
-    if (pop_sim_agents_named(sim, population)) {
-        const pop_network *network = sim->options.network;
-        for (*id = 0; *id < network->node_count; ++*id)
-            if (strcmp(network->names[*id], text) == 0)
+    pop_roster roster = pop_sim_roster(sim, population);
+    if (roster.names) {
+        for (*id = 0; *id < roster.count; ++*id)
+            if (strcmp(roster.names[*id], text) == 0)
                 return true;
         if (strncmp(text, newborn_prefix, strlen(newborn_prefix)) != 0)
             return false;
         text += strlen(newborn_prefix);
-        first_number = network->node_count;
+        first_number = roster.count;
     }
     errno = 0;
     *id = strtoull(text, NULL, 10);
@@ -47,6 +46,8 @@ bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const cha
 
 void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value) {
     const pop_lane_def *def = pop_sim_lane_def(sim, lane);
+    uint32_t label_count;
+    char *const *labels = pop_sim_lane_labels(sim, lane, &label_count);
     if (def->refers) {
         if (value.whole != POP_NOBODY)
             pop_write_agent_id(file, sim, (pop_population){pop_lane_target(sim->def, def)},
@@ -59,6 +60,8 @@ void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_pas
             fputs(pop_number_format(value.real, true).text, file);
     } else if (value.whole >= 0 && value.whole < def->state_count) {
         pop_output_csv_text(file, def->states[value.whole].name);
+    } else if (value.whole >= 0 && value.whole < label_count) {
+        pop_output_csv_text(file, labels[value.whole]);
     } else {
         fputs(pop_whole_format(value.whole).text, file);
     }

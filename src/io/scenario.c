@@ -25,6 +25,7 @@ void pop_scenario_free(pop_scenario *scenario) {
     free((void *)scenario->items);
     free(scenario->settings);
     free(scenario->events);
+    free(scenario->given_lanes);
     free(scenario->report);
     free(scenario);
 }
@@ -49,6 +50,16 @@ pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_e
         return pop_error_no_memory(error);
     scenario->events = events;
     events[scenario->event_count++] = event;
+    return POP_OK;
+}
+
+pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error) {
+    pop_given_lane *lanes =
+        with_room(scenario->given_lanes, scenario->given_lane_count, sizeof given);
+    if (!lanes)
+        return pop_error_no_memory(error);
+    scenario->given_lanes = lanes;
+    lanes[scenario->given_lane_count++] = given;
     return POP_OK;
 }
 
@@ -198,6 +209,14 @@ void pop_scenario_fill_options(const pop_scenario *scenario, pop_options *option
     if (scenario->data.network) {
         options->network = scenario->data.network;
         options->network_graph = scenario->data.network_graph;
+    }
+    if (scenario->data.roster_count) {
+        options->rosters = scenario->data.rosters;
+        options->roster_count = scenario->data.roster_count;
+    }
+    if (scenario->given_lane_count) {
+        options->given_lanes = scenario->given_lanes;
+        options->given_lane_count = scenario->given_lane_count;
     }
 }
 

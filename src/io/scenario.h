@@ -34,7 +34,8 @@ struct pop_scenario {
     pop_scenario_item **items;
     pop_setting *settings;
     pop_event *events;
-    size_t item_count, setting_count, event_count;
+    pop_given_lane *given_lanes;
+    size_t item_count, setting_count, event_count, given_lane_count;
     const pop_model *model; /**< NULL until it is bound */
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
@@ -47,6 +48,7 @@ const char *pop_scenario_value(const pop_scenario *scenario, const char *key);
 /** Their strings must last as long as the scenario. */
 pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting, pop_error *error);
 pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_error *error);
+pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error);
 
 /** Adds a line, given without its end, to the report. */
 pop_status pop_scenario_note(pop_scenario *scenario, pop_error *error, const char *format, ...)

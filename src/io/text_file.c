@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <populace/machine.h>
+
 #include <errno.h>
 #include <iconv.h>
 #include <stdbool.h>
@@ -9,6 +11,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
 
 typedef struct {
     char *bytes;
@@ -33,7 +37,7 @@ static const signature byte_order_marks[] = {
 };
 
 static const signature binary_formats[] = {
-    SIGNATURE("\x1f\x8b", "a gzip file; unpack it with gunzip"),
+    SIGNATURE("\x1f\x8b", "gzipped twice; unpack it once with gunzip"),
     SIGNATURE("\x28\xb5\x2f\xfd", "a zstd file; unpack it with unzstd"),
     SIGNATURE("\xfd\x37zXZ", "an xz file; unpack it with unxz"),
     SIGNATURE("BZh91AY&SY", "a bzip2 file; unpack it with bunzip2"),
@@ -57,23 +61,94 @@ static pop_status cannot_read(const char *path, pop_error *error) {
                          strerror(errno));
 }
 
+enum { FIRST_READ = 1 << 16, SURELY_FITS = 1 << 26 };
+
+static bool is_gzip(const contents *file) {
+    return file->size >= 2 && memcmp(file->bytes, "\x1f\x8b", 2) == 0;
+}
+
+/* The start of a binary file is enough to refuse it, and a device may never end. */
+static bool starts_as_binary(const contents *file) {
+    return strlen(file->bytes) < file->size && !match(file, byte_order_marks);
+}
+
+static pop_status make_room(contents *file, size_t capacity, const char *path, pop_error *error) {
+    bool fits = capacity < SURELY_FITS || capacity - file->size < pop_memory_available();
+    char *larger = fits ? realloc(file->bytes, capacity + 1) : NULL;
+    if (!larger)
+        return pop_error_set(error, POP_ENOMEM, "%s does not fit in memory", path);
+    file->bytes = larger;
+    return POP_OK;
+}
+
 static pop_status read_bytes(FILE *stream, const char *path, contents *file, pop_error *error) {
-    for (size_t capacity = 1 << 16; capacity < SIZE_MAX / 4; capacity *= 2) {
-        char *larger = realloc(file->bytes, capacity + 1);
-        if (!larger)
-            break;
-        file->bytes = larger;
-        size_t start = file->size;
-        file->size += fread(larger + start, 1, capacity - start, stream);
-        larger[file->size] = '\0';
+    struct stat facts;
+    size_t expected = fstat(fileno(stream), &facts) == 0 ? (size_t)facts.st_size : 0;
+    for (size_t capacity = FIRST_READ;;
+         capacity = capacity <= expected ? expected + 1 : capacity * 2) {
+        if (make_room(file, capacity, path, error))
+            return POP_ENOMEM;
+        file->size += fread(file->bytes + file->size, 1, capacity - file->size, stream);
+        file->bytes[file->size] = '\0';
         if (ferror(stream))
             return cannot_read(path, error);
-        /* The start of a binary file is enough to refuse it, and a device may never end. */
-        bool binary = !start && strlen(larger) < file->size && !match(file, byte_order_marks);
-        if (feof(stream) || binary)
+        if (feof(stream) || (capacity == FIRST_READ && !is_gzip(file) && starts_as_binary(file)))
             return POP_OK;
     }
-    return pop_error_set(error, POP_ENOMEM, "%s does not fit in memory", path);
+}
+
+static uInt at_most_a_chunk(size_t size) {
+    return size < SURELY_FITS ? (uInt)size : SURELY_FITS;
+}
+
+static pop_status inflate_all(z_stream *stream, contents packed, contents *file, const char *path,
+                              pop_error *error) {
+    size_t most = packed.size * POP_GZIP_RATIO, capacity = 0;
+    most = most > POP_GZIP_ALLOWANCE ? most : POP_GZIP_ALLOWANCE;
+    for (;;) {
+        if (file->size > most)
+            return pop_error_set(error, POP_EINPUT,
+                                 "%s unpacks to more than %d MiB and %d times its size, which is "
+                                 "the limit; if it is meant to, unpack it with gunzip",
+                                 path, POP_GZIP_ALLOWANCE >> 20, POP_GZIP_RATIO);
+        if (file->size == capacity) {
+            capacity = !capacity ? FIRST_READ : capacity > most / 2 ? most + 1 : capacity * 2;
+            if (make_room(file, capacity, path, error))
+                return POP_ENOMEM;
+        }
+        stream->next_in = (Bytef *)packed.bytes;
+        stream->avail_in = at_most_a_chunk(packed.size);
+        stream->next_out = (Bytef *)file->bytes + file->size;
+        stream->avail_out = at_most_a_chunk(capacity - file->size);
+        int result = inflate(stream, Z_NO_FLUSH);
+        packed.size -= (size_t)((char *)stream->next_in - packed.bytes);
+        packed.bytes = (char *)stream->next_in;
+        file->size = (size_t)((char *)stream->next_out - file->bytes);
+        file->bytes[file->size] = '\0';
+        if (result == Z_MEM_ERROR)
+            return pop_error_no_memory(error);
+        if (result != Z_OK && result != Z_STREAM_END)
+            return pop_error_set(error, POP_EINPUT, "%s is a gzip file that is %s; get it again",
+                                 path, result == Z_BUF_ERROR ? "cut short" : "damaged");
+        if ((result == Z_STREAM_END && !packed.size) ||
+            (capacity == FIRST_READ && starts_as_binary(file)))
+            return POP_OK;
+        if (result == Z_STREAM_END) /* files that were joined, or bgzip's blocks */
+            inflateReset(stream);
+    }
+}
+
+static pop_status unpack(contents *file, const char *path, pop_error *error) {
+    enum { GZIP_ONLY = 16 };
+    z_stream stream = {0};
+    if (inflateInit2(&stream, MAX_WBITS + GZIP_ONLY) != Z_OK)
+        return pop_error_no_memory(error);
+    contents packed = *file;
+    *file = (contents){0};
+    pop_status status = inflate_all(&stream, packed, file, path, error);
+    inflateEnd(&stream);
+    free(packed.bytes);
+    return status;
 }
 
 static pop_status decode(contents *file, const char *encoding, const char *path, pop_error *error) {
@@ -127,6 +202,8 @@ pop_status pop_text_file_read(const char *path, char **text, size_t *size, pop_e
     contents file = {0};
     pop_status status = read_bytes(stream, path, &file, error);
     fclose(stream);
+    if (status == POP_OK && is_gzip(&file))
+        status = unpack(&file, path, error);
     if (status == POP_OK)
         status = make_text(&file, path, error);
     if (status != POP_OK) {

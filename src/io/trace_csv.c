@@ -44,7 +44,7 @@ pop_status pop_trace_start(FILE *file, const pop_sim *sim, const char *who, pop_
     if (!pop_parse_agent_id(sim, trace->population, id, &trace->id))
         return pop_error_set(error, POP_EINPUT, "no %s has the id \"%s\"; %s", part->id, id,
                              pop_sim_agents_named(sim, trace->population)
-                                 ? "give one of the network's ids, or new-N for one born later"
+                                 ? "give one of your own ids, or new-N for one born later"
                                  : "ids count up from 0 in order of birth");
     fputs("tick", file);
     for (const pop_lane_def *lane = part->lanes; lane < part->lanes + part->lane_count; lane++)

@@ -118,7 +118,7 @@ static void run_pairs(schedule *job, uint32_t part) {
         job->first_fault = (uint64_t)outcome.row << 32 | outcome.fault;
 }
 
-void pop_run(pop_sim *sim, pop_kernel kernel) {
+static void run(pop_sim *sim, pop_kernel kernel) {
     const pop_part *part = pop_sim_part(sim, kernel.part);
     pop_table *table = pop_sim_table(sim, part->kernel.table);
     pop_pass_memo *memo = &sim->passes[kernel.part];
@@ -172,6 +172,12 @@ void pop_run(pop_sim *sim, pop_kernel kernel) {
     if (forbidden)
         pop_lane_expect_writable(
             sim, pop_lane_handle(sim->def, part->kernel.table, (uint32_t)__builtin_ctz(forbidden)));
+}
+
+void pop_run(pop_sim *sim, pop_kernel kernel) {
+    pop_sim_keep_given(sim);
+    run(sim, kernel);
+    pop_sim_keep_given(sim);
 }
 
 void pop_pass_init(pop_sim *sim, uint32_t part) {

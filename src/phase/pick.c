@@ -95,6 +95,7 @@ void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop
     for (uint32_t i = 0; i < count; i++)
         pop__write(sim, lane, ((const uint32_t *)rows.data)[i], bits);
     pop_buffer_free(&sim->heap, &rows);
+    pop_sim_keep_given(sim);
 }
 
 static const pop_selection *select_matches(pop_sim *sim, pop_lane lane, int64_t value) {

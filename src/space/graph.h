@@ -131,4 +131,8 @@ void pop_edges_touch(pop_sim *sim, pop_edges *edges, uint32_t node);
 /** Checks the options' network and makes it this graph's edges. */
 bool pop_edges_load_given(pop_sim *sim, pop_edges *edges);
 
+/** Writes a lane's given values, for the graph's present direction, to the network's edges that
+ *  remain: all of them, or only the mutual ones. */
+void pop_edges_write_given(pop_sim *sim, const pop_given_lane *given, bool only_mutual);
+
 #endif

@@ -28,8 +28,52 @@ bool pop_graph_given(const pop_sim *sim, pop_graph graph) {
     return pop_sim_edges(sim, graph)->given;
 }
 
-static bool is_first_holder(const pop_table *nodes, uint32_t slot) {
-    return pop__holds(nodes->view, slot) && pop_table_id(nodes, slot) == slot;
+/* The edge from one of the network's nodes to another, which is likely to stand at `likely`. */
+static uint32_t find_given(pop_sim *sim, pop_graph graph, uint32_t a, uint32_t b, uint32_t likely) {
+    const pop_edges *edges = pop_sim_edges(sim, graph);
+    if (edges->nodes->view->alive && !(pop_table_has_first_holder(edges->nodes, a) &&
+                                       pop_table_has_first_holder(edges->nodes, b)))
+        return POP_NONE;
+    if (likely < pop_edges_count(edges) && pop_edges_ends(edges, POP__SOURCE)[likely] == a &&
+        pop_edges_ends(edges, POP__TARGET)[likely] == b)
+        return likely;
+    return pop_graph_edge_between(sim, graph, a, b);
+}
+
+static void put(const pop_table *table, pop_lane lane, uint32_t edge, const void *values,
+                uint32_t row) {
+    uint32_t width = pop_type_size(lane.type);
+    if (edge != POP_NONE)
+        memcpy(pop_table_at(table, lane.index, edge), (const char *)values + (size_t)row * width,
+               width);
+}
+
+void pop_edges_write_given(pop_sim *sim, const pop_given_lane *given, bool only_mutual) {
+    pop_graph graph = {given->lane.part};
+    const pop_edges *edges = pop_sim_edges(sim, graph);
+    const pop_network *network = sim->options.network;
+    bool split = edges->directed && given->forward;
+    const void *there = split ? given->forward : given->values;
+    if (!there) {
+        pop_sim_fail(sim, POP_EINPUT,
+                     "%s is undirected, but the network gives a pair another %s each way; say how "
+                     "to join them, as in --repeats sum",
+                     edges->table->part->id, edges->table->part->lanes[given->lane.index].id);
+        return;
+    }
+    pop_table_bring_home(sim, edges->table, ~0u);
+    for (uint32_t i = 0, next_back = network->edge_count; i < given->count; i++) {
+        uint32_t a = network->sources[i], b = network->targets[i];
+        bool mutual = network->mutual && network->mutual[i];
+        next_back += mutual;
+        if ((given->missing && given->missing[i]) || (only_mutual && !mutual))
+            continue;
+        put(edges->table, given->lane, find_given(sim, graph, a, b, i), there, i);
+        if (mutual && edges->directed)
+            put(edges->table, given->lane, find_given(sim, graph, b, a, next_back - 1),
+                split ? given->backward : there, i);
+    }
+    pop_table_stamp_all(sim, edges->table, given->lane.index);
 }
 
 /* Adds or removes the way back of each two-way pair that is still joined. The graph is directed. */
@@ -40,11 +84,8 @@ static void set_ways_back(pop_sim *sim, pop_graph graph, bool wanted) {
         return;
     for (uint32_t i = 0; i < network->edge_count; i++) {
         uint32_t a = network->sources[i], b = network->targets[i];
-        if (!network->mutual[i] || !is_first_holder(edges->nodes, a) ||
-            !is_first_holder(edges->nodes, b))
-            continue;
-        uint32_t there = pop_graph_edge_between(sim, graph, a, b);
-        uint32_t back = pop_graph_edge_between(sim, graph, b, a);
+        uint32_t there = network->mutual[i] ? find_given(sim, graph, a, b, i) : POP_NONE;
+        uint32_t back = there == POP_NONE ? POP_NONE : pop_graph_edge_between(sim, graph, b, a);
         if (there == POP_NONE || wanted == (back != POP_NONE))
             continue;
         if (!wanted)
@@ -64,4 +105,9 @@ void pop_graph_set_directed(pop_sim *sim, pop_graph graph, bool directed) {
     edges->directed = directed;
     if (pop_edges_rebuild(sim, edges) && directed)
         set_ways_back(sim, graph, true);
+    for (size_t i = 0; edges->given && i < sim->options.given_lane_count; i++) {
+        const pop_given_lane *given = &sim->options.given_lanes[i];
+        if (given->lane.part == graph.part && given->forward && !pop_failed(sim))
+            pop_edges_write_given(sim, given, true);
+    }
 }

@@ -121,6 +121,7 @@ void pop_fill(pop_sim *sim, pop_lane lane, double value) {
     } else if (pop_lane_expect_writable(sim, lane)) {
         pop_table_fill(table, lane.index, 0, table->view->rows, bits);
         pop_table_stamp_all(sim, table, lane.index);
+        pop_sim_keep_given(sim);
     }
 }
 

@@ -32,6 +32,9 @@ struct pop_sim {
     struct pop_pass_memo *passes;
     uint64_t graph_parts; /**< a bit for each graph */
     uint32_t given_graph; /**< the part that takes the options' network */
+    /** Set while POP_INIT runs over given lanes: puts back those written after `given_seen`. */
+    void (*restore_given)(pop_sim *sim);
+    uint64_t given_seen;
 
     pop_buffer params, first_params, globals;
     uint64_t params_stamp;
@@ -83,6 +86,11 @@ bool pop_sim_copy_buffer(pop_sim *sim, pop_buffer *to, const pop_buffer *from);
 /** Returns the time until now. A change is newer than it exactly if it is made after this call. */
 static inline uint64_t pop_sim_mark_time(pop_sim *sim) {
     return sim->head.clock++;
+}
+
+static inline void pop_sim_keep_given(pop_sim *sim) {
+    if (__builtin_expect(sim->restore_given != NULL, 0))
+        sim->restore_given(sim);
 }
 
 /** The threads worth waking for this much work. */

@@ -106,6 +106,12 @@ static inline uint64_t pop_table_id(const pop_table *table, uint32_t row) {
     return ids ? ids[row] : row;
 }
 
+/** Whether the agent that started in `slot` lives. */
+static inline bool pop_table_has_first_holder(const pop_table *table, uint32_t slot) {
+    pop_table_recall_rows(table);
+    return pop__holds(table->view, slot) && pop_table_id(table, slot) == slot;
+}
+
 static inline uint32_t pop_table_blocks(const pop_table *table) {
     return (table->view->rows + POP_BLOCK_ROWS - 1) / POP_BLOCK_ROWS;
 }

@@ -36,7 +36,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     pop_error error;
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++) {
         pop_network *network;
-        if (pop_network_read(path, &(pop_network_options){choices[i]}, &network, &error) == POP_OK)
+        if (pop_network_read(path, &(pop_network_options){.columns = choices[i]}, &network,
+                             &error) == POP_OK)
             check_simple(network);
         else
             require(error.status == POP_EINPUT);

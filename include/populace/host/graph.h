@@ -54,7 +54,7 @@ POP_API uint32_t pop_graph_pick_neighbor(pop_sim *sim, pop_graph graph, const ui
 
 /** Changes how the edges are read, and not the edges; O(edges) if it changes, so it is free to call
  *  every tick. The exception is a pair that a given network lists both ways, which has two edges
- *  while the graph is directed. A graph starts undirected. */
+ *  while the graph is directed. A graph starts undirected, unless a given network is directed. */
 POP_API void pop_graph_set_directed(pop_sim *sim, pop_graph graph, bool directed);
 POP_API bool pop_graph_directed(const pop_sim *sim, pop_graph graph);
 

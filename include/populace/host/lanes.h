@@ -134,6 +134,11 @@ POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float va
         pop__write(sim, lane, row, pop_float_to_bits(value));
 }
 
+/** Whether the user gave this lane's starting values. POP_INIT can read them, and whatever it
+ * writes over them is undone, so it need ask only before drawing a value that something else
+ * follows. */
+POP_API bool pop_lane_given(const pop_sim *sim, pop_lane lane);
+
 /** Sets every row. */
 POP_API void pop_fill(pop_sim *sim, pop_lane lane, double value);
 

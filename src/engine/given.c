@@ -1,0 +1,212 @@
+#include "engine/given.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "engine/model.h"
+#include "space/graph.h"
+#include "store/lanes.h"
+
+#include <string.h>
+
+static bool is_networked(const pop_sim *sim, uint32_t part) {
+    return sim->options.network && pop_sim_part(sim, sim->given_graph)->owner == part;
+}
+
+static bool find_roster(const pop_sim *sim, uint32_t part, pop_roster *roster) {
+    const pop_network *network = is_networked(sim, part) ? sim->options.network : NULL;
+    *roster = (pop_roster){.population = {part}};
+    if (network)
+        *roster = (pop_roster){{part}, network->node_count, network->names};
+    for (size_t i = 0; i < sim->options.roster_count; i++)
+        if (sim->options.rosters[i].population.part == part) {
+            *roster = sim->options.rosters[i];
+            return true;
+        }
+    return network;
+}
+
+pop_roster pop_sim_roster(const pop_sim *sim, pop_population population) {
+    pop_roster roster;
+    find_roster(sim, population.part, &roster);
+    return roster;
+}
+
+bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count) {
+    pop_roster roster;
+    bool given = find_roster(sim, part, &roster);
+    *count = roster.count;
+    return given;
+}
+
+static const pop_given_lane *find_lane(const pop_sim *sim, pop_lane lane) {
+    for (size_t i = 0; i < sim->options.given_lane_count; i++) {
+        const pop_given_lane *given = &sim->options.given_lanes[i];
+        if (given->lane.part == lane.part && given->lane.index == lane.index)
+            return given;
+    }
+    return NULL;
+}
+
+bool pop_lane_given(const pop_sim *sim, pop_lane lane) {
+    return find_lane(sim, lane);
+}
+
+char *const *pop_sim_lane_labels(const pop_sim *sim, pop_lane lane, uint32_t *count) {
+    const pop_given_lane *given = find_lane(sim, lane);
+    *count = given ? given->label_count : 0;
+    return *count ? given->labels : NULL;
+}
+
+static bool is_set(const pop_options *options, const char *id) {
+    for (size_t i = 0; i < options->setting_count; i++)
+        if (strcmp(options->settings[i].id, id) == 0)
+            return true;
+    return false;
+}
+
+static pop_status adopt_size(pop_sim *sim, const pop_options *options, uint32_t part,
+                             pop_error *error) {
+    uint32_t count;
+    if (!pop_given_size(sim, part, &count))
+        return POP_OK;
+    bool networked = is_networked(sim, part);
+    if (networked && count != options->network->node_count)
+        return pop_error_set(error, POP_EINPUT,
+                             "the roster has %u agents, but the network %u nodes", count,
+                             options->network->node_count);
+    const pop_param_def *size = pop_params_size_of(sim->def, pop_sim_part(sim, part));
+    if (!size)
+        return POP_OK;
+    if (is_set(options, size->id) && pop_params_get(size, sim->first_params.data, 0) != count)
+        return pop_error_set(error, POP_EINPUT, "the %s has %u %s, which sets %s; leave %s out",
+                             networked ? "network" : "table of agents", count,
+                             networked ? "nodes" : "rows", size->id, size->id);
+    return pop_params_set(sim->model, sim->first_params.data,
+                          (pop_setting){size->id, pop_number_format(count, false).text}, false,
+                          error);
+}
+
+static pop_status adopt_direction(pop_sim *sim, const pop_options *options, pop_error *error) {
+    uint32_t index;
+    if (!options->network->directed || is_set(options, "directed") ||
+        pop_model_find_param(sim->model, "directed", &index, NULL) ||
+        sim->def->params[index].kind != POP_BOOL)
+        return POP_OK;
+    return pop_params_set(sim->model, sim->first_params.data, (pop_setting){"directed", "true"},
+                          false, error);
+}
+
+static bool holds_only_values(const pop_given_lane *given, const void *values) {
+    bool sound = true;
+    for (uint32_t row = 0; values && row < given->count; row++)
+        if (given->missing && given->missing[row])
+            continue;
+        else if (given->lane.type == POP_F32)
+            sound &= !__builtin_isnan(((const float *)values)[row]);
+        else if (given->lane.state_count)
+            sound &= ((const uint8_t *)values)[row] < given->lane.state_count;
+    return sound;
+}
+
+static bool is_sound(const pop_sim *sim, const pop_given_lane *given) {
+    pop_lane lane = given->lane;
+    const pop_part *part = lane.part < sim->part_count ? pop_sim_part(sim, lane.part) : NULL;
+    if (!part || lane.index >= part->lane_count || part->lanes[lane.index].kind == POP_END)
+        return false;
+    bool on_edges = sim->options.network && lane.part == sim->given_graph;
+    return (on_edges || part->kind == POP_POPULATION_PART || part->kind == POP_GRID_PART) &&
+           lane.type == part->lanes[lane.index].type &&
+           lane.state_count == part->lanes[lane.index].state_count &&
+           !given->forward == !given->backward && (given->values || (on_edges && given->forward)) &&
+           holds_only_values(given, given->values) && holds_only_values(given, given->forward) &&
+           holds_only_values(given, given->backward);
+}
+
+pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *error) {
+    pop_status status = POP_OK;
+    if (options->network && !(status = pop_model_find_graph(sim->model, options->network_graph,
+                                                            &sim->given_graph, error)))
+        status = adopt_direction(sim, options, error);
+    for (size_t i = 0; i < options->roster_count && !status; i++) {
+        uint32_t part = options->rosters[i].population.part;
+        if (part >= sim->part_count || pop_sim_part(sim, part)->kind != POP_POPULATION_PART)
+            status = pop_error_set(error, POP_EINPUT, "roster %zu is for no population", i);
+    }
+    for (uint32_t part = 0; part < sim->part_count && !status; part++)
+        status = adopt_size(sim, options, part, error);
+    for (size_t i = 0; i < options->given_lane_count && !status; i++)
+        if (!is_sound(sim, &options->given_lanes[i]))
+            status = pop_error_set(error, POP_EINPUT,
+                                   "given lane %zu must be a lane of a population, a grid or the "
+                                   "given network, with values that it can hold",
+                                   i);
+    return status;
+}
+
+pop_status pop_model_find_graph(const pop_model *model, const char *id, uint32_t *part,
+                                pop_error *error) {
+    *part = pop_model_part(model, POP_GRAPH_PART, 0);
+    if (*part == POP_NONE)
+        return pop_error_set(error, POP_EINPUT, "%s has no graph, so it cannot take a network",
+                             model->def.id);
+    return id ? pop_model_find_part(model, POP_GRAPH_PART, id, part, error) : POP_OK;
+}
+
+static void write_lane(pop_sim *sim, const pop_given_lane *given) {
+    const pop_table *table = pop_sim_table(sim, given->lane.part);
+    size_t width = pop_type_size(given->lane.type);
+    if (table->part->kind == POP_GRAPH_PART) {
+        pop_edges_write_given(sim, given, false);
+        return;
+    }
+    if (given->count && !given->missing && !table->view->alive)
+        memcpy(pop_table_at(table, given->lane.index, 0), given->values, given->count * width);
+    else
+        for (uint32_t row = 0; row < given->count; row++)
+            if (!(given->missing && given->missing[row]) && pop_table_has_first_holder(table, row))
+                memcpy(pop_table_at(table, given->lane.index, row),
+                       (const char *)given->values + row * width, width);
+    pop_table_stamp_all(sim, table, given->lane.index);
+}
+
+static bool was_written(const pop_sim *sim, pop_lane lane) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    for (uint32_t block = 0; block < pop_table_blocks(table); block++)
+        if (pop_table_stamps(table, block)[lane.index] > sim->given_seen)
+            return true;
+    return false;
+}
+
+static void restore(pop_sim *sim) {
+    for (size_t i = 0; i < sim->options.given_lane_count && !pop_failed(sim); i++) {
+        const pop_given_lane *given = &sim->options.given_lanes[i];
+        pop_lane_bring_home(sim, given->lane);
+        if (was_written(sim, given->lane))
+            write_lane(sim, given);
+    }
+    sim->given_seen = pop_sim_mark_time(sim);
+}
+
+void pop_given_hold(pop_sim *sim) {
+    if (sim->options.network && sim->options.network->directed && !pop_failed(sim))
+        pop_graph_set_directed(sim, (pop_graph){sim->given_graph}, true);
+    for (size_t i = 0; i < sim->options.given_lane_count && !pop_failed(sim); i++) {
+        const pop_given_lane *given = &sim->options.given_lanes[i];
+        const pop_table *table = pop_sim_table(sim, given->lane.part);
+        uint32_t rows = table->part->kind == POP_GRAPH_PART ? sim->options.network->edge_count
+                                                            : table->view->rows;
+        if (given->count == rows)
+            write_lane(sim, given);
+        else
+            pop_sim_fail(sim, POP_EINPUT, "%s has %u rows, but %u values are given for its lane %s",
+                         table->part->id, rows, given->count,
+                         pop_sim_lane_def(sim, given->lane)->id);
+        sim->restore_given = restore;
+        sim->given_seen = pop_sim_mark_time(sim);
+    }
+}
+
+void pop_given_release(pop_sim *sim) {
+    pop_sim_keep_given(sim);
+    sim->restore_given = NULL;
+}

@@ -1,0 +1,18 @@
+/* What the user gave a simulation: its agents' number and names, and the values of lanes. */
+#ifndef POP_ENGINE_GIVEN_H
+#define POP_ENGINE_GIVEN_H
+
+#include "store/state.h"
+
+/** Checks the options' network, rosters and lanes, and sets the parameters that follow from them.
+ *  `options` still has its settings. */
+pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *error);
+
+/** Whether the user gave this population its size. */
+bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count);
+
+/** Writes the given lanes into fresh tables, and holds them there until pop_given_release. */
+void pop_given_hold(pop_sim *sim);
+void pop_given_release(pop_sim *sim);
+
+#endif
