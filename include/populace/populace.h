@@ -211,6 +211,10 @@ typedef struct {
      *  run that is stopped. A failure ends the run. May be NULL. */
     pop_status (*sample)(void *context, uint64_t tick, const double *columns, pop_error *error);
     uint64_t every;
+    /** For what needs the state and not the statistics, such as saving. Called after any sample: at
+     *  the first tick, at each tick that it asks for in `next`, and at the last, where `next` is
+     *  NULL. A failure ends the run. May be NULL. */
+    pop_status (*visit)(void *context, uint64_t tick, uint64_t *next, pop_error *error);
     void (*progress)(void *context, uint64_t tick); /**< about ten times a second. May be NULL */
     void *context;
     /** Once it is not 0, the run ends at a tick, with POP_ESTOPPED. May be NULL. */

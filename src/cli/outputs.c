@@ -53,7 +53,7 @@ pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenari
                             pop_error *error) {
     cli_signals_explain_crashes(scenario->model_name);
     for (cli_output *output = outputs; output < outputs + count; output++) {
-        if (!output->path)
+        if (!output->path || output->is_folder)
             continue;
         pop_status status = pop_output_open(output->path, &output->output, error);
         if (status)
@@ -62,7 +62,7 @@ pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenari
         if ((status = refuse_replacing_input(output, scenario, error)))
             return status;
         for (const cli_output *other = outputs; other < output; other++)
-            if (other->path && same_place(other, output))
+            if (other->output.file && same_place(other, output))
                 return pop_error_set(
                     error, POP_EINPUT, "%s and %s would both write to %s; give each its own file",
                     other->option, output->option,

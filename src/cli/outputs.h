@@ -9,6 +9,9 @@ typedef struct {
     const char *option; /**< such as "--stats" */
     const char *path;   /**< NULL if it was not asked for */
     pop_output output;
+    bool is_folder; /**< then it is not opened */
+    uint64_t every; /**< the ticks between its writes, or 0 to write at the end alone */
+    void *kept;     /**< by its kind's functions */
 } cli_output;
 
 /** Opens those that have a path. Refuses two that lead to one place, and one that would replace a

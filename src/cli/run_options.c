@@ -28,16 +28,24 @@ static pop_status take_picture_size(const cli_option *option, char *text, pop_er
 }
 
 static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
-    bool stats = request->outputs[CLI_STATS].path;
     if (request->traced)
-        request->outputs[CLI_TRACE].path = "-";
-    if (request->every && !stats && !request->traced && !request->chart && !request->json)
+        cli_request_output(request, "--trace")->path = "-";
+    bool has_rows = request->traced || cli_request_output(request, "--stats")->path;
+    bool samples = request->chart;
+    for (size_t i = 0; i < cli_output_kind_count; i++) {
+        const cli_output_kind *kind = &cli_output_kinds[i];
+        samples |= request->outputs[i].path && kind->sample;
+        if (request->outputs[i].every && !request->outputs[i].path)
+            return pop_error_set(error, POP_EINPUT, "%s needs %s %s", kind->every_option,
+                                 kind->option, kind->value);
+    }
+    if (request->every && !samples && !request->json)
         return pop_error_set(error, POP_EINPUT,
                              "--every needs --stats FILE, --trace ID or --chart");
-    if (request->picture.width && !request->outputs[CLI_PICTURE].path)
+    if (request->picture.width && !cli_request_output(request, "--picture")->path)
         return pop_error_set(error, POP_EINPUT, "--picture-size needs --picture FILE");
     if (!request->every)
-        request->every = stats || request->traced ? 1 : 1 + request->steps / CHART_SAMPLES;
+        request->every = has_rows ? 1 : 1 + request->steps / CHART_SAMPLES;
     if (!request->picture.width)
         request->picture = pop_picture_options_default();
     return POP_OK;
@@ -55,33 +63,40 @@ static pop_status carry_out(cli_request *request, pop_error *error) {
     return POP_OK;
 }
 
+/* Returns where the options end. */
+static cli_option *add_output_options(cli_request *request, cli_option *option) {
+    for (size_t i = 0; i < cli_output_kind_count; i++) {
+        const cli_output_kind *kind = &cli_output_kinds[i];
+        cli_output *output = &request->outputs[i];
+        *output = (cli_output){.option = kind->option, .is_folder = kind->is_folder};
+        if (kind->value)
+            *option++ = (cli_option)CLI_TEXT(kind->option, kind->value, kind->help, &output->path);
+        if (kind->every_option)
+            *option++ = (cli_option)CLI_COUNT(kind->every_option, "N", kind->every_help,
+                                              &output->every, 1, INT64_MAX);
+    }
+    return option;
+}
+
 static pop_status run_model(const cli_command *command, int argc, char **argv, pop_error *error) {
-    cli_request request = {.steps = 100,
-                           .outputs = {[CLI_STATS] = {.option = "--stats"},
-                                       [CLI_AGENTS] = {.option = "--agents"},
-                                       [CLI_PICTURE] = {.option = "--picture"},
-                                       [CLI_HISTORY] = {.option = "--history"},
-                                       [CLI_TRACE] = {.option = "--trace"}}};
-    const cli_option options[] = {
+    cli_request request = {.steps = 100};
+    const cli_option before[] = {
         CLI_FLAG("--params", "list parameters, actions and statistics, and stop", &request.params),
         CLI_COUNT("--steps", "N", "run until tick N (default 100)", &request.steps, 0, INT64_MAX),
-        CLI_TEXT("--stats", "FILE", "write the statistics as CSV; - is standard output",
-                 &request.outputs[CLI_STATS].path),
         CLI_COUNT("--every", "N", "sample tick 0, every Nth and the last (default 1)",
-                  &request.every, 1, INT64_MAX),
-        CLI_TEXT("--agents", "FILE", "write the final agents as CSV",
-                 &request.outputs[CLI_AGENTS].path),
+                  &request.every, 1, INT64_MAX)};
+    const cli_option after[] = {
+        CLI_CUSTOM("--picture-size", "WxH", "the size in pixels; one number for a square",
+                   take_picture_size, &request.picture),
         CLI_TEXT("--trace", "ID", "print one agent tick by tick; or POPULATION:ID",
                  &request.traced),
-        CLI_TEXT("--history", "FILE", "write the past values that the model kept as CSV",
-                 &request.outputs[CLI_HISTORY].path),
-        CLI_TEXT("--picture", "FILE", "draw the final state as a PNG",
-                 &request.outputs[CLI_PICTURE].path),
-        CLI_CUSTOM("--picture-size", "WxH", "its size in pixels; one number for a square",
-                   take_picture_size, &request.picture),
         CLI_FLAG("--chart", "draw the statistics in the terminal", &request.chart),
         CLI_FLAG("--json", "print a JSON object in place of the summary", &request.json),
         {0}};
+    cli_option
+        options[(sizeof before + sizeof after) / sizeof *after + 2 * (size_t)CLI_MOST_OUTPUTS];
+    memcpy(add_output_options(&request, mempcpy(options, before, sizeof before)), after,
+           sizeof after);
     pop_status status = cli_scenario_parse(&request.scenario, command, argc, argv, options, error);
     if (!status)
         status = carry_out(&request, error);

@@ -7,10 +7,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_TEMPORARIES = 8 };
+enum { MOST_TEMPORARIES = 24 };
 
 /* timeout(1) signals the process and then its group, which is one request and not two. */
 #define ECHO_SECONDS 0.05
@@ -34,6 +35,9 @@ static _Atomic double first_request_at;
 static char temporaries[MOST_TEMPORARIES][PATH_MAX];
 static atomic_int temporary_count;
 
+static pop_output *_Atomic rescued[MOST_TEMPORARIES];
+static atomic_int rescued_count;
+
 static void remove_temporaries(void) {
     for (int i = 0; i < temporary_count; i++)
         unlink(temporaries[i]);
@@ -54,6 +58,27 @@ static void on_fatal_signal(int number) {
     raise(number);
 }
 
+/* Flushing is safe here, since a model's code never runs in the middle of writing a row. */
+static void rescue_rows(void) {
+    for (int i = 0; i < rescued_count; i++) {
+        const pop_output *output = rescued[i];
+        if (!output->file || fflush(output->file) != 0 || !output->destination ||
+            (output->temporary && rename(output->temporary, output->destination) != 0))
+            continue;
+        tell("populace: the rows so far are in ");
+        tell(output->name);
+        tell("\n");
+    }
+}
+
+/* A model may call exit. */
+static void on_exit_by_model(void) {
+    if (!rescued_count)
+        return;
+    rescue_rows();
+    remove_temporaries();
+}
+
 /* Threads often crash together. The first speaks and ends the program, and the others wait. */
 static void on_crash(int number) {
     while (atomic_flag_test_and_set(&crash_told))
@@ -71,6 +96,7 @@ static void on_crash(int number) {
                                  "\n"};
     for (size_t word = 0; word < sizeof words / sizeof *words; word++)
         tell(words[word]);
+    rescue_rows();
     on_fatal_signal(number);
 }
 
@@ -106,6 +132,7 @@ void cli_signals_install(void) {
     handle_if_default(SIGHUP, on_stop_request);
     handle(SIGPIPE, on_fatal_signal);
     handle(SIGXFSZ, SIG_IGN);
+    atexit(on_exit_by_model);
 }
 
 void cli_signals_defer(void) {
@@ -119,6 +146,15 @@ void cli_signals_remove_on_end(const char *path) {
     temporary_count++;
     handle_if_default(SIGQUIT, on_fatal_signal);
     handle_if_default(SIGXCPU, on_fatal_signal);
+}
+
+void cli_signals_keep_on_crash(pop_output *output) {
+    if (!output) {
+        rescued_count = 0;
+    } else if (rescued_count < MOST_TEMPORARIES) {
+        rescued[rescued_count] = output;
+        rescued_count++;
+    }
 }
 
 void cli_signals_explain_crashes(const char *model) {

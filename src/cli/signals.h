@@ -2,6 +2,8 @@
 #ifndef POP_CLI_SIGNALS_H
 #define POP_CLI_SIGNALS_H
 
+#include "io/output.h"
+
 #include <signal.h>
 
 /** The signal that asked for a stop after cli_signals_defer, or 0. */
@@ -16,6 +18,10 @@ void cli_signals_defer(void);
 
 /** Has a temporary file removed if a signal ends the program. Takes NULL. */
 void cli_signals_remove_on_end(const char *path);
+
+/** Has the rows written so far put in place if the model crashes or exits. NULL forgets all such
+ *  outputs, which must be done before they cease to exist. */
+void cli_signals_keep_on_crash(pop_output *output);
 
 /** From now on a crash is blamed on `model`, on standard error, and removes the temporary files. */
 void cli_signals_explain_crashes(const char *model);

@@ -12,6 +12,7 @@ typedef struct {
     pop_sim *sim;
     const pop_plan *plan;
     pop_schedule schedule;
+    uint64_t next_visit;
     uint64_t stretch; /**< the most ticks between two looks at the clock */
     double step_seconds, reported_at;
 } run;
@@ -33,6 +34,8 @@ static void advance(run *job) {
     ticks = least(ticks, pop_schedule_clear_ticks(&job->schedule));
     if (plan->sample && plan->every)
         ticks = least(ticks, plan->every - tick % plan->every);
+    if (job->next_visit > tick)
+        ticks = least(ticks, job->next_visit - tick);
     double start = pop_seconds();
     pop_sim_advance(job->sim, ticks, plan->stop);
     double now = pop_seconds();
@@ -45,6 +48,15 @@ static void advance(run *job) {
         plan->progress(plan->context, pop_tick(job->sim));
         job->reported_at = now;
     }
+}
+
+static pop_status visit(run *job, bool last, pop_error *error) {
+    const pop_plan *plan = job->plan;
+    uint64_t tick = pop_tick(job->sim);
+    if (!plan->visit || (!last && tick < job->next_visit))
+        return POP_OK;
+    job->next_visit = UINT64_MAX;
+    return plan->visit(plan->context, tick, last ? NULL : &job->next_visit, error);
 }
 
 static pop_status follow_plan(run *job, pop_error *error) {
@@ -63,6 +75,8 @@ static pop_status follow_plan(run *job, pop_error *error) {
                 return status;
             sampled = tick;
         }
+        if ((status = visit(job, done || stopped, error)))
+            return status;
         if (done || stopped)
             return done ? POP_OK
                         : pop_error_set(error, POP_ESTOPPED, "stopped at tick %" PRIu64, tick);

@@ -1,4 +1,6 @@
 /* A simulation's life: building, resetting, copying and freeing. */
+#include "engine/sim.h"
+
 #include "base/error.h"
 #include "base/parallel.h"
 #include "device/device.h"
@@ -155,6 +157,18 @@ static void restart_tables(pop_sim *sim) {
     }
 }
 
+static void start_afresh(pop_sim *sim) {
+    restart_tables(sim);
+    pop_given_hold(sim);
+    if (sim->model->init != POP_NONE) {
+        const pop_part *init = pop_sim_part(sim, sim->model->init);
+        pop_sim_call(sim, sim->model->init, init->hook, init->context);
+    }
+    pop_given_release(sim);
+    if (sim->options.setup)
+        pop_sim_call(sim, sim->part_count, sim->options.setup, sim->options.setup_context);
+}
+
 pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     if (sim->running)
         return pop_error_set(error, POP_EMODEL, "a hook cannot reset its own simulation");
@@ -169,15 +183,10 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     memcpy(sim->params.data, sim->first_params.data, sim->model->params_bytes);
     memset(sim->globals.data, 0, sim->globals.bytes);
     pop_sim_measure_world(sim);
-    restart_tables(sim);
-    pop_given_hold(sim);
-    if (sim->model->init != POP_NONE) {
-        const pop_part *init = pop_sim_part(sim, sim->model->init);
-        pop_sim_call(sim, sim->model->init, init->hook, init->context);
-    }
-    pop_given_release(sim);
-    if (sim->options.setup)
-        pop_sim_call(sim, sim->part_count, sim->options.setup, sim->options.setup_context);
+    if (sim->origin.load)
+        sim->origin.load(sim, sim->origin.context);
+    else
+        start_afresh(sim);
     if (sim->device)
         pop_device_finish(sim);
     sim->building = false;
@@ -210,17 +219,25 @@ static pop_status hand_over(pop_sim *sim, pop_status status, pop_sim **result) {
     return status;
 }
 
-pop_status pop_sim_create(const pop_model *model, const pop_options *options, pop_sim **result,
-                          pop_error *error) {
+pop_status pop_sim_create_from(const pop_model *model, const pop_options *options,
+                               pop_origin origin, pop_sim **result, pop_error *error) {
     *result = NULL;
     pop_sim *sim = make_empty(model, options);
     if (!sim)
         return pop_error_no_memory(error);
+    sim->origin = origin;
     pop_status status = configure(sim, options, error);
     return hand_over(sim, status ? status : pop_sim_reset(sim, options->seed, error), result);
 }
 
+pop_status pop_sim_create(const pop_model *model, const pop_options *options, pop_sim **result,
+                          pop_error *error) {
+    return pop_sim_create_from(model, options, (pop_origin){0}, result, error);
+}
+
+/* Whatever is copied here is state, which a checkpoint must also hold (io/checkpoint.h). */
 static void copy_state(pop_sim *copy, const pop_sim *sim) {
+    copy->origin = sim->origin;
     copy->head.tick = sim->head.tick;
     copy->head.extent = sim->head.extent;
     copy->world_width = sim->world_width;

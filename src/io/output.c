@@ -10,9 +10,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 static pop_status cannot_write(pop_error *error, pop_status status, const char *name, int cause) {
     return pop_error_set(error, status, "cannot write %s: %s", name, strerror(cause ? cause : EIO));
@@ -54,33 +56,65 @@ static char *follow_links(const char *path) {
     return current;
 }
 
-/* mkstemp would ignore the umask, which cannot be read without changing it for every thread. */
-static int create_temporary(pop_output *output, const char *path, const struct stat *existing) {
-    uint64_t unique;
-    if (getentropy(&unique, sizeof unique) != 0)
-        return -1;
-    char name[40];
-    snprintf(name, sizeof name, ".populace-%016" PRIx64 ".tmp", unique);
-    output->destination = follow_links(path);
-    char *temporary = output->destination ? path_beside(output->destination, name) : NULL;
-    if (!temporary)
-        return -1;
-    mode_t mode = existing ? existing->st_mode & 0777 : 0666;
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (descriptor < 0) {
-        free(temporary);
-        return -1;
-    }
-    output->temporary = temporary;
-    if (existing)
-        fchmod(descriptor, mode); /* fails only where the file system has no permissions */
-    return descriptor;
-}
-
 static bool is_open_as(const struct stat *file, int descriptor) {
     struct stat opened;
     return fstat(descriptor, &opened) == 0 && opened.st_dev == file->st_dev &&
            opened.st_ino == file->st_ino;
+}
+
+/* A writer holds a lock on its temporary file, and only the holder renames or removes one. */
+static bool claim(int descriptor, const char *path) {
+    struct stat named;
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0 && lstat(path, &named) == 0 &&
+           is_open_as(&named, descriptor);
+}
+
+static void remove_if_abandoned(const char *path) {
+    int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0)
+        return;
+    if (claim(descriptor, path))
+        unlink(path);
+    close(descriptor);
+}
+
+/* mkstemp would ignore the umask, which cannot be read without changing it for every thread. */
+static int create_numbered(pop_output *output, uint64_t number, mode_t mode) {
+    char name[40];
+    snprintf(name, sizeof name, ".populace-%016" PRIx64 ".tmp", number);
+    char *path = path_beside(output->destination, name);
+    if (!path)
+        return -1;
+    remove_if_abandoned(path);
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    errno = descriptor < 0 ? errno : 0;
+    /* Some file systems have no locks, and then nobody can have taken it either. */
+    if (descriptor >= 0 && !claim(descriptor, path) &&
+        (!errno || errno == EWOULDBLOCK || errno == ENOENT)) {
+        close(descriptor);
+        descriptor = -1;
+        errno = EEXIST;
+    }
+    if (descriptor < 0)
+        free(path);
+    else
+        output->temporary = path;
+    return descriptor;
+}
+
+/* The name follows from the destination's, so the next writer clears what a killed one left. */
+static int create_temporary(pop_output *output, const char *path, const struct stat *existing) {
+    if (!(output->destination = follow_links(path)))
+        return -1;
+    const char *name = basename(output->destination);
+    uint64_t number = XXH3_64bits(name, strlen(name));
+    mode_t mode = existing ? existing->st_mode & 0777 : 0666;
+    int descriptor = create_numbered(output, number, mode);
+    if (descriptor < 0 && errno == EEXIST && getentropy(&number, sizeof number) == 0)
+        descriptor = create_numbered(output, number, mode);
+    if (descriptor >= 0 && existing)
+        fchmod(descriptor, mode); /* fails only where the file system has no permissions */
+    return descriptor;
 }
 
 static FILE *open_file(pop_output *output, const char *path) {
@@ -141,31 +175,41 @@ pop_status pop_output_check(const pop_output *output, pop_error *error) {
     return ferror(output->file) ? cannot_write(error, POP_EIO, output->name, errno) : POP_OK;
 }
 
-static bool finish(pop_output *output) {
+/* A folder that cannot be read or synced is no reason to give up a file that is in place. */
+static void sync_folder(const char *path) {
+    char *name = path_beside(path, ".");
+    int folder = name ? open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    free(name);
+}
+
+pop_status pop_output_publish(pop_output *output, pop_error *error) {
     FILE *file = output->file;
-    if (fflush(file) != 0 || ferror(file) || (output->temporary && fsync(fileno(file)) != 0))
-        return false;
-    output->file = NULL;
-    if (file != stdout && fclose(file) != 0)
-        return false;
-    if (output->temporary && rename(output->temporary, output->destination) != 0)
-        return false;
-    free(output->temporary);
+    if (fflush(file) != 0 || ferror(file) || (output->destination && fsync(fileno(file)) != 0) ||
+        (output->temporary && rename(output->temporary, output->destination) != 0))
+        return cannot_write(error, POP_EIO, output->name, errno);
+    char *renamed = output->temporary;
     output->temporary = NULL;
-    return true;
+    if (renamed)
+        sync_folder(output->destination);
+    free(renamed);
+    return POP_OK;
 }
 
 pop_status pop_output_commit(pop_output *output, pop_error *error) {
-    pop_status status = finish(output) ? POP_OK : cannot_write(error, POP_EIO, output->name, errno);
+    pop_status status = pop_output_publish(output, error);
     pop_output_discard(output);
     return status;
 }
 
 void pop_output_discard(pop_output *output) {
-    if (output->file && output->file != stdout)
-        fclose(output->file);
     if (output->temporary)
         unlink(output->temporary);
+    if (output->file && output->file != stdout)
+        fclose(output->file);
     free(output->name);
     free(output->destination);
     free(output->temporary);

@@ -10,7 +10,7 @@
 typedef struct {
     FILE *file;        /**< write here; NULL once committed or discarded */
     char *name;        /**< private: what messages call the file */
-    char *destination; /**< private */
+    char *destination; /**< where the temporary file goes; NULL when writing in place */
     char *temporary;   /**< for a signal handler to remove; NULL when writing in place */
 } pop_output;
 
@@ -25,6 +25,9 @@ bool pop_output_same_destination(const pop_output *a, const pop_output *b);
 /** Fails with POP_EIO if a write has failed so far. It does not flush, so it is cheap. Call it
  *  straight after writing, while errno still holds the cause. */
 pop_status pop_output_check(const pop_output *output, pop_error *error);
+
+/** Puts what has been written so far in place and on the disk. Later writes add to that file. */
+pop_status pop_output_publish(pop_output *output, pop_error *error);
 
 /** Puts the file in place and releases `output`. On failure (POP_EIO) nothing is left behind, and
  *  an older file of that name is as it was. Standard output is flushed and stays open. */

@@ -13,11 +13,18 @@ typedef struct {
     uint64_t tick, count;
 } pop_cursor;
 
+/** A start other than the model's own. `load` fills the tables of an emptied simulation. */
+typedef struct {
+    void (*load)(pop_sim *sim, const void *context);
+    const void *context;
+} pop_origin;
+
 struct pop_sim {
     pop__head head;
     const pop_model *model;
     const pop_model_def *def;
     pop_options options; /**< without its settings, and with the number of threads filled in */
+    pop_origin origin;
     pop_isa isa;
     const pop_row_loops *loops;
     const uint64_t

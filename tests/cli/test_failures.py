@@ -143,15 +143,17 @@ def test_a_model_that_fails_keeps_its_rows(populace, probe):
     assert not Path("a.csv").exists()
 
 
-def test_a_model_that_crashes_says_so_and_leaves_no_file(populace, probe):
+def test_a_model_that_crashes_says_so_and_keeps_its_rows(populace, probe):
     def no_core():
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
-    run = ["run", probe, "--set", "trouble=crash@3", "--stats", "s.csv"]
+    run = ["run", probe, "--set", "trouble=crash@3", "--stats", "s.csv", "--agents", "a.csv"]
     result = populace(*run, status=-signal.SIGABRT, preexec_fn=no_core)
     assert "the model crashed (SIGABRT)" in result.stderr
     assert f"populace check {probe}" in result.stderr
-    assert [path.name for path in Path().iterdir()] == ["probe.c"]
+    assert "the rows so far are in s.csv" in result.stderr
+    assert sorted(path.name for path in Path().iterdir()) == ["probe.c", "s.csv"]
+    assert Path("s.csv").read_text() == populace("run", probe, "--steps=3", "--stats=-").stdout
 
 
 def write_converter(kernel, step):
