@@ -15,10 +15,12 @@ endif
 configure = CC="$(2)" cmake -S . -B $(1) -G Ninja --log-level=WARNING $(3)
 compile = cmake --build $(1) -j $(JOBS) --target $(2)
 run_tests = ctest --test-dir $(1) -j $(JOBS) --output-on-failure --no-tests=error
+with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 # $(call sources,PATTERNS): the files that git tracks or would offer to.
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
+.PHONY: python
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
         configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
@@ -41,8 +43,12 @@ install: all
 clean:
 	rm -rf build build-gpu build-gpu.log
 
-test: setup-test
-	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON)
+python: setup-build .venv/installed
+	$(call configure,build,$(CC),$(with_python))
+	$(call compile,build,python_package)
+
+test: setup-test .venv/installed
+	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON $(with_python))
 	$(call compile,build,all)
 	$(call run_tests,build)
 
@@ -108,9 +114,9 @@ web/node_modules/.installed: web/package-lock.json | setup-build
 	npm --prefix web ci --loglevel=error
 	touch $@
 
-.venv/installed: scripts/lint-requirements.txt | setup-lint
+.venv/installed: scripts/lint-requirements.txt python/requirements.txt | setup-python
 	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	.venv/bin/pip install --quiet --disable-pip-version-check $(addprefix -r ,$^)
 	touch $@
 
 bench: setup-bench

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs with apt whatever a job needs and this machine lacks. Silent when all is there.
-# Usage: scripts/setup.sh build|test|lint|bench
+# Usage: scripts/setup.sh build|test|lint|python|bench
 set -euo pipefail
 
 # PACKAGE, or PACKAGE:COMMAND where that command on PATH does as well.
@@ -15,9 +15,10 @@ test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-
     pocl-opencl-icd python3-pytest time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;
+python) needs=(python3-dev python3-venv) ;;
 bench) needs=("${build[@]}" "${clang[@]}" python3 time) ;;
 *)
-    echo "usage: $0 build|test|lint|bench" >&2
+    echo "usage: $0 build|test|lint|python|bench" >&2
     exit 2
     ;;
 esac
@@ -63,7 +64,7 @@ major_version() {
 install_missing "${needs[@]}"
 
 # These depend on which compilers the distribution turned out to have.
-if [[ $1 != lint ]] && (($(major_version gcc) < 12)); then
+if [[ $1 != lint && $1 != python ]] && (($(major_version gcc) < 12)); then
     install_missing gcc-12:gcc-12
 fi
 if [[ $1 == test && ! -d $(clang -print-resource-dir)/lib ]]; then

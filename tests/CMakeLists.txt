@@ -52,3 +52,11 @@ foreach(name cli bench)
            ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${pytest_environment}")
 endforeach()
+
+# A sanitized library cannot be loaded into a plain interpreter.
+if(POPULACE_PYTHON AND NOT POPULACE_SANITIZE)
+  add_test(NAME python COMMAND ${POPULACE_PYTHON} -m pytest -q -rs -p no:cacheprovider -m "not slow"
+           ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES TIMEOUT 1800 ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;${environment}")
+endif()

@@ -4,6 +4,7 @@
 
 #include <populace/machine.h>
 
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,9 +34,57 @@ pop_status pop_heap_admit(pop_heap *heap, size_t more, pop_error *error) {
                          (double)total / (1 << 30), (double)heap->limit / (1 << 30));
 }
 
-static void *grow(const pop_buffer *buffer, size_t bytes) {
+struct pop_pin {
+    pop_buffer memory;
+    atomic_size_t holders; /* the heap is one, for as long as the pin is in its list */
+    struct pop_pin *next;
+};
+
+static struct pop_pin **link_to_pin(pop_heap *heap, const pop_buffer *buffer) {
+    struct pop_pin **link = &heap->pins;
+    while (*link && (*link)->memory.data != buffer->data)
+        link = &(*link)->next;
+    return link;
+}
+
+static void release(const pop_buffer *memory) {
+    if (memory->bytes >= MAPPED_FROM)
+        munmap(memory->data, memory->bytes);
+    else
+        free(memory->data);
+}
+
+struct pop_pin *pop_buffer_pin(pop_heap *heap, const pop_buffer *buffer) {
+    struct pop_pin **link = link_to_pin(heap, buffer);
+    if (!*link) {
+        if (!(*link = malloc(sizeof **link)))
+            return NULL;
+        **link = (struct pop_pin){.memory = *buffer, .holders = 1};
+    }
+    (*link)->holders++;
+    return *link;
+}
+
+void pop_buffer_unpin(struct pop_pin *pin) {
+    if (--pin->holders)
+        return;
+    release(&pin->memory);
+    free(pin);
+}
+
+static void let_go(pop_heap *heap, const pop_buffer *buffer) {
+    struct pop_pin **link = link_to_pin(heap, buffer), *pin = *link;
+    if (pin) {
+        *link = pin->next;
+        pop_buffer_unpin(pin);
+    } else {
+        release(buffer);
+    }
+}
+
+static void *grow(pop_heap *heap, const pop_buffer *buffer, size_t bytes) {
     void *data;
-    if (buffer->bytes >= MAPPED_FROM) {
+    if (buffer->bytes >= MAPPED_FROM && !*link_to_pin(heap, buffer)) {
         data = mremap(buffer->data, buffer->bytes, bytes, MREMAP_MAYMOVE);
         return data == MAP_FAILED ? NULL : data;
     }
@@ -52,7 +101,7 @@ static void *grow(const pop_buffer *buffer, size_t bytes) {
     }
     if (buffer->data)
         memcpy(data, buffer->data, buffer->bytes);
-    free(buffer->data);
+    let_go(heap, buffer);
     return data;
 }
 
@@ -64,7 +113,7 @@ pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, 
     pop_status status = pop_heap_admit(heap, bytes - buffer->bytes, error);
     if (status)
         return status;
-    void *data = grow(buffer, bytes);
+    void *data = grow(heap, buffer, bytes);
     if (!data)
         return pop_error_no_memory(error);
     heap->used += bytes - buffer->bytes;
@@ -73,10 +122,7 @@ pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, 
 }
 
 void pop_buffer_free(pop_heap *heap, pop_buffer *buffer) {
-    if (buffer->bytes >= MAPPED_FROM)
-        munmap(buffer->data, buffer->bytes);
-    else
-        free(buffer->data);
+    let_go(heap, buffer);
     heap->used -= buffer->bytes;
     *buffer = (pop_buffer){0};
 }

@@ -9,7 +9,8 @@
 
 typedef struct {
     size_t used;
-    size_t limit; /**< 0 until it is needed, since reading it costs more than a small run */
+    size_t limit;         /**< 0 until it is needed, since reading it costs more than a small run */
+    struct pop_pin *pins; /**< a list */
 } pop_heap;
 
 /** Aligned to 64 bytes. A zeroed one is empty. */
@@ -24,5 +25,12 @@ pop_status pop_heap_admit(pop_heap *heap, size_t more, pop_error *error);
 /** Grows to at least `bytes`, keeping the contents and zeroing what is new. */
 pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, pop_error *error);
 void pop_buffer_free(pop_heap *heap, pop_buffer *buffer);
+
+/** Keeps a buffer's present memory valid until pop_buffer_unpin: if the buffer grows or is freed
+ *  meanwhile, it leaves that memory behind, no longer counted. NULL if memory is short. */
+struct pop_pin *pop_buffer_pin(pop_heap *heap, const pop_buffer *buffer);
+
+/** Any thread may call it, also after the heap has gone. */
+void pop_buffer_unpin(struct pop_pin *pin);
 
 #endif

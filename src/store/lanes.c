@@ -56,16 +56,19 @@ static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
                         lane.type == POP_F32 ? "_real" : "");
 }
 
+const char *pop_lane_obstacle(const pop_sim *sim, pop_lane lane) {
+    if (pop_table_allowed_lanes(sim, pop_sim_table(sim, lane.part)) >> lane.index & 1)
+        return NULL;
+    return sim->observing ? "is not a VIEW lane: observing must not change the run"
+           : pop_sim_part(sim, lane.part)->kind == POP_COHORTS_PART
+               ? "is changed only by adding, thinning, splitting and merging cohorts"
+               : "is changed only by adding and removing edges";
+}
+
 bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane) {
-    uint32_t allowed = pop_table_allowed_lanes(sim, pop_sim_table(sim, lane.part));
-    return (!pop_failed(sim) && (allowed >> lane.index & 1)) ||
-           pop_sim_fail(
-               sim, POP_EMODEL,
-               sim->observing ? "%s_%s is not a VIEW lane: observing must not change the run"
-               : pop_sim_part(sim, lane.part)->kind == POP_COHORTS_PART
-                   ? "%s_%s is changed only by adding, thinning, splitting and merging cohorts"
-                   : "%s_%s is changed only by adding and removing edges",
-               LANE_NAME(sim, lane));
+    const char *obstacle = pop_lane_obstacle(sim, lane);
+    return obstacle ? pop_sim_fail(sim, POP_EMODEL, "%s_%s %s", LANE_NAME(sim, lane), obstacle)
+                    : !pop_failed(sim);
 }
 
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane) {
@@ -150,18 +153,19 @@ pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing) {
 }
 
 /* Other lanes can hold anything that their C type can. */
-static void check_borrowed_values(pop_sim *sim, const pop_table *table, pop_lane lane) {
-    const float *reals = table->view->lanes[lane.index];
-    uint8_t *states = table->view->lanes[lane.index], highest = 0;
-    uint32_t rows = table->view->rows, not_numbers = 0;
+bool pop_lane_find_unfit(pop_lane lane, const void *values, uint32_t rows, double *unfit) {
+    const float *reals = values;
+    const uint8_t *states = values;
+    uint8_t highest = 0;
+    uint32_t not_numbers = 0;
     if (lane.type == POP_F32)
         for (uint32_t row = 0; row < rows; row++)
             not_numbers |= reals[row] != reals[row];
     if (lane.state_count)
         for (uint32_t row = 0; row < rows; row++)
             highest = states[row] > highest ? states[row] : highest;
-    if (not_numbers || (lane.state_count && highest >= lane.state_count))
-        pop_lane_refuse_value(sim, lane, not_numbers ? (double)NAN : highest);
+    *unfit = not_numbers ? (double)NAN : highest;
+    return not_numbers || (lane.state_count && highest >= lane.state_count);
 }
 
 void pop_release(pop_sim *sim, pop_lane lane) {
@@ -173,7 +177,9 @@ void pop_release(pop_sim *sim, pop_lane lane) {
     }
     if (table->borrowed_for_writing & bit) {
         pop_table_stamp_all(sim, table, lane.index);
-        check_borrowed_values(sim, table, lane);
+        double unfit;
+        if (pop_lane_find_unfit(lane, table->view->lanes[lane.index], table->view->rows, &unfit))
+            pop_lane_refuse_value(sim, lane, unfit);
     }
     table->borrowed &= ~bit;
     table->borrowed_for_writing &= ~bit;

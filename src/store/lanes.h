@@ -51,4 +51,10 @@ static inline pop_lane pop_lane_of_key(const pop_sim *sim, uint64_t key) {
 
 bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane);
 
+/** Why serial code may not write this lane just now, to follow its name; or NULL. */
+const char *pop_lane_obstacle(const pop_sim *sim, pop_lane lane);
+
+/** Whether an array of the lane's type has a value that the lane cannot hold, and which. */
+bool pop_lane_find_unfit(pop_lane lane, const void *values, uint32_t rows, double *unfit);
+
 #endif

@@ -1,0 +1,47 @@
+#include "support.h"
+
+#include "base/error.h"
+#include "io/build.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+pop_status python_model_compile(const char *text, const char *name, const char *folder,
+                                const pop_model_options *options, pop_model **model,
+                                pop_error *error) {
+    pop_recipe recipe = {.name = name, .folder = folder, .text = text, .options = *options};
+    return pop_model_load(&recipe, RTLD_LOCAL, model, error);
+}
+
+static bool make_room(python_series *series) {
+    if (series->count < series->capacity)
+        return true;
+    size_t capacity = 2 * series->capacity + 256;
+    uint64_t *ticks = reallocarray(series->ticks, capacity, sizeof *ticks);
+    if (!ticks)
+        return false;
+    series->ticks = ticks;
+    double *values = reallocarray(series->values, capacity, (series->width + 1) * sizeof *values);
+    if (!values)
+        return false;
+    series->values = values;
+    series->capacity = capacity;
+    return true;
+}
+
+pop_status python_series_add(void *context, uint64_t tick, const double *columns,
+                             pop_error *error) {
+    python_series *series = context;
+    if (!make_room(series))
+        return pop_error_no_memory(error);
+    series->ticks[series->count] = tick;
+    memcpy(series->values + series->count++ * series->width, columns,
+           series->width * sizeof *columns);
+    return POP_OK;
+}
+
+void python_series_free(python_series *series) {
+    free(series->ticks);
+    free(series->values);
+}

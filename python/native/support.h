@@ -1,0 +1,28 @@
+/* What the package needs in C beside the public headers. Every header of this folder reaches
+ * Python as they do. */
+#ifndef POP_PYTHON_SUPPORT_H
+#define POP_PYTHON_SUPPORT_H
+
+#include <populace/populace.h>
+
+/** Compiles and loads a model's text. `name` is for messages, and `folder`, which is absolute or
+ *  NULL, for its #include "...". */
+pop_status python_model_compile(const char *text, const char *name, const char *folder,
+                                const pop_model_options *options, pop_model **model,
+                                pop_error *error);
+
+/** A run's samples, gathered without the interpreter's lock. Starts zeroed but for `width`. */
+typedef struct {
+    size_t width, count, capacity;
+    uint64_t *ticks;
+    double *values; /**< `width` for each tick */
+} python_series;
+
+/** A plan's `sample`, whose context is a python_series. */
+pop_status python_series_add(void *context, uint64_t tick, const double *columns, pop_error *error);
+void python_series_free(python_series *series);
+
+/** A plan's `progress`, which lets the interpreter run its signal handlers. (_calls.py) */
+extern void python_progress(void *context, uint64_t tick);
+
+#endif

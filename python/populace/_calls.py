@@ -1,0 +1,159 @@
+"""Calling the engine: text, statuses, ownership, and exceptions that cross C."""
+
+from __future__ import annotations
+
+import operator
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterator
+from types import TracebackType
+from typing import Any, NoReturn, SupportsIndex, TypeAlias
+
+from . import errors
+from ._native import ffi, lib
+
+CData: TypeAlias = Any
+Path: TypeAlias = "str | os.PathLike[str]"
+
+_EXCEPTIONS = {
+    lib.POP_EINPUT: errors.InputError,
+    lib.POP_ENOMEM: errors.OutOfMemoryError,
+    lib.POP_EIO: errors.SystemFailure,
+    lib.POP_EMODEL: errors.ModelError,
+    lib.POP_ESTOPPED: errors.StateError,
+}
+
+
+def encode(value: Path) -> bytes:
+    encoded = os.fsencode(value)
+    if b"\0" in encoded:
+        raise errors.InputError(f"{value!r} holds a null character")
+    return encoded
+
+
+def decode(text: CData) -> str:
+    """NULL gives the empty string."""
+    return os.fsdecode(ffi.string(text)) if text else ""
+
+
+def c_text(value: Path | None) -> CData:
+    """For a field of a struct. The caller keeps the result for as long as the struct."""
+    return ffi.NULL if value is None else ffi.new("char[]", encode(value))
+
+
+def whole(name: str, value: object, bits: int = 64, least: int = 0) -> int:
+    """An argument for an unsigned C type. It may be written like 1e6."""
+    exact = int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(exact, SupportsIndex) and least <= operator.index(exact) < 1 << bits:
+        return operator.index(exact)
+    raise errors.InputError(
+        f"{name} must be a whole number from {least} to {(1 << bits) - 1}, not {value!r}"
+    )
+
+
+def choose(name: str, value: str, choices: dict[str, int]) -> int:
+    if value not in choices:
+        raise errors.InputError(f"{name} cannot be {value!r}; choose from {', '.join(choices)}")
+    return choices[value]
+
+
+def until_null(function: Callable[[int], CData]) -> Iterator[CData]:
+    """The results of one of the engine's functions that give NULL past the last."""
+    index = 0
+    while item := function(index):
+        yield item
+        index += 1
+
+
+class _Thread(threading.local):
+    deferred: BaseException | None = None
+    watch: Watch | None = None
+
+
+_thread = _Thread()
+
+
+def defer(_: object, exception: BaseException, traceback: TracebackType | None) -> None:
+    """The `onerror` of a callback. The engine call that led to it raises the exception."""
+    if _thread.deferred is None:
+        _thread.deferred = exception.with_traceback(traceback)
+    if _thread.watch:
+        _thread.watch.stop[0] = 1
+
+
+def fail(error: CData) -> NoReturn:
+    _raise_deferred()
+    raise _EXCEPTIONS[error.status](ffi.string(error.message).decode(errors="replace"))
+
+
+def _raise_deferred() -> None:
+    exception, _thread.deferred = _thread.deferred, None
+    if exception:
+        raise exception
+
+
+def call(function: Callable[..., int], *arguments: object) -> None:
+    """Calls a function that ends with a `pop_error *`, without the interpreter's lock."""
+    error = ffi.new("pop_error *")
+    if status := function(*arguments, error):
+        error.status = status
+        fail(error)
+
+
+def create(c_type: str, function: Callable[..., int], *arguments: object) -> CData:
+    """The same, for a function whose last argument before the error gets a new `c_type`."""
+    result = ffi.new(f"{c_type} **")
+    call(function, *arguments, result)
+    return result[0]
+
+
+def find(result: CData, function: Callable[..., int], *arguments: object) -> CData:
+    """The same, for a function that looks a name up and writes to `result`."""
+    try:
+        call(function, *arguments, result)
+    except errors.InputError as error:
+        raise errors.UnknownName(str(error)) from None
+    return result[0]
+
+
+class Owned:
+    """An object of the engine's, freed before all that it `needs`, even in a cycle of garbage."""
+
+    def __init__(self, pointer: CData, free: Callable[[CData], None], *needs: object) -> None:
+        self.pointer = pointer
+        self.needs = needs
+        self.free = weakref.finalize(self, _free, free, pointer, needs)
+        self.free.atexit = False  # a daemon thread may still be using it
+
+
+def _free(free: Callable[[CData], None], pointer: CData, _needs: object) -> None:
+    free(pointer)
+
+
+class Watch:
+    """Surrounds a long call that has a `stop` flag and calls python_progress now and then.
+
+    Python runs its signal handlers on entering the callback. If one raises, as Ctrl-C's does, or
+    if `progress` does, the flag is set and the exception comes out of the call.
+    """
+
+    def __init__(self, progress: Callable[[int], object] | None = None) -> None:
+        self.progress = progress
+        self.stop = ffi.new("sig_atomic_t *")
+
+    def __enter__(self) -> Watch:
+        self._outer, _thread.watch = _thread.watch, self
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _thread.watch = self._outer
+        _raise_deferred()
+
+
+def _report_progress(_context: CData, done: int) -> None:
+    if _thread.watch and _thread.watch.progress:
+        _thread.watch.progress(done)
+
+
+ffi.def_extern("python_progress", onerror=defer)(_report_progress)

@@ -1,0 +1,85 @@
+"""The one way to a pop_sim, which lets one thread in at a time."""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from typing import TYPE_CHECKING
+
+from ._calls import CData, Owned
+from ._native import ffi, lib
+from .errors import StateError
+
+if TYPE_CHECKING:
+    from .tables import Order
+
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+
+
+class Handle:
+    """`with handle as pointer` waits for other threads, and refuses a simulation that has gone."""
+
+    def __init__(self, owned: Owned | None, pointer: CData) -> None:
+        """Without `owned`, the simulation is the engine's own, as in a model's hook."""
+        self.owned = owned
+        self.pointer = pointer
+        self.lock = threading.RLock()
+        self.error = ffi.new("pop_error *")
+        self.version = 0  # rises with every call that may add or remove rows
+        self.orders: dict[int, Order] = {}  # by part; each is good for one version
+        self.running = False
+        self._depth = 0
+        self.gone = ""  # why it can no longer be used
+        self._on_device = bool(lib.pop_sim_device(pointer))
+        _handles.add(self)
+
+    def __enter__(self) -> CData:
+        with self.lock:
+            if self.gone:
+                raise StateError(self.gone)
+            self.lock.acquire()
+            self._depth += 1
+            return self.pointer
+
+    def __exit__(self, *_: object) -> None:
+        self._depth -= 1
+        self.lock.release()
+
+    def expect_idle(self, doing: str) -> None:
+        """Refuses what would pull the state from under a run, as a progress function might."""
+        if self.running:
+            raise StateError(f"a simulation cannot {doing} while it is running")
+
+    def close(self) -> None:
+        with self.lock:
+            if self._depth:
+                raise StateError("a simulation cannot be closed from inside one of its own calls")
+            self.gone = self.gone or "the simulation is closed"
+            if self.owned:
+                self.owned.free()
+            self.owned = None
+
+    def _abandon_if_unusable(self) -> None:
+        """In a forked child, which has neither the parent's other threads nor its device."""
+        idle = self.lock.acquire(blocking=False)
+        if idle:
+            self.lock.release()
+        if idle and not self._on_device:
+            return
+        self.lock, self._depth = threading.RLock(), 0
+        self.gone = (
+            "this process was forked while the simulation was "
+            f"{'on a device' if idle else 'in use by another thread'}; "
+            'use multiprocessing\'s "spawn" method'
+        )
+        if self.owned:
+            self.owned.free.detach()
+
+
+def _after_fork() -> None:
+    for handle in _handles:
+        handle._abandon_if_unusable()
+
+
+os.register_at_fork(after_in_child=_after_fork)

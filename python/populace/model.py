@@ -1,0 +1,162 @@
+"""A model: read-only, and shared by any number of simulations."""
+
+from __future__ import annotations
+
+import inspect
+import os
+import textwrap
+from collections.abc import Callable
+from keyword import iskeyword
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import parameters, scenario
+from ._calls import CData, Owned, Path, c_text, choose, create, decode, encode, until_null
+from ._native import ffi, lib
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+TABLE_KINDS = {
+    lib.POP_POPULATION_PART: "population",
+    lib.POP_GRAPH_PART: "graph",
+    lib.POP_LIST_PART: "list",
+    lib.POP_GRID_PART: "grid",
+    lib.POP_COHORTS_PART: "cohorts",
+}
+_ISAS = {decode(lib.pop_isa_name(n)): n for n in ffi.typeof("pop_isa").elements}
+
+
+def shipped() -> list[str]:
+    """The ids of the shipped models."""
+    return [decode(id) for id in until_null(lib.pop_shipped_id)]
+
+
+class Model:
+    """A shipped model by its id, or a .c file, which is compiled and cached.
+
+    Call it to build a Simulation. help() on a model lists its parameters.
+    """
+
+    def __init__(self, name: Path, *, isa: str = "best", compiler: str | None = None) -> None:
+        options, _keep = _options(isa, compiler)
+        self._adopt(create("pop_model", lib.pop_model_open, encode(name), options))
+        if os.fspath(name) in shipped():
+            self._recipe = (_open, (self.id, isa))
+        else:
+            folder = os.path.realpath(os.path.dirname(name))
+            self._recipe = (_compile, (self.source, os.fspath(name), folder, isa, compiler))
+
+    @staticmethod
+    def from_source(
+        text: str, *, name: str = "model.c", isa: str = "best", compiler: str | None = None
+    ) -> Model:
+        """Compiles the text of a model. Messages call it `name`."""
+        return _compile(text, name, os.getcwd(), isa, compiler)
+
+    _recipe: tuple[Callable[..., Model], tuple[object, ...]]
+
+    def _adopt(self, pointer: CData, *needs: object) -> None:
+        """Takes over a pop_model, which `needs` must outlive."""
+        self._owned = Owned(pointer, lib.pop_model_close, *needs)
+        self._pointer = pointer
+        definition = lib.pop_model_describe(pointer)
+        self._parts = [definition.parts[i] for i in range(definition.part_count)]
+        self.id = decode(definition.id)
+        self.title = decode(definition.title)
+        self.description = decode(definition.description)
+        self.source = decode(lib.pop_model_source(pointer)) or None
+        described = (
+            parameters.describe(definition.params[i]) for i in range(definition.param_count)
+        )
+        self.params = MappingProxyType({parameter.id: parameter for parameter in described})
+        self.actions = tuple(decode(p.id) for p in self._parts if p.kind == lib.POP_ACTION_PART)
+        self.tables = tuple(decode(p.id) for p in self._parts if p.kind in TABLE_KINDS)
+        self.stats = tuple(
+            decode(lib.pop_model_column_name(pointer, column))
+            for column in range(lib.pop_model_column_count(pointer))
+        )
+        self.__doc__ = self._manual()
+
+    def __call__(self, **keywords: Any) -> Simulation:
+        from .simulation import Simulation
+
+        return Simulation(self, **keywords)
+
+    def _text(self, id: str, value: Any) -> str:
+        """A parameter's value as text, which would not show that a table is the wrong way up."""
+        shape = self.params[id].shape if id in self.params else ()
+        if shape and len(given := np.shape(value)) > 1 and given != shape:
+            raise InputError(f"{id} is a table of shape {shape}, not {given}")
+        return parameters.as_text(value)
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        from .simulation import Simulation
+
+        options = inspect.signature(Simulation).parameters.values()
+        defaults = {
+            **dict.fromkeys(scenario.KEYS),
+            **{option.name: option.default for option in options if option.kind == _KEYWORD},
+        }
+        own = {id: parameter.default for id, parameter in self.params.items()}
+        return inspect.Signature(
+            [
+                inspect.Parameter(name, _KEYWORD, default=default)
+                for name, default in {**own, **defaults, **own}.items()
+                if name.isidentifier() and not iskeyword(name)
+            ]
+        )
+
+    def _manual(self) -> str:
+        sections = {
+            "Parameters": "\n".join(map(str, self.params.values())),
+            "Actions": textwrap.fill(", ".join(self.actions)),
+            "Statistics": textwrap.fill(", ".join(self.stats)),
+            "Tables": "\n".join(
+                f"{decode(part.id)} ({TABLE_KINDS[part.kind]}): "
+                + ", ".join(decode(part.lanes[i].id) for i in range(part.lane_count))
+                for part in self._parts
+                if part.kind in TABLE_KINDS
+            ),
+            "Schedules and input files": scenario.manual(),
+        }
+        shown = (f"{h}:\n{textwrap.indent(text, '    ')}" for h, text in sections.items() if text)
+        return "\n\n".join([self.title, textwrap.fill(self.description), *shown])
+
+    def __reduce__(self) -> tuple[Callable[..., Model], tuple[object, ...]]:
+        return self._recipe
+
+    def __repr__(self) -> str:
+        return f"<populace.Model {self.id}>"
+
+
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
+
+
+def as_model(model: Model | Path) -> Model:
+    """What every function that takes a model makes of its argument."""
+    return model if isinstance(model, Model) else Model(model)
+
+
+def _options(isa: str, compiler: str | None) -> tuple[CData, CData]:
+    text = c_text(compiler)
+    return ffi.new(
+        "pop_model_options *", {"isa": choose("isa", isa, _ISAS), "compiler": text}
+    ), text
+
+
+def _open(id: str, isa: str) -> Model:
+    return Model(id, isa=isa)
+
+
+def _compile(text: str, name: str, folder: str, isa: str, compiler: str | None) -> Model:
+    options, _keep = _options(isa, compiler)
+    arguments = (encode(text), encode(name), encode(folder), options)
+    model = Model.__new__(Model)
+    model._adopt(create("pop_model", lib.python_model_compile, *arguments))
+    model._recipe = (_compile, (text, name, folder, isa, compiler))
+    return model

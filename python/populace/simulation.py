@@ -1,0 +1,251 @@
+"""One run of a model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from . import running
+from ._calls import CData, Owned, Path, call, choose, create, decode, encode, fail, whole
+from ._handle import Handle
+from ._native import ffi, lib
+from .errors import InputError, UnknownName
+from .model import TABLE_KINDS, Model, as_model
+from .parameters import Parameters
+from .scenario import Scenario
+from .tables import Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DEVICES = {
+    name.removeprefix("POP_DEVICE_").lower(): number
+    for number, name in sorted(ffi.typeof("pop_device_kind").elements.items())
+}
+_step = lib.pop_sim_step
+
+
+def make_options(seed: int | None, threads: int, device: str, device_number: int) -> CData:
+    options = ffi.new("pop_options *", lib.pop_options_default())
+    if seed is not None:
+        options.seed, options.reseed = whole("seed", seed), True
+    options.threads = whole("threads", threads, 32)
+    options.device = choose("device", device, _DEVICES)
+    options.device_number = whole("device_number", device_number, 32)
+    return options
+
+
+class Simulation:
+    """Builds tick 0 of a model: a Model, a shipped id or the path of a .c file.
+
+    Other keywords are the model's parameters, and the command line's options for schedules and
+    input files; help(model) lists both. No result depends on `threads` or `device`.
+
+    The model's tables are attributes and items: sim.node.state is a lane of the table `node`.
+    """
+
+    def __init__(
+        self,
+        model: Model | Path,
+        /,
+        *,
+        seed: int | None = None,
+        threads: int = 0,
+        device: str = "cpu",
+        device_number: int = 0,
+        **keywords: object,
+    ) -> None:
+        model = as_model(model)
+        options = make_options(seed, threads, device, device_number)
+        scenario = Scenario(model, keywords)
+        scenario.read()
+        pointer = create("pop_sim", lib.pop_scenario_build, scenario.pointer, options)
+        self._adopt(model, scenario, pointer)
+
+    def _adopt(self, model: Model, scenario: Scenario, pointer: CData, *needs: object) -> None:
+        """Takes over a pop_sim, which `needs` must outlive."""
+        self.model = model
+        self._scenario = scenario
+        self._handle = Handle(Owned(pointer, lib.pop_sim_free, scenario.owned, *needs), pointer)
+        self._scheduled = bool(scenario.plan().event_count)
+        self._series: running.Series | None = None
+
+    def step(self, ticks: int = 1) -> None:
+        """Goes on for some ticks, following the schedule but gathering no statistics."""
+        handle = self._handle
+        # One tick is the inner loop of many a script, so it goes the shortest way.
+        with handle.lock:
+            if ticks != 1 or self._scheduled or handle.gone or handle.running:
+                running.step(self, whole("ticks", ticks))
+                return
+            handle.version += 1
+            if _step(handle.pointer, 1, handle.error):
+                fail(handle.error)
+
+    def run(
+        self,
+        ticks: int | None = None,
+        *,
+        until: int | None = None,
+        every: int = 1,
+        stop: str | None = None,
+        progress: running.Progress = False,
+    ) -> pd.DataFrame:
+        """Goes on for some `ticks`, or `until` a tick, and returns the statistics by tick.
+
+        There are rows for the present tick, each multiple of `every` and the last tick.
+        `stop` is a condition, such as "infected == 0". `progress` is True for a tqdm bar, or a
+        function that gets the tick about ten times a second.
+        """
+        if (ticks is None) == (until is None):
+            raise InputError("give either a number of ticks or until=TICK")
+        with self._handle:
+            last = until if ticks is None else self.tick + whole("ticks", ticks)
+            running.run(self, whole("until", last), whole("every", every), stop, progress)
+            return self.series
+
+    @property
+    def series(self) -> pd.DataFrame:
+        """What the latest `run` gathered, also if Ctrl-C or a failure ended it."""
+        return (self._series or running.Series(self.model)).frame()
+
+    def act(self, action: str) -> None:
+        """Runs one of the model's actions."""
+        with self._handle as pointer:
+            self._handle.version += 1
+            call(lib.pop_sim_act_named, pointer, encode(action))
+
+    def reset(self, seed: int | None = None) -> None:
+        """Goes back to the start, with the first parameters and, if one is given, a new seed."""
+        with self._handle as pointer:
+            self._handle.expect_idle("reset")
+            self._handle.version += 1
+            call(lib.pop_sim_reset, pointer, self.seed if seed is None else whole("seed", seed))
+
+    def copy(self) -> Simulation:
+        """A second simulation that continues exactly as this one would."""
+        copy = Simulation.__new__(Simulation)
+        with self._handle as pointer:
+            needs = self._handle.owned.needs[1:] if self._handle.owned else ()
+            second = create("pop_sim", lib.pop_sim_copy, pointer)
+            copy._adopt(self.model, self._scenario, second, *needs)
+        return copy
+
+    def close(self) -> None:
+        """Frees the memory now. Arrays that were taken from it stay readable."""
+        self._handle.close()
+
+    @property
+    def params(self) -> Parameters:
+        """The present parameters. Assign to change a live one: sim.params.recovery_chance = 0.2."""
+        return Parameters(self)
+
+    @property
+    def stats(self) -> dict[str, float]:
+        """The present statistics by column. NaN means missing."""
+        columns = ffi.new("double[]", len(self.model.stats))
+        with self._handle as pointer:
+            call(lib.pop_sim_stats, pointer, columns)
+        return dict(zip(self.model.stats, columns, strict=True))
+
+    @property
+    def state_hash(self) -> str:
+        """Sixteen hex digits, equal for equal states on any machine."""
+        result = ffi.new("uint64_t *")
+        with self._handle as pointer:
+            call(lib.pop_sim_hash, pointer, result)
+        return f"{result[0]:016x}"
+
+    @property
+    def tick(self) -> int:
+        return self._ask(lib.pop_tick)
+
+    @property
+    def seed(self) -> int:
+        return self._ask(lib.pop_sim_seed)
+
+    @property
+    def threads(self) -> int:
+        return self._ask(lib.pop_sim_threads)
+
+    @property
+    def population(self) -> int:
+        """The living agents and the members of cohorts or, in a model with neither, the cells."""
+        return self._ask(lib.pop_sim_population)
+
+    @property
+    def heap_bytes(self) -> int:
+        return self._ask(lib.pop_sim_heap_bytes)
+
+    @property
+    def device(self) -> str:
+        """The name of the OpenCL device, or "cpu"."""
+        with self._handle as pointer:
+            device = lib.pop_sim_device(pointer)
+            return decode(device.name) if device else "cpu"
+
+    @property
+    def report(self) -> str:
+        """What was read from the input files, and what was dropped or unmatched."""
+        return decode(lib.pop_scenario_report(self._scenario.pointer))
+
+    def _ask(self, function: Any) -> int:
+        with self._handle as pointer:
+            return int(function(pointer))
+
+    def _prepare_view(self, pointer: CData) -> None:
+        call(lib.pop_sim_prepare_view, pointer)
+
+    def __getitem__(self, name: str) -> Table:
+        for index, part in enumerate(self.model._parts):
+            if part.kind in TABLE_KINDS and decode(part.id) == name:
+                return Table(self, index)
+        tables = ", ".join(self.model.tables)
+        raise UnknownName(f'{self.model.id} has no table "{name}"; choose from {tables}')
+
+    def __getattr__(self, name: str) -> Table:
+        if name.startswith("_") or name == "model":
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Refuses what would look like an edit and change nothing."""
+        if not name.startswith("_") and "model" in self.__dict__:
+            hint = f"; use sim.params.{name} = ..." if name in self.model.params else ""
+            raise AttributeError(f"a simulation's {name} cannot be set{hint}")
+        object.__setattr__(self, name, value)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.model.tables]
+
+    def __enter__(self) -> Simulation:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __copy__(self) -> Simulation:
+        return self.copy()
+
+    def __deepcopy__(self, _memo: object) -> Simulation:
+        return self.copy()
+
+    def __repr__(self) -> str:
+        state = "closed" if self._handle.gone else f"at tick {self.tick}, seed {self.seed}"
+        return f"<populace.Simulation of {self.model.id}, {state}>"
+
+
+def run(
+    model: Model | Path,
+    /,
+    steps: int = 100,
+    *,
+    every: int = 1,
+    progress: running.Progress = False,
+    **keywords: Any,
+) -> pd.DataFrame:
+    """Runs until tick `steps`, as `populace run` does, and returns the statistics by tick.
+
+    Other keywords are those of Simulation.
+    """
+    with Simulation(model, **keywords) as sim:
+        return sim.run(until=steps, every=every, progress=progress)
