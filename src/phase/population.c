@@ -70,7 +70,7 @@ static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
     ((uint8_t *)view->alive)[slot] = 1;
     if (children)
         children[slot] = 0;
-    pop_table_start_row(sim, table, slot, 0);
+    pop_table_start_row(sim, table, slot);
     pop_population_announce(sim, table, slot);
     return slot;
 }

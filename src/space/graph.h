@@ -1,8 +1,9 @@
 /* The inside of a graph.
  *
  * The edge list is a table, with the ends as its first two lanes. Each node also has a row of
- * neighbours, a span of one shared array. A full row moves to the end with twice the room, and the
- * rows are repacked when most of the array is stale.
+ * neighbours, a span of one shared array. A full row moves to a place with more room, a power
+ * of two, and its old place goes to the next row of that size. The rows are repacked when most of
+ * the array is stale.
  *
  * A graph that is edited also keeps an index: beside each neighbour the half-edge that put it
  * there, and beside each edge where its two halves stand. That makes removal O(1). A generated
@@ -29,6 +30,9 @@ typedef struct pop_edges {
     pop_buffer spans[2]; /**< by side; the second is in use only if directed */
     pop_buffer neighbors, halves;
     uint32_t used, stale, room; /**< entries of those two */
+    /** By the logarithm of their size, the first stale places that a row may take, plus 1. Each holds
+     *  the next in its first entry. */
+    uint32_t vacant[32];
     bool directed, indexed, given;
     uint64_t version, lanes_seen;
     pop_watch *watches;

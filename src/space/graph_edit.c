@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { KEPT_ROW = 16 };
+enum { LEAST_ROW = 4, KEPT_ROW = 16, CACHED_ENTRIES = 1 << 16 };
 
 void pop_edges_touch(pop_sim *sim, pop_edges *edges, uint32_t node) {
     for (pop_watch *watch = edges->watches; watch; watch = watch->next) {
@@ -23,23 +23,52 @@ static inline void note_edit(pop_sim *sim, pop_edges *edges, uint32_t source, ui
     }
 }
 
-__attribute__((noinline)) static bool move_row(pop_sim *sim, pop_edges *edges, pop__span *span) {
-    uint64_t capacity = span->capacity < 2 ? 4 : 2 * (uint64_t)span->capacity;
-    uint64_t needed = edges->used + capacity, roomy = needed + needed / 2;
+static inline void vacate_row(pop_edges *edges, pop__span *span) {
+    edges->stale += span->capacity;
+    if (span->capacity >= LEAST_ROW) {
+        uint32_t *first = &edges->vacant[31 - __builtin_clz(span->capacity)];
+        ((uint32_t *)edges->neighbors.data)[span->start] = *first;
+        *first = span->start + 1;
+    }
+    span->capacity = 0;
+}
+
+/* Where a row of 2^order entries may stand, or POP_NONE if memory is short. */
+static uint32_t find_place(pop_sim *sim, pop_edges *edges, uint32_t order) {
+    uint32_t start = order < 32 ? edges->vacant[order] - 1 : POP_NONE;
+    if (start != POP_NONE) {
+        edges->vacant[order] = ((const uint32_t *)edges->neighbors.data)[start];
+        edges->stale -= 1u << order;
+        return start;
+    }
+    uint64_t needed = edges->used + ((uint64_t)1 << order), roomy = needed + needed / 2;
     if (needed > edges->room &&
         !pop_edges_reserve(sim, edges, roomy < 0xFFFF0000u ? roomy : needed))
+        return POP_NONE;
+    start = edges->used;
+    edges->used = (uint32_t)needed;
+    return start;
+}
+
+__attribute__((noinline)) static bool move_row(pop_sim *sim, pop_edges *edges, uint32_t node,
+                                               pop__span *span) {
+    uint32_t order = 32 - (uint32_t)__builtin_clz(span->capacity | (LEAST_ROW - 1));
+    uint32_t start = find_place(sim, edges, order);
+    if (start == POP_NONE)
         return false;
     uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
     uint32_t *places = pop_table_extra(edges->table, POP_PLACES);
     for (uint32_t i = 0; i < span->count; i++) {
-        neighbors[edges->used + i] = neighbors[span->start + i];
-        halves[edges->used + i] = halves[span->start + i];
-        places[halves[span->start + i]] = edges->used + i;
+        neighbors[start + i] = neighbors[span->start + i];
+        halves[start + i] = halves[span->start + i];
+        places[halves[span->start + i]] = start + i;
     }
-    edges->stale += span->capacity;
-    span->start = edges->used;
-    span->capacity = (uint32_t)capacity;
-    edges->used = (uint32_t)needed;
+    vacate_row(edges, span);
+    span->start = start;
+    span->capacity = 1u << order;
+    /* A device's copy of the row would otherwise lie where another may come to stand. */
+    if (edges->watches)
+        note_edit(sim, edges, node, node);
     return true;
 }
 
@@ -66,17 +95,14 @@ static inline arrays arrays_of(const pop_sim *sim, const pop_edges *edges) {
                     table->lane_count};
 }
 
-/* Both rows have room. The edge's other lanes are left to the caller. */
-static inline void link_edge(const arrays *graph, uint32_t edge, uint32_t source, uint32_t target) {
-    const uint32_t ends[2] = {source, target};
-    for (uint32_t side = 0; side < 2; side++) {
-        pop__span *span = &graph->spans[side][ends[side]];
-        uint32_t at = span->start + span->count++;
-        graph->neighbors[at] = ends[!side];
-        graph->halves[at] = 2 * edge + side;
-        graph->places[2 * edge + side] = at;
-        graph->ends[side][edge] = ends[side];
-    }
+/* The row has room. The edge's other lanes are left to the caller. */
+POP_INLINE void link_half(const arrays *graph, pop__span *span, size_t edge, uint32_t side,
+                          uint32_t own, uint32_t other) {
+    size_t at = span->start + span->count++;
+    graph->neighbors[at] = other;
+    graph->halves[at] = (uint32_t)(2 * edge + side);
+    graph->places[2 * edge + side] = (uint32_t)at;
+    graph->ends[side][edge] = own;
 }
 
 static bool refuse_loop(pop_sim *sim, const pop_edges *edges, uint32_t node) {
@@ -108,13 +134,14 @@ POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint
         return POP_NONE;
     pop__span *out = &pop_edges_spans(edges, POP__SOURCE)[source];
     pop__span *in = &pop_edges_spans(edges, POP__TARGET)[target];
-    if ((out->count == out->capacity && !move_row(sim, edges, out)) ||
-        (in->count == in->capacity && !move_row(sim, edges, in)))
+    if ((out->count == out->capacity && !move_row(sim, edges, source, out)) ||
+        (in->count == in->capacity && !move_row(sim, edges, target, in)))
         return POP_NONE;
     const arrays graph = arrays_of(sim, edges);
-    link_edge(&graph, edge, source, target);
+    link_half(&graph, out, edge, POP__SOURCE, source, target);
+    link_half(&graph, in, edge, POP__TARGET, target, source);
     table->view->rows = table->view->live = edge + 1;
-    pop_table_start_row(sim, table, edge, 2);
+    pop_table_start_last_rows(sim, table, edge, 1, 2);
     note_edit(sim, edges, source, target);
     return edge;
 }
@@ -140,7 +167,7 @@ static bool make_room_for_group(pop_sim *sim, pop_edges *edges, const uint32_t *
         for (uint32_t i = 0; i < size; i++) {
             pop__span *span = &pop_edges_spans(edges, side)[group[i]];
             while (span->capacity - span->count < size - 1)
-                if (!move_row(sim, edges, span))
+                if (!move_row(sim, edges, group[i], span))
                     return false;
         }
     return true;
@@ -155,18 +182,24 @@ static uint32_t link_group(pop_sim *sim, pop_edges *edges, const uint32_t *group
     for (uint32_t i = 0; i < size; i++)
         known |= (uint64_t)((graph.spans[0][group[i]].count | graph.spans[1][group[i]].count) != 0)
                  << i % 64;
-    for (uint32_t i = 1; i < size; i++)
+    for (uint32_t i = 1; i < size; i++) {
+        const uint32_t target = group[i];
+        const uint64_t may_be_joined = known >> i % 64 & 1 ? known : 0;
+        pop__span *in = &graph.spans[POP__TARGET][target];
         for (uint32_t j = 0; j < i; j++) {
-            if (group[j] == group[i] && !refuse_loop(sim, edges, group[i]))
+            const uint32_t source = group[j];
+            if (source == target && !refuse_loop(sim, edges, target))
                 return count;
-            uint32_t at = (known >> i % 64 & known >> j % 64 & 1)
-                              ? pop_edges_find(edges, group[j], group[i])
-                              : POP_NONE;
+            uint32_t at =
+                may_be_joined >> j % 64 & 1 ? pop_edges_find(edges, source, target) : POP_NONE;
             if (found)
                 *found++ = at == POP_NONE ? count : graph.halves[at] / 2;
-            if (at == POP_NONE)
-                link_edge(&graph, count++, group[j], group[i]);
+            if (at != POP_NONE)
+                continue;
+            link_half(&graph, &graph.spans[POP__SOURCE][source], count, POP__SOURCE, source, target);
+            link_half(&graph, in, count++, POP__TARGET, target, source);
         }
+    }
     return count;
 }
 
@@ -178,10 +211,11 @@ void pop_graph_join_group(pop_sim *sim, pop_graph graph, const uint32_t *group, 
     if (size > 1 && expect_new_edges(sim, edges, group, size) &&
         make_room_for_group(sim, edges, group, size))
         table->view->rows = table->view->live = link_group(sim, edges, group, size, found);
-    for (uint32_t edge = first, count = pop_edges_count(edges); edge < count; edge++) {
-        pop_table_start_row(sim, table, edge, 2);
-        note_edit(sim, edges, pop_edges_ends(edges, 0)[edge], pop_edges_ends(edges, 1)[edge]);
-    }
+    uint32_t added = pop_edges_count(edges) - first;
+    pop_table_start_last_rows(sim, table, first, added, 2);
+    edges->version += added;
+    for (uint32_t i = 0; added && edges->watches && i < size; i++)
+        pop_edges_touch(sim, edges, group[i]);
     for (size_t pair = 0; found && pop_failed(sim) && pair < (size_t)size * (size - 1) / 2; pair++)
         found[pair] = POP_NONE;
 }
@@ -194,19 +228,22 @@ static inline void unlink_half(const arrays *graph, pop__span *span, uint32_t ha
     graph->places[moved] = hole;
 }
 
-/* Fills the place of an unlinked edge with the last one. */
-static inline void close_gap(const arrays *graph, uint32_t edge, uint32_t last) {
+POP_INLINE void stamp_edge(const arrays *graph, size_t edge) {
+    graph->row_stamps[edge / POP_BLOCK_ROWS * (graph->lane_count + 1)] = graph->clock;
+}
+
+/* Fills the place of an unlinked edge with the last one, whose block the caller stamps. */
+POP_INLINE void close_gap(const arrays *graph, size_t edge, size_t last) {
     if (edge != last) {
         for (uint32_t side = 0; side < 2; side++) {
             uint32_t at = graph->places[2 * edge + side] = graph->places[2 * last + side];
-            graph->halves[at] = 2 * edge + side;
+            graph->halves[at] = (uint32_t)(2 * edge + side);
             graph->ends[side][edge] = graph->ends[side][last];
         }
         for (uint32_t lane = 2; lane < graph->lane_count; lane++)
-            pop_table_move_value(graph->table, lane, last, edge);
+            pop_table_move_value(graph->table, lane, (uint32_t)last, (uint32_t)edge);
     }
-    graph->row_stamps[(size_t)(edge / POP_BLOCK_ROWS) * (graph->lane_count + 1)] = graph->clock;
-    graph->row_stamps[(size_t)(last / POP_BLOCK_ROWS) * (graph->lane_count + 1)] = graph->clock;
+    stamp_edge(graph, edge);
 }
 
 void pop_graph_remove_edge(pop_sim *sim, pop_graph handle, uint32_t edge) {
@@ -221,6 +258,7 @@ void pop_graph_remove_edge(pop_sim *sim, pop_graph handle, uint32_t edge) {
         unlink_half(&graph, &graph.spans[side][graph.ends[side][edge]], 2 * edge + side);
     view->live = --view->rows;
     close_gap(&graph, edge, view->rows);
+    stamp_edge(&graph, view->rows);
 }
 
 static void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_t node) {
@@ -235,14 +273,14 @@ static void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_t no
         unlink_half(&graph, &others[graph.neighbors[at]], half ^ 1);
         close_gap(&graph, half / 2, --count);
     }
+    for (uint32_t edge = count; edge < count + row.count; edge = (edge | (POP_BLOCK_ROWS - 1)) + 1)
+        stamp_edge(&graph, edge);
     edges->table->view->rows = edges->table->view->live = count;
     edges->version += row.count;
     own->count = 0;
-    /* The slot's next holder inherits a small row, and not a hub's. */
-    if (row.capacity > KEPT_ROW) {
-        edges->stale += row.capacity;
-        own->capacity = 0;
-    }
+    /* The slot's next holder inherits the row, unless that would spread the graph out of the cache. */
+    if (row.capacity > (edges->used < CACHED_ENTRIES ? KEPT_ROW : LEAST_ROW))
+        vacate_row(edges, own);
 }
 
 void pop_edges_detach(pop_sim *sim, pop_edges *edges, uint32_t node) {

@@ -33,6 +33,7 @@ void pop_edges_free(pop_sim *sim, pop_edges *edges) {
 bool pop_edges_copy(pop_sim *sim, pop_edges *to, const pop_edges *from) {
     to->used = from->used;
     to->stale = from->stale;
+    memcpy(to->vacant, from->vacant, sizeof to->vacant);
     to->directed = from->directed;
     to->indexed = from->indexed;
     to->given = from->given;
@@ -80,6 +81,7 @@ static void clear_spans(pop_edges *edges) {
         if (edges->spans[side].bytes)
             memset(edges->spans[side].data, 0, edges->spans[side].bytes);
     edges->used = edges->stale = 0;
+    memset(edges->vacant, 0, sizeof edges->vacant);
 }
 
 bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
@@ -249,6 +251,7 @@ void pop_edges_repack(pop_sim *sim, pop_edges *edges) {
             }
         edges->used = used;
         edges->stale = 0;
+        memset(edges->vacant, 0, sizeof edges->vacant);
     }
     pop_buffer_free(&sim->heap, &old_neighbors);
     pop_buffer_free(&sim->heap, &old_halves);

@@ -42,6 +42,7 @@ void pop_table_init(pop_sim *sim, uint32_t part) {
             pop_sim_table(sim, table->refers[lane] - 1u)->referred_to = true;
         if (def->place)
             pop_sim_table(sim, def->place - 1)->is_place = true;
+        table->lanes_of_width[__builtin_ctz(pop_type_size(def->type))] |= 1u << lane;
         table->dual_lanes |= (uint32_t)(def->kind == POP_DUAL) << lane;
         table->view_lanes |= (uint32_t)(def->kind == POP_VIEW) << lane;
         table->end_lanes |= (uint32_t)(def->kind == POP_END) << lane;
@@ -92,9 +93,12 @@ bool pop_table_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
     uint64_t roomy = (uint64_t)table->capacity + table->capacity / 2 + 64;
     uint64_t capacity = rows > roomy ? rows : roomy < POP_MAX_ROWS ? roomy : POP_MAX_ROWS;
     bool fits = pop_sim_admit(sim, (capacity - table->capacity) * pop_table_row_bytes(table));
-    for (uint32_t i = 0; fits && i < COLUMN_COUNT; i++)
-        fits = pop_sim_reserve(sim, &column_at(table, i)->buffer,
-                               capacity * column_at(table, i)->width);
+    bool spills = table->part->kind == POP_GRAPH_PART || table->part->kind == POP_LIST_PART;
+    for (uint32_t i = 0; fits && i < COLUMN_COUNT; i++) {
+        pop_column *column = column_at(table, i);
+        size_t spare = spills && column->width ? POP_SPARE_BYTES : 0;
+        fits = pop_sim_reserve(sim, &column->buffer, capacity * column->width + spare);
+    }
     size_t stamps = (capacity / POP_BLOCK_ROWS + 1) * (table->lane_count + 1);
     fits = fits && pop_sim_reserve(sim, &table->stamps, stamps * sizeof(uint64_t));
     publish_addresses(table);

@@ -30,6 +30,8 @@ typedef struct {
     uint32_t width; /**< bytes for a row, or 0 if the column does not exist */
 } pop_column;
 
+enum { POP_SPARE_BYTES = 8 };
+
 /** What holds a lane that is away. It lies in a memo. */
 typedef struct pop_keeper {
     /** Makes the lane's array current and stamps the blocks that changed. */
@@ -49,6 +51,7 @@ typedef struct pop_table {
     pop__view *view;
     uint32_t lane_count, capacity;
     uint32_t dual_lanes, view_lanes, end_lanes; /* a bit for each lane */
+    uint32_t lanes_of_width[4]; /**< likewise, for 1, 2, 4 and 8 bytes */
     uint32_t borrowed, borrowed_for_writing;
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
@@ -160,13 +163,30 @@ void pop_table_stamp_all(const pop_sim *sim, const pop_table *table, uint32_t en
 uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t lanes,
                                   uint64_t since, uint32_t **blocks);
 
-/** Gives the lanes from `first_lane` on their initial values in one row. */
-static inline void pop_table_start_row(const pop_sim *sim, const pop_table *table, uint32_t row,
-                                       uint32_t first_lane) {
-    for (uint32_t lane = first_lane; lane < table->lane_count; lane++)
-        pop__store(table->view->lanes[lane], table->lanes[lane].width, row,
-                   table->initial_bits[lane]);
+/** Gives one row its lanes' initial values. */
+static inline void pop_table_start_row(const pop_sim *sim, const pop_table *table, uint32_t row) {
+    void *const *arrays = table->view->lanes;
+#pragma GCC unroll 4
+    for (uint32_t order = 0; order < 4; order++)
+        for (uint32_t lanes = table->lanes_of_width[order]; lanes; lanes &= lanes - 1)
+            pop__store(arrays[__builtin_ctz(lanes)], 1u << order, row,
+                       table->initial_bits[__builtin_ctz(lanes)]);
     pop_table_stamp_row(sim, table, row);
+}
+
+/** The same from `first_lane` on, for rows just added to a graph or a list. Their arrays have
+ *  POP_SPARE_BYTES to spare, so each store may spill into the next rows, and none asks for a width. */
+static inline void pop_table_start_last_rows(const pop_sim *sim, const pop_table *table,
+                                             uint32_t first, uint32_t count, uint32_t first_lane) {
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a value's low bytes come first");
+    for (uint32_t lane = first_lane, lanes = table->lane_count; lane < lanes; lane++) {
+        char *at = pop_table_at(table, lane, first);
+        const int64_t bits = table->initial_bits[lane];
+        for (uint32_t i = 0, width = table->lanes[lane].width; i < count; i++, at += width)
+            __builtin_memcpy(at, &bits, POP_SPARE_BYTES);
+    }
+    for (uint32_t row = first; row < first + count; row = (row | (POP_BLOCK_ROWS - 1)) + 1)
+        pop_table_stamp_row(sim, table, row);
 }
 
 /** Copies one lane's value between rows, without stamping. */
@@ -219,11 +239,14 @@ void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 bool pop_table_expect_editable(pop_sim *sim, const pop_table *table);
 bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table);
 
+static inline bool pop_table_is_editable(const pop_sim *sim, const pop_table *table) {
+    return !(sim->head.status | sim->observing | table->borrowed | table->view->away);
+}
+
 /** Whether rows may be added or removed just now, which brings every lane home. If not, the
  * simulation has failed. */
 static inline bool pop_table_may_edit(pop_sim *sim, const pop_table *table) {
-    return !(sim->head.status | sim->observing | table->borrowed | table->view->away) ||
-           pop_table_prepare_edit(sim, table);
+    return pop_table_is_editable(sim, table) || pop_table_prepare_edit(sim, table);
 }
 
 bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row);
