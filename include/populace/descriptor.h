@@ -227,7 +227,7 @@ typedef struct {
 
 typedef struct {
     uint8_t part, index, type;
-    uint16_t state_count;
+    uint32_t state_count; /* wide, since gcc passes six bytes through the stack */
 } pop_lane;
 
 #endif

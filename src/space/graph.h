@@ -30,8 +30,8 @@ typedef struct pop_edges {
     pop_buffer spans[2]; /**< by side; the second is in use only if directed */
     pop_buffer neighbors, halves;
     uint32_t used, stale, room; /**< entries of those two */
-    /** By the logarithm of their size, the first stale places that a row may take, plus 1. Each holds
-     *  the next in its first entry. */
+    /** By the logarithm of their size, the first stale places that a row may take, plus 1. Each
+     * holds the next in its first entry. */
     uint32_t vacant[32];
     bool directed, indexed, given;
     uint64_t version, lanes_seen;

@@ -196,7 +196,8 @@ static uint32_t link_group(pop_sim *sim, pop_edges *edges, const uint32_t *group
                 *found++ = at == POP_NONE ? count : graph.halves[at] / 2;
             if (at != POP_NONE)
                 continue;
-            link_half(&graph, &graph.spans[POP__SOURCE][source], count, POP__SOURCE, source, target);
+            link_half(&graph, &graph.spans[POP__SOURCE][source], count, POP__SOURCE, source,
+                      target);
             link_half(&graph, in, count++, POP__TARGET, target, source);
         }
     }
@@ -278,7 +279,8 @@ static void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_t no
     edges->table->view->rows = edges->table->view->live = count;
     edges->version += row.count;
     own->count = 0;
-    /* The slot's next holder inherits the row, unless that would spread the graph out of the cache. */
+    /* The slot's next holder inherits the row, unless that would spread the graph out of the cache.
+     */
     if (row.capacity > (edges->used < CACHED_ENTRIES ? KEPT_ROW : LEAST_ROW))
         vacate_row(edges, own);
 }

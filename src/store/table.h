@@ -51,7 +51,7 @@ typedef struct pop_table {
     pop__view *view;
     uint32_t lane_count, capacity;
     uint32_t dual_lanes, view_lanes, end_lanes; /* a bit for each lane */
-    uint32_t lanes_of_width[4]; /**< likewise, for 1, 2, 4 and 8 bytes */
+    uint32_t lanes_of_width[4];                 /**< likewise, for 1, 2, 4 and 8 bytes */
     uint32_t borrowed, borrowed_for_writing;
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
@@ -175,7 +175,8 @@ static inline void pop_table_start_row(const pop_sim *sim, const pop_table *tabl
 }
 
 /** The same from `first_lane` on, for rows just added to a graph or a list. Their arrays have
- *  POP_SPARE_BYTES to spare, so each store may spill into the next rows, and none asks for a width. */
+ *  POP_SPARE_BYTES to spare, so each store may spill into the next rows, and none asks for a width.
+ */
 static inline void pop_table_start_last_rows(const pop_sim *sim, const pop_table *table,
                                              uint32_t first, uint32_t count, uint32_t first_lane) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a value's low bytes come first");
