@@ -31,7 +31,15 @@ POP_KERNEL(shape_land, land) {
         nearest = pop_min(nearest, du * du + dv * dv);
     }
     float height = pop_exp(-nearest / (2 * p->spread * p->spread));
-    me.sugar = me.capacity = (int32_t)pop_round((float)p->max_sugar * height);
+    me.capacity = (int32_t)pop_round((float)p->max_sugar * height);
+}
+
+POP_KERNEL(follow_sugar, land) {
+    me.capacity = me.sugar;
+}
+
+POP_KERNEL(ripen, land) {
+    me.sugar = me.capacity;
 }
 
 POP_KERNEL(endow, forager, DRAWS(vision, metabolism, wealth)) {
@@ -50,7 +58,9 @@ POP_INIT {
         p->min_initial_sugar > p->max_initial_sugar)
         pop_fail(sim,
                  "min_vision, min_metabolism and min_initial_sugar must not exceed their max_");
-    pop_run(sim, shape_land);
+    /* A map may be given for either lane. */
+    pop_run(sim, pop_lane_given(sim, land_sugar) ? follow_sugar : shape_land);
+    pop_run(sim, ripen);
     pop_run(sim, endow);
     pop_place_apart(sim, forager_cell, pop_stream_named(sim, "cells"));
     for (uint32_t who = 0; who < pop_slots(sim, forager); who++)

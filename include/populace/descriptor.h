@@ -7,7 +7,7 @@
 #include <populace/kernel/frame.h>
 
 /** Changes whenever a built model would no longer fit the engine. */
-#define POP_ABI_VERSION 1
+#define POP_ABI_VERSION 2
 
 enum { POP_MAX_PARTS = 64, POP_MAX_PARAMS = 256 };
 
@@ -109,6 +109,7 @@ typedef struct {
     uint64_t key_base;      /**< added to each of `keys` */
     uint8_t *unsettled;     /**< out: the rows that were left as they were, to be taken singly */
     const uint32_t *staged; /**< the cells of AROUND, for the vector loop (kernel/around.h) */
+    void *journal;          /**< takes the rows' events, or NULL (kernel/declare_log.h) */
 } pop_block;
 
 typedef struct {
@@ -160,6 +161,7 @@ typedef enum {
     POP_RULE_PART,
     POP_PLANE_PART,
     POP_COHORTS_PART,
+    POP_LOG_PART, /**< its lanes are the fields of an event, and it has no rows */
     POP_LAYOUT_PART,
     POP_INIT_PART,
     POP_STEP_PART,

@@ -16,10 +16,12 @@
 #include <populace/host/grid.h>
 #include <populace/host/history.h>
 #include <populace/host/lanes.h>
+#include <populace/host/map.h>
 #include <populace/host/masks.h>
 #include <populace/host/plane.h>
 #include <populace/host/population.h>
 #include <populace/host/serial.h>
+#include <populace/host/transmission.h>
 #include <populace/host/turns.h>
 #include <populace/host/vacancies.h>
 

@@ -5,12 +5,28 @@
 #include <populace/attributes.h>
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /** One mention of an edge in a file. */
 typedef struct {
     uint32_t edge;          /**< UINT32_MAX for a loop, which was dropped */
     bool forward, backward; /**< whether it leads from the edge's source, from its target or both */
 } pop_listing;
+
+/** A model with a parameter of this id learns from it how long the ticks of a timeline are. */
+#define POP_TICK_SECONDS "tick_seconds"
+
+/** Which of a network's edges exist at each tick (contacts.h). Whenever the tick changes they
+ *  replace the graph's edges, with initial lanes, and with their weights in its f32 lane `weight`
+ *  if it has one. Those of tick T govern the step from T to T + 1. The dead have none. */
+typedef struct {
+    size_t count;
+    uint32_t *ticks, *edges; /**< in order of tick */
+    float *weights;
+    uint64_t tick_count; /**< later ticks have no edges, unless it is `looped` */
+    bool looped;
+    double tick_seconds;
+} pop_timeline;
 
 /** A simple graph: no loops, and one edge for each pair of nodes. A caller may also fill one in. */
 typedef struct {
@@ -35,6 +51,8 @@ typedef struct {
      *  NULL they have a row for each edge, which holds for both its directions. */
     pop_listing *listings;
     uint32_t listing_count;
+
+    const pop_timeline *timeline; /**< NULL if all the edges exist all the time */
 
     const char *format; /**< such as "GraphML". May be NULL */
     char *remarks;      /**< whole lines on what else was passed over or assumed. May be NULL */

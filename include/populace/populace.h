@@ -92,7 +92,26 @@ typedef struct {
     /** What outputs show for 0, 1 and so on, in a lane without named states. */
     char *const *labels;
     uint32_t label_count;
+    /** If not 0, the values are rows of this length, which go in the middle of a grid of zeroes. */
+    uint32_t pattern_width;
 } pop_given_lane;
+
+/** A field of an event: `real` for an f32, and otherwise `whole`. An agent is its id, and nobody or
+ *  nowhere is -1. */
+typedef union {
+    int64_t whole;
+    double real;
+} pop_log_value;
+
+typedef struct {
+    uint64_t tick; /**< in a step, the tick that the step leads to */
+    uint32_t log;  /**< the part */
+    const pop_log_value *values;
+} pop_log_entry;
+
+/** Takes an event (log.h), on the thread that runs the simulation. A failure ends the run. */
+typedef pop_status pop_listener(void *context, const pop_sim *sim, const pop_log_entry *entry,
+                                pop_error *error);
 
 typedef struct {
     uint64_t seed;
@@ -108,8 +127,11 @@ typedef struct {
     const pop_roster *rosters;
     const pop_given_lane *given_lanes;
     size_t roster_count, given_lane_count;
-    pop_hook *setup; /**< runs after the model's own POP_INIT, to set up a given state */
+    const pop_map *map; /**< sets the grids' size. It too must outlive them, and may be NULL */
+    pop_hook *setup;    /**< runs after the model's own POP_INIT, to set up a given state */
     void *setup_context;
+    pop_listener *listener; /**< may be NULL */
+    void *listener_context;
     pop_device_kind device;
     uint32_t device_number; /**< in pop_devices_list, from 1; 0 takes the best */
     bool time_phases;       /**< waits for a device after each launch, to time it */

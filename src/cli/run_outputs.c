@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <populace/export.h>
+#include <populace/log.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,23 @@ static pop_status write_history(cli_job *job, cli_output *output, pop_error *err
     return status;
 }
 
+static pop_status write_event(void *context, const pop_sim *sim, const pop_log_entry *entry,
+                              pop_error *error) {
+    const cli_output *output = context;
+    pop_log_write(output->kept, sim, entry, error);
+    return pop_output_check(&output->output, error);
+}
+
+static pop_status prepare_events(cli_job *job, cli_output *output, pop_error *error) {
+    pop_log_writer *writer;
+    pop_status status =
+        pop_log_writer_start(output->output.file, job->request->scenario.model, &writer, error);
+    output->kept = writer;
+    job->options.listener = write_event;
+    job->options.listener_context = output;
+    return status;
+}
+
 static pop_status write_picture(cli_job *job, cli_output *output, pop_error *error) {
     return pop_sim_write_png(job->sim, output->output.file, &job->request->picture, error);
 }
@@ -70,6 +88,8 @@ const cli_output_kind cli_output_kinds[] = {
      .shares_output = true, .start = start_stats, .sample = sample_stats},
     {"--agents", "FILE", "write the final agents as CSV", .stage = "writing agents",
      .prepare = prepare_agents, .write = write_agents},
+    {"--events", "FILE", "write the events that the model reports as CSV", .streams = true,
+     .prepare = prepare_events},
     {"--history", "FILE", "write the past values that the model kept as CSV",
      .stage = "writing history", .write = write_history},
     {"--picture", "FILE", "draw the final state as a PNG", .stage = "drawing", .is_binary = true,

@@ -96,6 +96,46 @@ static pop_status adopt_direction(pop_sim *sim, const pop_options *options, pop_
                           false, error);
 }
 
+static pop_status adopt_tick_length(pop_sim *sim, const pop_options *options, pop_error *error) {
+    const char *id = POP_TICK_SECONDS;
+    uint32_t index;
+    if (!pop_sim_has_timeline(sim) || pop_model_find_param(sim->model, id, &index, NULL))
+        return POP_OK;
+    double seconds = options->network->timeline->tick_seconds;
+    pop_number_text text = pop_number_format(seconds, false);
+    if (is_set(options, id) && (float)pop_params_get(&sim->def->params[index],
+                                                     sim->first_params.data, 0) != (float)seconds)
+        return pop_error_set(error, POP_EINPUT,
+                             "the contacts are in ticks of %s seconds, which sets %s; leave %s out",
+                             text.text, id, id);
+    return pop_params_set(sim->model, sim->first_params.data, (pop_setting){id, text.text}, false,
+                          error);
+}
+
+/* A model with no GRID has a cell for each unit of its world. */
+static pop_status adopt_map(pop_sim *sim, const pop_options *options, pop_error *error) {
+    static const char *const ids[][2] = {{"grid_width", "world_width"},
+                                         {"grid_height", "world_height"}};
+    const uint32_t sides[] = {options->map->columns, options->map->rows};
+    pop_status status = POP_OK;
+    for (uint32_t axis = 0, index; axis < 2 && !status; axis++) {
+        const char *id =
+            ids[axis][pop_model_find_param(sim->model, ids[axis][0], &index, NULL) != 0];
+        if (pop_model_find_param(sim->model, id, &index, NULL))
+            return pop_error_set(error, POP_EINPUT, "%s has no %s for a raster to set",
+                                 sim->def->id, ids[axis][0]);
+        if (is_set(options, id) &&
+            pop_params_get(&sim->def->params[index], sim->first_params.data, 0) != sides[axis])
+            return pop_error_set(error, POP_EINPUT,
+                                 "the raster has %u by %u cells, which sets %s; leave %s out",
+                                 sides[0], sides[1], id, id);
+        status =
+            pop_params_set(sim->model, sim->first_params.data,
+                           (pop_setting){id, pop_whole_format(sides[axis]).text}, false, error);
+    }
+    return status;
+}
+
 static bool holds_only_values(const pop_given_lane *given, const void *values) {
     bool sound = true;
     for (uint32_t row = 0; values && row < given->count; row++)
@@ -113,10 +153,13 @@ static bool is_sound(const pop_sim *sim, const pop_given_lane *given) {
     const pop_part *part = lane.part < sim->part_count ? pop_sim_part(sim, lane.part) : NULL;
     if (!part || lane.index >= part->lane_count || part->lanes[lane.index].kind == POP_END)
         return false;
-    bool on_edges = sim->options.network && lane.part == sim->given_graph;
+    bool on_edges =
+        sim->options.network && !pop_sim_has_timeline(sim) && lane.part == sim->given_graph;
     return (on_edges || part->kind == POP_POPULATION_PART || part->kind == POP_GRID_PART) &&
            lane.type == part->lanes[lane.index].type &&
            lane.state_count == part->lanes[lane.index].state_count &&
+           (!given->pattern_width || (part->kind == POP_GRID_PART && !given->missing &&
+                                      given->count % given->pattern_width == 0)) &&
            !given->forward == !given->backward && (given->values || (on_edges && given->forward)) &&
            holds_only_values(given, given->values) && holds_only_values(given, given->forward) &&
            holds_only_values(given, given->backward);
@@ -127,6 +170,10 @@ pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *
     if (options->network && !(status = pop_model_find_graph(sim->model, options->network_graph,
                                                             &sim->given_graph, error)))
         status = adopt_direction(sim, options, error);
+    if (!status && options->map)
+        status = adopt_map(sim, options, error);
+    if (!status)
+        status = adopt_tick_length(sim, options, error);
     for (size_t i = 0; i < options->roster_count && !status; i++) {
         uint32_t part = options->rosters[i].population.part;
         if (part >= sim->part_count || pop_sim_part(sim, part)->kind != POP_POPULATION_PART)
@@ -152,6 +199,24 @@ pop_status pop_model_find_graph(const pop_model *model, const char *id, uint32_t
     return id ? pop_model_find_part(model, POP_GRAPH_PART, id, part, error) : POP_OK;
 }
 
+static void write_pattern(pop_sim *sim, const pop_table *table, const pop_given_lane *given) {
+    uint32_t width = given->pattern_width, height = given->count / width;
+    pop_extent grid = sim->head.extent;
+    if (width > grid.width || height > grid.height) {
+        pop_sim_fail(sim, POP_EINPUT,
+                     "a pattern of %u by %u cells does not fit on a grid of %u by %u; raise "
+                     "grid_width and grid_height",
+                     width, height, grid.width, grid.height);
+        return;
+    }
+    size_t bytes = (size_t)width * pop_type_size(given->lane.type);
+    size_t corner = (size_t)((grid.height - height) / 2) * grid.width + (grid.width - width) / 2;
+    pop_table_fill(table, given->lane.index, 0, table->view->rows, 0);
+    for (size_t row = 0; row < height; row++)
+        memcpy(pop_table_at(table, given->lane.index, corner + row * grid.width),
+               (const char *)given->values + row * bytes, bytes);
+}
+
 static void write_lane(pop_sim *sim, const pop_given_lane *given) {
     const pop_table *table = pop_sim_table(sim, given->lane.part);
     size_t width = pop_type_size(given->lane.type);
@@ -159,7 +224,9 @@ static void write_lane(pop_sim *sim, const pop_given_lane *given) {
         pop_edges_write_given(sim, given, false);
         return;
     }
-    if (given->count && !given->missing && !table->view->alive)
+    if (given->pattern_width)
+        write_pattern(sim, table, given);
+    else if (given->count && !given->missing && !table->view->alive)
         memcpy(pop_table_at(table, given->lane.index, 0), given->values, given->count * width);
     else
         for (uint32_t row = 0; row < given->count; row++)
@@ -195,7 +262,7 @@ void pop_given_hold(pop_sim *sim) {
         const pop_table *table = pop_sim_table(sim, given->lane.part);
         uint32_t rows = table->part->kind == POP_GRAPH_PART ? sim->options.network->edge_count
                                                             : table->view->rows;
-        if (given->count == rows)
+        if (given->count == rows || given->pattern_width)
             write_lane(sim, given);
         else
             pop_sim_fail(sim, POP_EINPUT, "%s has %u rows, but %u values are given for its lane %s",
@@ -209,4 +276,6 @@ void pop_given_hold(pop_sim *sim) {
 void pop_given_release(pop_sim *sim) {
     pop_sim_keep_given(sim);
     sim->restore_given = NULL;
+    if (pop_sim_has_timeline(sim))
+        pop_edges_follow_timeline(sim);
 }

@@ -68,6 +68,8 @@ void pop_sim_advance(pop_sim *sim, uint64_t ticks, const volatile sig_atomic_t *
         if (pop_failed(sim))
             break;
         sim->head.tick++;
+        if (pop_sim_has_timeline(sim))
+            pop_edges_follow_timeline(sim);
     }
     if (sim->device)
         pop_device_finish(sim);

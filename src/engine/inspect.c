@@ -1,8 +1,10 @@
 /* What a program may ask of a simulation without changing it. */
+#include "base/text.h"
 #include "engine/model.h"
 #include "store/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const pop_model *pop_sim_model(const pop_sim *sim) {
     return sim->model;
@@ -66,4 +68,18 @@ const char *pop_sim_agent_name(pop_sim *sim, pop_population population, uint32_t
     pop_roster roster = pop_sim_roster(sim, population);
     uint64_t id = roster.names ? pop_id(sim, population, slot) : UINT64_MAX;
     return id < roster.count ? roster.names[id] : NULL;
+}
+
+uint32_t pop_find_agent(pop_sim *sim, pop_population population, int64_t number) {
+    bool named = pop_sim_agents_named(sim, population);
+    const pop_number_text wanted = pop_whole_format(number);
+    for (uint32_t slot = 0; slot < pop_slots(sim, population); slot++) {
+        if (!pop_alive(sim, population, slot))
+            continue;
+        const char *name = pop_sim_agent_name(sim, population, slot);
+        if (named ? name && strcmp(name, wanted.text) == 0
+                  : (int64_t)pop_id(sim, population, slot) == number)
+            return slot;
+    }
+    return POP_NONE;
 }

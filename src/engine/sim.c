@@ -56,6 +56,7 @@ static void init_parts(pop_sim *sim) {
             sim->name_hashes[index] = pop_hash_name(part->id, salt_of(part->kind));
         if (pop_part_has_rows(part))
             pop_table_init(sim, index);
+        sim->has_logs |= part->kind == POP_LOG_PART;
     }
     for (uint32_t index = 0; index < sim->part_count; index++) {
         if (pop_sim_part(sim, index)->kind == POP_KERNEL_PART)
@@ -245,6 +246,7 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     copy->events_applied = sim->events_applied;
     copy->given_graph = sim->given_graph;
     copy->building = false;
+    copy->options.listener = NULL;
     if (pop_failed(copy) || !pop_random_copy(copy, sim))
         return;
     pop_sim_copy_buffer(copy, &copy->params, &sim->params);

@@ -30,7 +30,7 @@ const char *pop_part_noun(pop_part_kind kind) {
         [POP_STEP_PART] = "step",       [POP_ACTION_PART] = "action",
         [POP_STATS_PART] = "stats",     [POP_VIEW_PART] = "prepare_view",
         [POP_RULE_PART] = "rule",       [POP_PLANE_PART] = "plane",
-        [POP_COHORTS_PART] = "cohorts",
+        [POP_COHORTS_PART] = "cohorts", [POP_LOG_PART] = "log",
     };
     return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
 }
@@ -315,7 +315,9 @@ static void review_part(review *check, uint32_t index) {
         if (earlier->kind == part->kind || (pop_part_has_rows(earlier) && pop_part_has_rows(part)))
             require_distinct(check, noun, part->id, is_single ? part->id : earlier->id);
     }
-    if (pop_part_has_rows(part))
+    if (part->kind == POP_LOG_PART)
+        require(check, part->lane_count, noun, part->id, "needs a field");
+    if (pop_part_has_rows(part) || part->kind == POP_LOG_PART)
         review_table(check, index);
     else if (part->kind == POP_KERNEL_PART)
         review_kernel(check, part);

@@ -214,6 +214,8 @@ void pop_scenario_fill_options(const pop_scenario *scenario, pop_options *option
         options->rosters = scenario->data.rosters;
         options->roster_count = scenario->data.roster_count;
     }
+    if (scenario->data.map)
+        options->map = scenario->data.map;
     if (scenario->given_lane_count) {
         options->given_lanes = scenario->given_lanes;
         options->given_lane_count = scenario->given_lane_count;

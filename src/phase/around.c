@@ -33,7 +33,8 @@ uint32_t pop_pass_run_strips(const pop_pass *pass, const pop_block *block) {
                            .keys = block->keys + done,
                            .key_base = block->key_base,
                            .unsettled = block->unsettled + done,
-                           .staged = staged};
+                           .staged = staged,
+                           .journal = block->journal};
         loops->stage(&lanes, centers + done, staged);
         changed |= pass->kernel->run_block(&pass->frame, &strip);
     }

@@ -5,6 +5,7 @@
 
 #include "device/sort.h"
 #include "phase/selection_shared.h"
+#include "phase/transmit_shared.h"
 
 /* ---- crowd_device.c ---- */
 
@@ -51,6 +52,12 @@ typedef struct {
 uint32_t pop_device_retire_where(pop_sim *sim, pop_lane lane, int64_t value);
 uint32_t pop_device_spawn_where(pop_sim *sim, pop_lane litter, uint32_t into,
                                 const pop_heritage *heritage);
+
+/* ---- transmit_device.c ---- */
+
+/** `race` has its numbers, and gets its addresses here. */
+void pop_device_transmit(pop_sim *sim, const pop_transmission *given, pop_race race,
+                         pop_fault_reporter *report);
 
 /* ---- doses_device.c ---- */
 

@@ -77,8 +77,7 @@ static void fill_record(pop_sim *sim, pop_lane lane, record *into) {
     uint64_t span = (uint64_t)range.greatest - (uint64_t)range.least;
     into->least = range.least;
     into->size = span <= UINT8_MAX ? 1 : span <= UINT16_MAX ? 2 : span <= UINT32_MAX ? 4 : 8;
-    into->info.tick = pop_tick(sim) + (sim->hook < sim->part_count &&
-                                       pop_sim_part(sim, sim->hook)->kind == POP_STEP_PART);
+    into->info.tick = pop_sim_result_tick(sim);
     if (!view->live || pop_failed(sim) ||
         !pop_sim_reserve(sim, &into->values, (size_t)view->live * into->size) ||
         (view->ids && !pop_sim_reserve(sim, &into->ids, view->live * sizeof(uint64_t))))

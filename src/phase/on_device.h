@@ -23,6 +23,10 @@ void pop_device_enter(pop_sim *sim, uint32_t part, pop_frame *frame);
 void pop_device_run(pop_sim *sim, uint32_t kernel, pop_frame *frame, pop_fault_reporter *report,
                     pop_launch launch);
 
+/** Gives the listener the events of a pass that has been entered and is yet to run. It waits. */
+void pop_device_report_events(pop_sim *sim, uint32_t kernel, pop_frame frame,
+                              pop_fault_reporter *report);
+
 uint32_t pop_device_count(pop_sim *sim, pop_lane lane, int64_t value);
 
 /** Fills in the sum of each block. */

@@ -20,7 +20,7 @@ static void run_blocks(void *context, uint32_t first, uint32_t end, uint32_t wor
     schedule *job = context;
     uint32_t changed = 0;
     for (uint32_t i = first; i < end; i++) {
-        pop_outcome outcome = pop_pass_run_block(&job->pass, job->blocks[i], worker == 0);
+        pop_outcome outcome = pop_pass_run_block(&job->pass, job->blocks[i], worker);
         changed |= outcome.changed;
         for (uint32_t rest = outcome.changed; rest; rest &= rest - 1)
             pop_table_stamps(job->pass.table, job->blocks[i])[__builtin_ctz(rest)] =
@@ -98,6 +98,21 @@ static void report_fault(pop_sim *sim, uint64_t part, uint32_t fault, uint32_t r
                                        : "would wrap around; give it a wider type");
 }
 
+/* In waves, so that the events that wait to be put in order are never many. */
+static void run_for_listener(schedule *job, uint32_t count, uint32_t workers) {
+    pop_journal journals[POP_MAX_THREADS];
+    memset(journals, 0, workers * sizeof *journals);
+    job->pass.journals = journals;
+    for (uint32_t wave = 128 * workers; count && job->first_fault == UINT64_MAX;) {
+        wave = wave < count ? wave : count;
+        pop_parallel_for(workers, wave, 1 + wave / (16 * workers), run_blocks, job);
+        pop_journals_deliver(job->pass.sim, journals, workers);
+        job->blocks += wave;
+        count -= wave;
+    }
+    job->pass.journals = NULL;
+}
+
 static void run_busy_blocks(schedule *job, pop_pass_memo *memo) {
     const pop_sim *sim = job->pass.sim;
     /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
@@ -105,7 +120,10 @@ static void run_busy_blocks(schedule *job, pop_pass_memo *memo) {
     uint32_t workers = pop_sim_workers(sim, memo->block_nanoseconds * count);
     bool timed = count > 1 && sim->options.threads > 1 && memo->calls++ % 4 == 0;
     double start = timed ? pop_seconds() : 0;
-    pop_parallel_for(workers, count, 1 + count / (16 * workers), run_blocks, job);
+    if (pop_sim_has_listener(sim))
+        run_for_listener(job, count, workers);
+    else
+        pop_parallel_for(workers, count, 1 + count / (16 * workers), run_blocks, job);
     if (timed)
         memo->block_nanoseconds =
             (pop_seconds() - start) * 1e9 * (workers > 1 ? 0.75 * workers : 1) / count;
@@ -152,6 +170,8 @@ static void run(pop_sim *sim, pop_kernel kernel) {
     }
     if (sim->device) {
         pop_device_enter(sim, part->kernel.table, &job.pass.frame);
+        if (pop_sim_has_listener(sim))
+            pop_device_report_events(sim, kernel.part, job.pass.frame, report_fault);
         pop_device_run(sim, kernel.part, &job.pass.frame, report_fault,
                        (pop_launch){.items = table->view->rows});
         return;

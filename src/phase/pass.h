@@ -3,6 +3,7 @@
 #define POP_PHASE_PASS_H
 
 #include "device/device.h"
+#include "phase/journal.h"
 #include "phase/memos.h"
 #include "store/table.h"
 
@@ -12,11 +13,12 @@ typedef struct {
     const pop_kernel_def *kernel;
     pop_pass_memo *memo;
     pop_frame frame;
-    double vector_from; /**< the share of a block's rows from which the vector loop is quicker */
+    pop_journal *journals; /**< one for each worker, or NULL if nobody listens */
+    double vector_from;    /**< the share of a block's rows from which the vector loop is quicker */
 } pop_pass;
 
-/** Also notes in the memo whether the block is busy. One worker, the `timer`, may time itself. */
-pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer);
+/** Also notes in the memo whether the block is busy. Worker 0 may time itself. */
+pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, uint32_t worker);
 
 /** The vector loop of a kernel with AROUND. Returns a bit for each lane that changed. */
 uint32_t pop_pass_run_strips(const pop_pass *pass, const pop_block *block);

@@ -117,7 +117,7 @@ static pop_outcome run_timed(const pop_pass *pass, const pop_block *block, works
     return outcome;
 }
 
-pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer) {
+pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, uint32_t worker) {
     workspace work;
     const uint64_t *keys = pass->table->view->keys;
     uint32_t first = index * POP_BLOCK_ROWS;
@@ -127,7 +127,8 @@ pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer)
                        .leads = work.leads[0],
                        .keys = keys ? keys + first : pass->sim->counting_up,
                        .key_base = keys ? 0 : first,
-                       .unsettled = work.flags};
+                       .unsettled = work.flags,
+                       .journal = pass->journals ? pass->journals + worker : NULL};
     if (pass->kernel->select)
         pass->kernel->select(&pass->frame, first, block.count, work.active);
     else
@@ -141,7 +142,7 @@ pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, bool timer)
         return (pop_outcome){0};
     if (count <= THIN || pass->sim->options.plain)
         return run_singly(pass, &block, &work, count);
-    if (timer && is_timed(++pass->memo->full_blocks))
+    if (worker == 0 && is_timed(++pass->memo->full_blocks))
         return run_timed(pass, &block, &work, count);
     return count >= pass->vector_from * block.count ? run_vector_loop(pass, &block, &work)
                                                     : run_singly(pass, &block, &work, count);

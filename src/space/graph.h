@@ -139,4 +139,13 @@ bool pop_edges_load_given(pop_sim *sim, pop_edges *edges);
  *  remain: all of them, or only the mutual ones. */
 void pop_edges_write_given(pop_sim *sim, const pop_given_lane *given, bool only_mutual);
 
+/* ---- graph_timeline.c ---- */
+
+static inline bool pop_sim_has_timeline(const pop_sim *sim) {
+    return sim->options.network && sim->options.network->timeline;
+}
+
+/** Makes the present tick's contacts the given graph's edges. */
+void pop_edges_follow_timeline(pop_sim *sim);
+
 #endif

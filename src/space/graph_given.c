@@ -13,6 +13,12 @@ bool pop_edges_load_given(pop_sim *sim, pop_edges *edges) {
                                 "and be below %u",
                                 edge, source, target, network->node_count);
     }
+    if (network->timeline) {
+        edges->given = true;
+        if (pop_edges_restart(sim, edges, 0))
+            pop_edges_follow_timeline(sim);
+        return !pop_failed(sim);
+    }
     if (!pop_edges_restart(sim, edges, network->edge_count))
         return false;
     if (network->edge_count) {

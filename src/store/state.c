@@ -51,6 +51,8 @@ const char *pop_fault_text(uint32_t fault) {
         return "the cell of AROUND is not on the grid";
     case POP_FAULT_AROUND:
         return "pop_around takes offsets of -1, 0 and 1; use pop_of and pop_cell_at to see further";
+    case POP_FAULT_EVENT:
+        return "an event was given NaN, or a value that its field cannot hold";
     case POP_FAULT_TABLE:
         return "pop_lookup was asked for a cell outside its table";
     default:

@@ -52,7 +52,7 @@ struct pop_sim {
 
     /* The running hook's part, or part_count between hooks. It is part of every draw's purpose. */
     uint32_t hook;
-    bool running, observing, building;
+    bool running, observing, building, has_logs;
     uint32_t borrows;
     pop_call call;
 
@@ -77,6 +77,12 @@ static inline bool pop_part_has_rows(const pop_part *part) {
     return part->kind == POP_POPULATION_PART || part->kind == POP_GRAPH_PART ||
            part->kind == POP_LIST_PART || part->kind == POP_GRID_PART ||
            part->kind == POP_COHORTS_PART;
+}
+
+/** The tick under which to file what happens now: in a step, the one that the step leads to. */
+static inline uint64_t pop_sim_result_tick(const pop_sim *sim) {
+    return sim->head.tick +
+           (sim->hook < sim->part_count && pop_sim_part(sim, sim->hook)->kind == POP_STEP_PART);
 }
 
 /** Marks the simulation failed, unless it already is. Returns false. */

@@ -36,6 +36,10 @@ POP_INLINE bool pop_alive(const pop_sim *sim, pop_population population, uint32_
 /** Ids count up from 0 in order of birth. */
 POP_API uint64_t pop_id(pop_sim *sim, pop_population population, uint32_t slot);
 
+/** The slot of the living agent that outputs show as `number`: by its id in the user's files, if it
+ *  came from any. POP_NONE if there is none. O(agents). */
+POP_API uint32_t pop_find_agent(pop_sim *sim, pop_population population, int64_t number);
+
 /** Adds an agent with its lanes' initial values and no edges, in the slot freed most recently or
  *  else in a new one. */
 POP_API uint32_t pop_spawn(pop_sim *sim, pop_population population);

@@ -16,7 +16,7 @@
 #define POPULACE_KERNEL_DECLARE_KERNEL_H
 
 #include <populace/kernel/around.h>
-#include <populace/kernel/declare_tables.h>
+#include <populace/kernel/declare_log.h>
 
 /* clang merges tests of one lane into a switch, which it then cannot vectorise. An assumption that
  * costs nothing stands between the tests and keeps them apart. */
@@ -60,6 +60,7 @@ typedef struct {
     const uint32_t *staged;
     bool is_wide; /* in around_loop.h, whose leads these are */
     const int32_t *wide_leads;
+    pop_address journal;
 } pop__turn;
 
 typedef struct {
@@ -113,57 +114,61 @@ POP_INLINE pop__patch pop__patch_at(pop_extent extent, pop__turn turn, uint32_t 
         POP_UNUSED const uint32_t slot, POP_UNUSED const uint64_t tick,         \
         POP_UNUSED const pop__scope pop__in, POP_UNUSED pop_ledger *pop__ledger)
 
-#define POP__KERNEL_CODE(kernel, table, condition, around, ...)                                   \
-    enum { POP__EACH(POP__DRAW_INDEX, kernel, __VA_ARGS__) kernel##__draw_end };                  \
-    struct kernel##__AROUND {                                                                     \
-        POP__AROUND_MEMBERS around char pop__end;                                                 \
-    };                                                                                            \
-    typedef struct {                                                                              \
-        char (*pop__own)[table##__part + 1]; /* tells accessors, by its type, whose turn it is */ \
-        struct kernel##__AROUND *AROUND;                                                          \
-        pop__patch pop__patch;                                                                    \
-        POP__EACH(POP__DRAW_FIELD, kernel, __VA_ARGS__)                                           \
-    } kernel##__draws;                                                                            \
-    POP__BODY(kernel, table);                                                                     \
-    POP_INLINE bool kernel##__where(POP_UNUSED pop__scope pop__in,                                \
-                                    const table##__columns *pop__columns, size_t pop__i,          \
-                                    POP_UNUSED const pop_params *p) {                             \
-        POP_UNUSED const struct table pop__row = table##__load(pop__columns, pop__i),             \
-                                      *pop__me = &pop__row;                                       \
-        return condition;                                                                         \
-    }                                                                                             \
-    POP_INLINE uint32_t kernel##__center(                                                         \
-        POP_UNUSED pop__scope pop__in, POP_UNUSED const struct table *pop__me,                    \
-        POP_UNUSED const pop_params *p, POP_UNUSED uint32_t slot) {                               \
-        return (uint32_t)POP__AROUND_CELL around;                                                 \
-    }                                                                                             \
-    POP_INLINE void kernel##__act(pop__scope pop__in, struct table *pop__row,                     \
-                                  const pop_params *pop__p, const pop_globals *pop__g,            \
-                                  pop__turn pop__mine, bool pop__active,                          \
-                                  pop_ledger *pop__ledger) {                                      \
-        const pop__patch pop__near = pop__patch_at(                                               \
-            pop__in.extent, pop__mine, POP__AROUND_FORM around, POP__AROUND_LANES around,         \
-            kernel##__center(pop__in, pop__row, pop__p, pop__mine.slot));                         \
-        const kernel##__draws pop__draws = {0, 0, pop__near,                                      \
-                                            POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};      \
-        if (pop__active) {                                                                        \
-            pop__ledger->fault = pop__near.fault;                                                 \
-            kernel##__body(pop__row, pop__p, pop__g, pop__draws, pop__mine.slot,                  \
-                           pop__mine.frame->tick, pop__in, pop__ledger);                          \
-        }                                                                                         \
-    }                                                                                             \
-    POP_INLINE pop__result kernel##__take(                                                        \
-        pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,       \
-        const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {             \
-        const struct table pop__old = table##__load(pop__columns, pop__mine.offset);              \
-        struct table pop__new = pop__old;                                                         \
-        pop_ledger pop__ledger = {0, 0};                                                          \
-        kernel##__act(pop__in, &pop__new, pop__p, pop__g, pop__mine,                              \
-                      pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset],        \
-                      &pop__ledger);                                                              \
-        uint32_t pop__changed =                                                                   \
-            table##__store(pop__columns, pop__mine.offset, &pop__old, &pop__new, &pop__ledger);   \
-        return (pop__result){pop__changed, pop__ledger.fault};                                    \
+#define POP__KERNEL_CODE(kernel, table, condition, around, ...)                                    \
+    enum { POP__EACH(POP__DRAW_INDEX, kernel, __VA_ARGS__) kernel##__draw_end };                   \
+    struct kernel##__AROUND {                                                                      \
+        POP__AROUND_MEMBERS around char pop__end;                                                  \
+    };                                                                                             \
+    typedef struct {                                                                               \
+        char (*pop__own)[table##__part + 1]; /* tells accessors, by its type, whose turn it is */  \
+        struct kernel##__AROUND *AROUND;                                                           \
+        pop__patch pop__patch;                                                                     \
+        pop__pen pop__pen;                                                                         \
+        POP__EACH(POP__DRAW_FIELD, kernel, __VA_ARGS__)                                            \
+    } kernel##__draws;                                                                             \
+    POP__BODY(kernel, table);                                                                      \
+    POP_INLINE bool kernel##__where(POP_UNUSED pop__scope pop__in,                                 \
+                                    const table##__columns *pop__columns, size_t pop__i,           \
+                                    POP_UNUSED const pop_params *p) {                              \
+        POP_UNUSED const struct table pop__row = table##__load(pop__columns, pop__i),              \
+                                      *pop__me = &pop__row;                                        \
+        return condition;                                                                          \
+    }                                                                                              \
+    POP_INLINE uint32_t kernel##__center(                                                          \
+        POP_UNUSED pop__scope pop__in, POP_UNUSED const struct table *pop__me,                     \
+        POP_UNUSED const pop_params *p, POP_UNUSED uint32_t slot) {                                \
+        return (uint32_t)POP__AROUND_CELL around;                                                  \
+    }                                                                                              \
+    POP_INLINE void kernel##__act(pop__scope pop__in, struct table *pop__row,                      \
+                                  const pop_params *pop__p, const pop_globals *pop__g,             \
+                                  pop__turn pop__mine, bool pop__active,                           \
+                                  pop_ledger *pop__ledger) {                                       \
+        const pop__patch pop__near = pop__patch_at(                                                \
+            pop__in.extent, pop__mine, POP__AROUND_FORM around, POP__AROUND_LANES around,          \
+            kernel##__center(pop__in, pop__row, pop__p, pop__mine.slot));                          \
+        const pop__pen pop__to = {pop__in.heap, pop__mine.journal, pop__mine.slot, pop__mine.mode, \
+                                  pop__ledger};                                                    \
+        const kernel##__draws pop__draws = {0, 0, pop__near, pop__to,                              \
+                                            POP__EACH(POP__DRAW_MAKE, kernel, __VA_ARGS__)};       \
+        if (pop__active) {                                                                         \
+            pop__ledger->fault = pop__near.fault;                                                  \
+            kernel##__body(pop__row, pop__p, pop__g, pop__draws, pop__mine.slot,                   \
+                           pop__mine.frame->tick, pop__in, pop__ledger);                           \
+        }                                                                                          \
+    }                                                                                              \
+    POP_INLINE pop__result kernel##__take(                                                         \
+        pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,        \
+        const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {              \
+        const struct table pop__old = table##__load(pop__columns, pop__mine.offset);               \
+        struct table pop__new = pop__old;                                                          \
+        pop_ledger pop__ledger = {0, 0};                                                           \
+        kernel##__act(pop__in, &pop__new, pop__p, pop__g, pop__mine,                               \
+                      pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset],         \
+                      &pop__ledger);                                                               \
+        POP__DEVICE_ONLY(if (pop__mine.journal) return (pop__result){0};)                          \
+        uint32_t pop__changed =                                                                    \
+            table##__store(pop__columns, pop__mine.offset, &pop__old, &pop__new, &pop__ledger);    \
+        return (pop__result){pop__changed, pop__ledger.fault};                                     \
     }
 
 #ifdef POP_HOST
@@ -177,7 +182,8 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                        block->leads,
                        block->staged,
                        false,
-                       NULL};
+                       NULL,
+                       block->journal};
 }
 
 /* Rows are independent. The OpenMP form also makes gcc flatten branches that it would give up on.
@@ -270,7 +276,7 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
         const pop_frame *pop__frame = &pop__given;                                              \
         POP__ENTER(rows_of, pop__heap, 0);                                                      \
         __global const pop__view *pop__own = &pop__in.views[rows_of##__part];                   \
-        uint32_t pop__row = (uint32_t)get_global_id(0);                                         \
+        uint32_t pop__row = (uint32_t)get_global_id(0) + pop__given.first_row;                  \
         if (pop__row >= pop__own->rows ||                                                       \
             (pop__own->alive && !pop__heap[pop__own->alive + pop__row]) ||                      \
             !name##__where(pop__in, &pop__columns, pop__row, &pop__p))                          \
@@ -285,7 +291,8 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                                0,                                                               \
                                0,                                                               \
                                false,                                                           \
-                               0};                                                              \
+                               0,                                                               \
+                               pop__given.journal};                                             \
         pop__result pop__done =                                                                 \
             name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0);               \
         if (pop__done.fault || (pop__done.changed & ~pop__given.writable))                      \

@@ -21,6 +21,7 @@
 #define POP__LANE_DUAL(type, ...) DUAL, type, __VA_ARGS__,
 #define POP__LANE_VIEW(type, ...) VIEW, type, __VA_ARGS__,
 #define POP__LANE_PLACE(space, id) PLAIN, u32, id, .place = space##__part + 1,
+#define POP__LANE_AGENT(population, id) POP__LANE_PLACE(population, id)
 #define POP__LANE_SCRATCH(type, ...) PLAIN, type, __VA_ARGS__, .scratch = true,
 #define POP__LANE_REF(population, id) PLAIN, i64, id, .refers = #population,
 #define POP__LANE_DUAL_REF(population, id) DUAL, i64, id, .refers = #population,

@@ -19,6 +19,7 @@ enum {
     POP_FAULT_CENTER,   /* an AROUND whose cell is not on the grid */
     POP_FAULT_AROUND,   /* an offset of more than one cell */
     POP_FAULT_OBSERVER, /* a change to the state while observing */
+    POP_FAULT_EVENT,    /* a value that does not fit a log's field */
     POP_FAULT_LANE      /* plus a lane's index: a value that does not fit that lane */
 };
 

@@ -45,6 +45,8 @@ typedef struct {
     uint64_t tick;
     pop_extent extent;
     uint32_t writable, ticket; /* on a device: the lanes that may change, and for faults */
+    pop_address journal; /* there too: if not 0, the turns report their events and store nothing */
+    uint32_t first_row, unused;
     pop_words keys[POP_MAX_DRAWS], lead_keys[POP_MAX_DRAWS];
 } pop_frame;
 

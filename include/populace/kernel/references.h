@@ -14,13 +14,17 @@
 
 enum { POP__REF_SLOT_BITS = 31 };
 
+POP_INLINE int64_t pop__ref_of(uint64_t id, uint32_t slot) {
+    return (int64_t)(id << POP__REF_SLOT_BITS | (slot + 1));
+}
+
 POP_INLINE int64_t pop__ref(POP_GLOBAL uint8_t *heap, POP_GLOBAL const pop__view *view,
                             uint32_t slot) {
     if (slot >= view->rows ||
         (view->alive && !((POP_GLOBAL const uint8_t *)pop__at(heap, view->alive))[slot]))
         return POP_NOBODY;
     uint64_t id = view->ids ? ((POP_GLOBAL const uint64_t *)pop__at(heap, view->ids))[slot] : slot;
-    return (int64_t)(id << POP__REF_SLOT_BITS | (slot + 1));
+    return pop__ref_of(id, slot);
 }
 
 POP_INLINE uint32_t pop__who(POP_GLOBAL uint8_t *heap, POP_GLOBAL const pop__view *view,
