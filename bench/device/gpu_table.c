@@ -135,7 +135,7 @@ static void describe_phases(session *run, pop_sim *gpu, const gpu_case *work, FI
     fprintf(out, "%s, a tick: %.0f bytes copied, %.2f waits", work->model,
             (double)(usage.bytes_to_device + usage.bytes_from_device) / ticks,
             (double)usage.waits / ticks);
-    for (uint32_t i = usage.phase_count; i--;)
+    for (uint32_t i = 0; i < usage.phase_count; i++)
         fprintf(out, "; %s %.0f us", usage.phases[i].name, 1e6 * usage.phases[i].seconds / ticks);
     fputs("\n", out);
 }

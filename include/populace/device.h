@@ -36,6 +36,14 @@ typedef struct {
     double seconds; /**< only with the option `time_phases` */
 } pop_phase_time;
 
+/** Changes the option `time_phases` between steps. */
+POP_API void pop_sim_time_phases(pop_sim *sim, bool on);
+
+/** The CPU's time in each kernel and bulk primitive, in "statistics" and in the rest of the steps,
+ *  "serial code", while `time_phases` was on and since the last call. Returns how many there are.
+ *  They are good until the simulation next runs. */
+POP_API uint32_t pop_sim_take_phase_times(pop_sim *sim, const pop_phase_time **times);
+
 typedef struct {
     uint64_t bytes_to_device, bytes_from_device, waits;
     size_t device_bytes;          /**< in use */

@@ -14,7 +14,7 @@ enum { MOST_REPS = 1000 };
 typedef struct {
     cli_scenario scenario;
     uint64_t warmup, steps, reps, every;
-    bool json;
+    bool json, phases;
     double build_seconds[MOST_REPS + 1], step_seconds[MOST_REPS + 1];
     double mean_population;
     pop_sim *sim; /**< of the latest repetition */
@@ -29,6 +29,8 @@ typedef struct {
     double ticks_per_second, updates_per_second, peak_bytes;
     uint64_t hash;
     pop_device_usage usage;
+    const pop_phase_time *phases; /**< on the CPU */
+    uint32_t phase_count;
 } findings;
 
 static pop_status ignore_sample(void *context, uint64_t tick, const double *columns,
@@ -51,6 +53,7 @@ static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
         return POP_EMODEL;
     plan.until += job->steps;
     pop_sim_take_device_usage(job->sim);
+    pop_sim_take_phase_times(job->sim, &(const pop_phase_time *){NULL});
     double first_population = (double)pop_sim_population(job->sim), start = pop_seconds();
     status = pop_sim_run(job->sim, &plan, NULL, error);
     job->step_seconds[rep] = pop_seconds() - start;
@@ -75,23 +78,24 @@ static json_t *spread_as_json(spread seconds) {
 
 static json_t *findings_as_json(const bench *job, const findings *found) {
     // clang-format off
-    return json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI so*}",
+    return json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI so* so*}",
         "model", pop_model_describe(job->scenario.model)->id,
-        "seed", cli_json_seed(job->scenario.seed),
+        "seed", pop_json_seed(job->scenario.seed),
         "threads", (json_int_t)pop_sim_threads(job->sim),
         "warmup", (json_int_t)job->warmup,
         "steps", (json_int_t)job->steps,
         "reps", (json_int_t)job->reps,
         "every", (json_int_t)job->every,
-        "population", cli_json_count(pop_sim_population(job->sim)),
-        "params", cli_json_params(job->sim),
-        "state_hash", cli_json_hash(found->hash),
+        "population", pop_json_count(pop_sim_population(job->sim)),
+        "params", pop_json_params(job->sim),
+        "state_hash", pop_json_hash(found->hash),
         "build_seconds", spread_as_json(found->build),
         "step_seconds", spread_as_json(found->step),
-        "ticks_per_second", cli_json_number(found->ticks_per_second),
-        "agent_updates_per_second", cli_json_number(found->updates_per_second),
+        "ticks_per_second", pop_json_number(found->ticks_per_second),
+        "agent_updates_per_second", pop_json_number(found->updates_per_second),
         "heap_bytes", (json_int_t)pop_sim_heap_bytes(job->sim),
         "peak_resident_bytes", (json_int_t)found->peak_bytes,
+        "phases", found->phase_count ? cli_json_phases(found->phases, found->phase_count) : NULL,
         "device", cli_json_device_usage(job->sim, &found->usage));
     // clang-format on
 }
@@ -117,6 +121,8 @@ static void print_findings(const bench *job, const findings *found) {
            cli_format_short(found->updates_per_second).text,
            cli_format_bytes((double)pop_sim_heap_bytes(job->sim)).text,
            cli_format_bytes(found->peak_bytes).text, found->hash);
+    if (found->phase_count)
+        cli_print_phases(found->phases, found->phase_count, "calls", job->steps);
     cli_print_device_usage(job->sim, &found->usage, job->steps);
 }
 
@@ -127,6 +133,8 @@ static pop_status report(bench *job, pop_error *error) {
                       .step = spread_of(job->step_seconds, job->reps),
                       .peak_bytes = 1024 * (double)usage.ru_maxrss};
     found.usage = pop_sim_take_device_usage(job->sim);
+    if (!job->scenario.device)
+        found.phase_count = pop_sim_take_phase_times(job->sim, &found.phases);
     found.ticks_per_second = (double)job->steps / found.step.median;
     found.updates_per_second = found.ticks_per_second * job->mean_population;
     pop_status status = pop_sim_hash(job->sim, &found.hash, error);
@@ -147,6 +155,7 @@ static pop_status bench_model(const cli_command *command, int argc, char **argv,
                   MOST_REPS),
         CLI_COUNT("--every", "N", "also take statistics every Nth tick, and time them", &job.every,
                   1, INT64_MAX),
+        CLI_FLAG("--phases", "also time each phase, in one more repetition", &job.phases),
         CLI_FLAG("--json", "print a JSON object", &job.json),
         {0}};
     pop_status status = cli_scenario_parse(&job.scenario, command, argc, argv, options, error);
@@ -160,7 +169,7 @@ static pop_status bench_model(const cli_command *command, int argc, char **argv,
         status = time_once(&job, rep, error);
     /* Timing each phase means waiting for it, so that takes a repetition of its own. */
     job.scenario.time_phases = true;
-    if (!status && job.scenario.device)
+    if (!status && (job.scenario.device || job.phases))
         status = time_once(&job, job.reps, error);
     if (!status)
         status = report(&job, error);

@@ -23,9 +23,9 @@ static void print_result(POP_UNUSED void *context, const pop_check_result *resul
 
 static void gather_result(void *context, const pop_check_result *result) {
     json_t **results = context;
-    *results = cli_json_append(*results, json_pack("{ss ss so}", "id", result->id, "verdict",
+    *results = pop_json_append(*results, json_pack("{ss ss so}", "id", result->id, "verdict",
                                                    pop_verdict_name(result->verdict), "message",
-                                                   cli_json_text(result->message)));
+                                                   pop_json_text(result->message)));
 }
 
 static bool has_more_than_settings(const pop_scenario *given) {
@@ -64,7 +64,7 @@ static pop_status run_checks(const char *name, pop_check_options options, bool j
     cli_signals_defer();
     pop_status status = pop_check(name, &options, &failures, error);
     if (!status && json)
-        status = cli_json_print(json_pack("{so sb sI sO}", "model", cli_json_text(name), "passed",
+        status = cli_json_print(json_pack("{so sb sI sO}", "model", pop_json_text(name), "passed",
                                           !failures, "failures", (json_int_t)failures, "checks",
                                           results),
                                 error);

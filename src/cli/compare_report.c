@@ -147,21 +147,21 @@ void cli_compare_print(const cli_compare_report *report) {
 
 static json_t *moments_as_json(const pop_moments *side) {
     return json_pack("{sI so so}", "runs", (json_int_t)side->count, "mean",
-                     cli_json_number(mean_of(side)), "sd",
-                     cli_json_number(pop_moments_deviation(side)));
+                     pop_json_number(mean_of(side)), "sd",
+                     pop_json_number(pop_moments_deviation(side)));
 }
 
 static json_t *row_as_json(const pop_comparison_row *row) {
     // clang-format off
     return json_pack("{so sb so so so s[oo] so so sb sb ss}",
-        "measure", cli_json_text(row->name),
+        "measure", pop_json_text(row->name),
         "of_missing", row->of_missing,
         "a", moments_as_json(&row->sides[0]),
         "b", moments_as_json(&row->sides[1]),
-        "difference", cli_json_number(row->test.difference),
-        "interval", cli_json_number(row->test.low), cli_json_number(row->test.high),
-        "tolerance", cli_json_number(row->tolerance),
-        "p", cli_json_number(row->test.p),
+        "difference", pop_json_number(row->test.difference),
+        "interval", pop_json_number(row->test.low), pop_json_number(row->test.high),
+        "tolerance", pop_json_number(row->tolerance),
+        "p", pop_json_number(row->test.p),
         "flagged", is_flagged(row),
         "identical", row->identical,
         "verdict", pop_agreement_name(row->verdict));
@@ -171,7 +171,7 @@ static json_t *row_as_json(const pop_comparison_row *row) {
 static json_t *side_as_json(const cli_compare_report *report, int index) {
     const cli_scenario *side = &report->sides[index];
     json_t *object =
-        json_pack("{so sI}", side->model ? "model" : "file", cli_json_text(side->model_name),
+        json_pack("{so sI}", side->model ? "model" : "file", pop_json_text(side->model_name),
                   "runs", (json_int_t)report->comparison->tables[index]->run_count);
     if (!side->model)
         return object;
@@ -179,18 +179,18 @@ static json_t *side_as_json(const cli_compare_report *report, int index) {
     pop_options options = {0};
     pop_scenario_fill_options(side->given, &options);
     for (size_t i = 0; i < options.setting_count; i++)
-        settings = cli_json_set(settings, options.settings[i].id,
-                                cli_json_text(options.settings[i].value));
-    object = cli_json_set(object, "settings", settings);
-    object = cli_json_set(object, "steps", json_integer((json_int_t)report->steps));
-    return cli_json_set(object, "seed", cli_json_seed(report->seed));
+        settings = pop_json_set(settings, options.settings[i].id,
+                                pop_json_text(options.settings[i].value));
+    object = pop_json_set(object, "settings", settings);
+    object = pop_json_set(object, "steps", json_integer((json_int_t)report->steps));
+    return pop_json_set(object, "seed", pop_json_seed(report->seed));
 }
 
 pop_status cli_compare_print_json(const cli_compare_report *report, pop_error *error) {
     const pop_comparison *comparison = report->comparison;
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->row_count; i++)
-        rows = cli_json_append(rows, row_as_json(&comparison->rows[i]));
+        rows = pop_json_append(rows, row_as_json(&comparison->rows[i]));
     // clang-format off
     return cli_json_print(json_pack("{ss so so s{sf ss} sf so}",
         "verdict", pop_agreement_name(comparison->verdict),

@@ -1,8 +1,13 @@
-/* What `bench` says of a device: the time in each phase, and the bytes copied. */
+/* What `bench` says of the time in each phase, and of the bytes copied to a device. */
 #ifndef POP_CLI_DEVICE_USAGE_H
 #define POP_CLI_DEVICE_USAGE_H
 
 #include "cli/json.h"
+
+json_t *cli_json_phases(const pop_phase_time *phases, uint32_t count);
+/** `calls` heads the column that counts them. */
+void cli_print_phases(const pop_phase_time *phases, uint32_t count, const char *calls,
+                      uint64_t ticks);
 
 /** NULL on the CPU. */
 json_t *cli_json_device_usage(const pop_sim *sim, const pop_device_usage *usage);

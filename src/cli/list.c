@@ -3,8 +3,8 @@
 #include "cli/options.h"
 
 static json_t *entry_as_json(const pop_model_def *def) {
-    return json_pack("{ss so so}", "id", def->id, "title", cli_json_text(def->title), "description",
-                     cli_json_text(def->description));
+    return json_pack("{ss so so}", "id", def->id, "title", pop_json_text(def->title), "description",
+                     pop_json_text(def->description));
 }
 
 static pop_status list_models(const cli_command *command, int argc, char **argv, pop_error *error) {
@@ -21,7 +21,7 @@ static pop_status list_models(const cli_command *command, int argc, char **argv,
             break;
         const pop_model_def *def = pop_model_describe(model);
         if (json)
-            entries = cli_json_append(entries, entry_as_json(def));
+            entries = pop_json_append(entries, entry_as_json(def));
         else
             printf("%-*s  %s\n", width, def->id, def->title);
         pop_model_close(model);

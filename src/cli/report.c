@@ -12,16 +12,16 @@ static json_t *report_as_json(const pop_sim *sim, const double *columns, uint64_
     const pop_model *model = pop_sim_model(sim);
     json_t *stats = json_object();
     for (uint32_t i = 0; i < pop_model_column_count(model); i++)
-        stats = cli_json_set(stats, pop_model_column_name(model, i), cli_json_number(columns[i]));
+        stats = pop_json_set(stats, pop_model_column_name(model, i), pop_json_number(columns[i]));
     // clang-format off
     return json_pack("{ss so sI so so so so sf sf sI}",
         "model", pop_model_describe(model)->id,
-        "seed", cli_json_seed(pop_sim_seed(sim)),
+        "seed", pop_json_seed(pop_sim_seed(sim)),
         "tick", (json_int_t)pop_tick(sim),
-        "population", cli_json_count(pop_sim_population(sim)),
-        "params", cli_json_params(sim),
+        "population", pop_json_count(pop_sim_population(sim)),
+        "params", pop_json_params(sim),
         "stats", stats,
-        "state_hash", cli_json_hash(hash),
+        "state_hash", pop_json_hash(hash),
         "build_seconds", cli_round_seconds(timing.build_seconds),
         "step_seconds", cli_round_seconds(timing.step_seconds),
         "heap_bytes", (json_int_t)pop_sim_heap_bytes(sim));

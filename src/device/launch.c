@@ -118,7 +118,14 @@ pop_device_usage pop_sim_take_device_usage(pop_sim *sim) {
         }
         entry->time = (pop_phase_time){0};
     }
-    usage.phases = device->phases.data;
+    /* The entries are newest first. */
+    pop_phase_time *phases = device->phases.data;
+    for (uint32_t i = 0, j = usage.phase_count; i + 1 < j--; i++) {
+        pop_phase_time later = phases[i];
+        phases[i] = phases[j];
+        phases[j] = later;
+    }
+    usage.phases = phases;
     usage.device_bytes = device->used;
     return usage;
 }

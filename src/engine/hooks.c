@@ -2,10 +2,12 @@
 #include "engine/hooks.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "device/device.h"
 #include "engine/model.h"
 #include "space/graph.h"
 #include "store/lanes.h"
+#include "store/phase_times.h"
 #include "store/random.h"
 
 #include <math.h>
@@ -63,6 +65,11 @@ pop_status pop_sim_status(const pop_sim *sim, pop_error *error) {
 void pop_sim_advance(pop_sim *sim, uint64_t ticks, const volatile sig_atomic_t *stop) {
     const pop_part *step = pop_sim_part(sim, sim->model->step);
     expect_idle(sim);
+    bool timed = sim->options.time_phases;
+    uint64_t first = sim->head.tick;
+    double start = timed ? pop_seconds() : 0;
+    if (timed)
+        sim->phase_clock.in_phases = 0;
     for (; ticks && !(stop && *stop); ticks--) {
         call(sim, sim->model->step, step->hook, step->context);
         if (pop_failed(sim))
@@ -73,6 +80,8 @@ void pop_sim_advance(pop_sim *sim, uint64_t ticks, const volatile sig_atomic_t *
     }
     if (sim->device)
         pop_device_finish(sim);
+    if (timed)
+        pop_phases_add_steps(sim, sim->head.tick - first, pop_seconds() - start);
 }
 
 pop_status pop_sim_step(pop_sim *sim, uint64_t ticks, pop_error *error) {
@@ -146,6 +155,7 @@ static void finish_columns(pop_sim *sim, double *columns) {
 pop_status pop_sim_stats(pop_sim *sim, double *columns, pop_error *error) {
     if (sim->model->stats == POP_NONE)
         return pop_sim_status(sim, error);
+    POP_TIME_PHASE(sim, "statistics");
     for (uint32_t i = 0; i < sim->model->column_count; i++)
         memcpy(&columns[i], &unfilled, sizeof unfilled);
     sim->call.columns = columns;

@@ -169,3 +169,8 @@ pop_status pop_model_find_lane(const pop_model *model, const char *table, const 
     *lane = pop_model_lane(model, part, index);
     return POP_OK;
 }
+
+const pop_part *pop_model_nth(const pop_model *model, pop_part_kind kind, uint32_t nth) {
+    uint32_t part = pop_model_part(model, kind, nth);
+    return part == POP_NONE ? NULL : pop_model_describe(model)->parts[part];
+}

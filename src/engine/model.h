@@ -34,6 +34,9 @@ pop_status pop_model_find_graph(const pop_model *model, const char *id, uint32_t
 /** Resolves POP_ISA_BEST, and refuses what this processor lacks. */
 pop_status pop_isa_choose(pop_isa *isa, pop_error *error);
 
+/** The `nth` part of a kind, or NULL past the last. */
+const pop_part *pop_model_nth(const pop_model *model, pop_part_kind kind, uint32_t nth);
+
 /** What messages call a part of this kind. */
 const char *pop_part_noun(pop_part_kind kind);
 
@@ -41,6 +44,9 @@ const char *pop_part_noun(pop_part_kind kind);
 bool pop_color_parse(const char *text, uint32_t *rgba);
 
 /* ---- params.c ---- */
+
+/** "int", "real" and so on. */
+const char *pop_param_noun(pop_param_kind kind);
 
 /** Fills in params_bytes and default_params. */
 pop_status pop_params_prepare(pop_model *model, pop_error *error);

@@ -8,6 +8,15 @@
 #include <string.h>
 #include <strings.h>
 
+const char *pop_param_noun(pop_param_kind kind) {
+    static const char *const nouns[] = {[POP_INT] = "int",
+                                        [POP_REAL] = "real",
+                                        [POP_BOOL] = "bool",
+                                        [POP_CHOICE] = "choice",
+                                        [POP_TABLE] = "table"};
+    return nouns[kind];
+}
+
 static uint32_t cell_count(const pop_param_def *param) {
     return param->kind == POP_TABLE ? param->rows * param->columns : 1;
 }

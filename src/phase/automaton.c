@@ -2,6 +2,7 @@
 
 #include "store/lanes.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 #include "store/random.h"
 
 static const pop_memo_kind automata = POP_MEMO_KIND(pop_automaton, keeper);
@@ -52,6 +53,7 @@ static void refresh_table(pop_automaton *self, pop_rule rule) {
 
 void pop_grid_apply(pop_sim *sim, pop_rule rule, pop_lane lane, int32_t counted,
                     pop_neighborhood shape, uint32_t radius) {
+    POP_TIME_PHASE(sim, "grid_apply");
     if (!expect_usable(sim, lane, counted, shape, radius))
         return;
     pop_automaton *self =

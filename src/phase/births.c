@@ -7,6 +7,7 @@
 #include "phase/population.h"
 #include "phase/selection.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -208,6 +209,7 @@ static uint32_t prepare(pop_sim *sim, births *job) {
 }
 
 uint32_t pop_spawn_where(pop_sim *sim, pop_lane litter, pop_population into, pop_traits traits) {
+    POP_TIME_PHASE(sim, "spawn_where");
     births job = {.sim = sim,
                   .from = pop_sim_table(sim, litter.part),
                   .into = pop_sim_table(sim, into.part),

@@ -5,6 +5,7 @@
 #include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 typedef struct {
     const pop_roll *roll;
@@ -131,6 +132,7 @@ static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
 
 void pop_claim(pop_sim *sim, pop_crowd claimants, pop_crowd members, pop_lane served,
                pop_lane taken, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "claim");
     const pop_crowd crowds[] = {claimants, members};
     const uint32_t types = 1 << POP_U8 | 1 << POP_U32;
     claim job = {.claimants.result = served, .members.result = taken};

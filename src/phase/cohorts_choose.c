@@ -4,6 +4,7 @@
 #include "phase/births_shared.h"
 #include "phase/cohorts.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 #include "store/random.h"
 
 #include <string.h>
@@ -161,6 +162,7 @@ static bool expect_own_lane(pop_sim *sim, const choice *job, pop_lane lane) {
 }
 
 int64_t pop_cohorts_thin(pop_sim *sim, const char *name, pop_cohort_chances chances) {
+    POP_TIME_PHASE(sim, "cohorts_thin");
     choice job;
     if (!choose(sim, name, chances, &job) || !pop_table_may_edit(sim, job.table))
         return 0;
@@ -172,6 +174,7 @@ int64_t pop_cohorts_thin(pop_sim *sim, const char *name, pop_cohort_chances chan
 
 int64_t pop_cohorts_split(pop_sim *sim, const char *name, pop_cohort_chances chances, pop_lane lane,
                           double value) {
+    POP_TIME_PHASE(sim, "cohorts_split");
     choice job;
     int64_t bits;
     if (!choose(sim, name, chances, &job) || !pop_table_may_edit(sim, job.table) ||
@@ -197,12 +200,14 @@ int64_t pop_cohorts_split(pop_sim *sim, const char *name, pop_cohort_chances cha
 }
 
 int64_t pop_cohorts_draw(pop_sim *sim, const char *name, pop_cohort_chances chances) {
+    POP_TIME_PHASE(sim, "cohorts_draw");
     choice job;
     return choose(sim, name, chances, &job) ? job.total : 0;
 }
 
 int64_t pop_cohorts_draw_into(pop_sim *sim, const char *name, pop_cohort_chances chances,
                               pop_lane chosen) {
+    POP_TIME_PHASE(sim, "cohorts_draw_into");
     choice job;
     if (!choose(sim, name, chances, &job) || !expect_own_lane(sim, &job, chosen))
         return 0;

@@ -1,6 +1,7 @@
 /* The states of cohorts as words that compare, and the merge that sorts by them. */
 #include "phase/cohorts.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -111,6 +112,7 @@ static void reorder_lane(const pop_table *table, uint32_t lane, const uint32_t *
 }
 
 void pop_cohorts_merge(pop_sim *sim, pop_cohorts cohorts) {
+    POP_TIME_PHASE(sim, "cohorts_merge");
     pop_table *table = pop_cohort_table(sim, cohorts.part);
     pop_buffer *memory = pop_sim_memo(sim, &orders, 0);
     pop_cohort_states states;

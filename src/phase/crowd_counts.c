@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "phase/crowd.h"
 #include "phase/crowd_device.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ static void count_batch(void *context, pop_batch batch, POP_UNUSED uint32_t owne
 }
 
 void pop_count_per_place(pop_sim *sim, pop_crowd crowd, pop_lane counts) {
+    POP_TIME_PHASE(sim, "count_per_place");
     if (!pop_crowds_expect(sim, __func__, &crowd, 1) ||
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, counts,
                                   pop_place_part(sim, crowd.place), 1 << POP_U32))
@@ -67,6 +69,7 @@ static void read_counts(void *context, uint32_t first, uint32_t end, POP_UNUSED 
 }
 
 void pop_count_mates(pop_sim *sim, pop_crowd crowd, pop_lane place, pop_lane counts) {
+    POP_TIME_PHASE(sim, "count_mates");
     const pop_crowd crowds[] = {crowd, pop_all_at(place)};
     if (!pop_crowds_expect(sim, __func__, crowds, 2) ||
         !pop_crowds_expect_result(sim, __func__, crowds, 2, counts, place.part, 1 << POP_U32))

@@ -4,6 +4,7 @@
 #include "phase/evictions.h"
 #include "phase/population.h"
 #include "phase/selection.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -50,6 +51,7 @@ static uint32_t retire_on_host(pop_sim *sim, pop_lane lane, int64_t value) {
 }
 
 uint32_t pop_retire_where(pop_sim *sim, pop_lane lane, int64_t value) {
+    POP_TIME_PHASE(sim, "retire_where");
     pop_table *table = pop_sim_table(sim, lane.part);
     if (table->part->kind != POP_POPULATION_PART)
         pop_sim_fail(sim, POP_EMODEL,

@@ -5,6 +5,7 @@
 #include "phase/doses_shared.h"
 #include "space/graph.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <populace/host/exposure.h>
 
@@ -120,12 +121,14 @@ static void serve(pop_sim *sim, dosing *job, pop_crowd askers) {
 }
 
 void pop_sum_neighbors(pop_sim *sim, pop_doses doses, pop_lane sums) {
+    POP_TIME_PHASE(sim, "sum_neighbors");
     if (expect_doses(sim, __func__, doses, sums, POP_F32))
         serve(sim, &(dosing){.sim = sim, .doses = doses, .result = sums}, pop_all_at(doses.lane));
 }
 
 void pop_pick_sources(pop_sim *sim, pop_doses doses, pop_lane lane, int64_t value, pop_lane sources,
                       pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_sources");
     dosing job = {.sim = sim, .doses = doses, .result = sources, .key = pop_bits(pop_next(stream))};
     if (lane.part != sources.part)
         pop_sim_fail(sim, POP_EMODEL, "pop_pick_sources finds who asks in a lane of %s",

@@ -1,5 +1,6 @@
 #include "base/parallel.h"
 #include "phase/field.h"
+#include "store/phase_times.h"
 
 typedef struct {
     const pop_sim *sim;
@@ -26,6 +27,7 @@ static void decay_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
 }
 
 void pop_decay(pop_sim *sim, pop_lane field, float kept, float least) {
+    POP_TIME_PHASE(sim, "decay");
     if (!(kept >= 0 && kept <= 1 && least >= 0))
         pop_sim_fail(sim, POP_EMODEL,
                      "pop_decay keeps a share from 0 to 1 above a floor of 0 or more, and was "

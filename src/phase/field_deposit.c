@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "phase/field.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -310,9 +311,11 @@ static void lay(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors wh
 }
 
 void pop_deposit_max(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who) {
+    POP_TIME_PHASE(sim, "deposit_max");
     lay(sim, field, amount, who, false);
 }
 
 void pop_deposit_sum(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who) {
+    POP_TIME_PHASE(sim, "deposit_sum");
     lay(sim, field, amount, who, true);
 }

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "phase/field.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -150,11 +151,13 @@ static void diffuse(pop_sim *sim, pop_lane field, float share, pop_diffusion rul
 }
 
 void pop_diffuse(pop_sim *sim, pop_lane field, float share, pop_neighborhood shape) {
+    POP_TIME_PHASE(sim, "diffuse");
     diffuse(sim, field, share, (pop_diffusion){.shape = shape}, NULL);
 }
 
 void pop_diffuse_between(pop_sim *sim, pop_lane field, float share, pop_neighborhood shape,
                          pop_lane walls, int64_t wall) {
+    POP_TIME_PHASE(sim, "diffuse_between");
     const pop_part *grid = pop_sim_part(sim, walls.part);
     if (grid->kind != POP_GRID_PART || pop_type_size(walls.type) != 1)
         pop_sim_fail(sim, POP_EMODEL,

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "store/lanes.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -194,11 +195,13 @@ static void total_into(pop_sim *sim, const pop_sum_request *request, pop_lane to
 
 void pop_grid_count_neighbors(pop_sim *sim, pop_lane lane, int64_t value, pop_neighborhood shape,
                               uint32_t radius, pop_lane counts) {
+    POP_TIME_PHASE(sim, "grid_count_neighbors");
     if (pop_lane_expect_matchable(sim, lane, value))
         total_into(sim, &(pop_sum_request){lane, true, value, shape, radius, counts.type}, counts);
 }
 
 void pop_grid_sum_neighbors(pop_sim *sim, pop_lane lane, pop_neighborhood shape, uint32_t radius,
                             pop_lane sums) {
+    POP_TIME_PHASE(sim, "grid_sum_neighbors");
     total_into(sim, &(pop_sum_request){lane, false, 0, shape, radius, sums.type}, sums);
 }

@@ -2,6 +2,7 @@
 
 #include "phase/places.h"
 #include "phase/ranks.h"
+#include "store/phase_times.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,7 @@ static void fill_record(pop_sim *sim, pop_lane lane, record *into) {
 }
 
 void pop_record(pop_sim *sim, pop_lane lane, uint32_t keep) {
+    POP_TIME_PHASE(sim, "record");
     if (sim->observing)
         pop_sim_fail(sim, POP_EMODEL, "pop_record belongs in a step: observing must keep nothing");
     history *past = find_history(sim, lane);

@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "phase/crowd_device.h"
 #include "store/lanes.h"
+#include "store/phase_times.h"
 
 typedef struct {
     const pop_sim *sim;
@@ -58,12 +59,14 @@ static void mark(pop_sim *sim, pop_lane mask, float chance, const pop_lane *chan
 }
 
 void pop_mark(pop_sim *sim, pop_lane mask, float chance, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "mark");
     if (chance != chance)
         pop_sim_fail(sim, POP_EMODEL, "pop_mark: %s", pop_fault_text(POP_FAULT_CHANCE));
     mark(sim, mask, chance, NULL, stream);
 }
 
 void pop_mark_each(pop_sim *sim, pop_lane mask, pop_lane chances, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "mark_each");
     if (chances.part != mask.part || chances.type != POP_F32)
         pop_sim_fail(sim, POP_EMODEL, "pop_mark_each takes its chances from an f32 lane of %s",
                      pop_sim_part(sim, mask.part)->id);

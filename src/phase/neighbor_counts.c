@@ -6,6 +6,7 @@
 #include "phase/on_device.h"
 #include "store/lanes.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -264,6 +265,7 @@ static counter *find_counter(pop_sim *sim, pop_edges *edges, pop_lane lane, int6
 
 void pop_count_neighbors(pop_sim *sim, pop_graph graph, pop_lane lane, int64_t value,
                          pop_lane counts) {
+    POP_TIME_PHASE(sim, "count_neighbors");
     pop_edges *edges = pop_sim_edges(sim, graph);
     uint32_t population = edges->table->part->owner;
     if (lane.part != population || counts.part != population || counts.type != POP_U32 ||

@@ -5,6 +5,7 @@
 #include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -78,6 +79,7 @@ static const pop_occupancy *sort(const pop_roll *roll, uint64_t key) {
 }
 
 const pop_occupancy *pop_sort_by_place(pop_sim *sim, pop_crowd crowd) {
+    POP_TIME_PHASE(sim, "sort_by_place");
     const pop_roll *roll =
         pop_crowds_expect(sim, __func__, &crowd, 1) ? pop_roll_take(sim, crowd, 0, NULL) : NULL;
     return roll ? sort(roll, pop_lane_key(crowd.place)) : NULL;
@@ -128,6 +130,7 @@ static void pick_mates(void *context, uint32_t first, uint32_t end, POP_UNUSED u
 
 void pop_pick_mates(pop_sim *sim, pop_crowd crowd, pop_crowd askers, pop_lane mates,
                     pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_mates");
     const pop_crowd crowds[] = {crowd, askers};
     picking job = {.key = pop_bits(pop_next(stream)), .lane = mates.index};
     if (!pop_crowds_expect(sim, __func__, crowds, 2) ||

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "phase/on_device.h"
 #include "store/lanes.h"
+#include "store/phase_times.h"
 #include "store/random.h"
 
 #include <inttypes.h>
@@ -137,6 +138,7 @@ static void run_pairs(schedule *job, uint32_t part) {
 }
 
 static void run(pop_sim *sim, pop_kernel kernel) {
+    POP_TIME_PHASE(sim, pop_sim_part(sim, kernel.part)->id);
     const pop_part *part = pop_sim_part(sim, kernel.part);
     pop_table *table = pop_sim_table(sim, part->kernel.table);
     pop_pass_memo *memo = &sim->passes[kernel.part];

@@ -2,6 +2,7 @@
 #include "phase/pick.h"
 
 #include "phase/selection.h"
+#include "store/phase_times.h"
 
 uint32_t pop_pick(pop_sim *sim, pop_population population, pop_stream *stream) {
     return pop_pick_other(sim, population, NULL, 0, stream);
@@ -68,6 +69,7 @@ static bool expect_count(pop_sim *sim, const char *function, uint32_t count) {
 
 uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t count, uint32_t *slots,
                        pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_some");
     const pop_table *table = pop_sim_table(sim, population.part);
     if (!expect_count(sim, __func__, count))
         return 0;
@@ -134,6 +136,7 @@ static uint32_t nth_selected(const pop_selection *chosen, uint32_t nth) {
 
 uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_t count,
                              uint32_t *rows, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_some_where");
     const pop_selection *chosen = select_matches(sim, lane, value);
     if (!chosen || !expect_count(sim, __func__, count))
         return 0;

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <math.h>
 
@@ -106,6 +107,7 @@ static void enter(lottery *draw, uint32_t row) {
 }
 
 uint32_t pop_pick_best(pop_sim *sim, pop_lane lane, pop_preference prefer, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_best");
     const pop_table *table = pop_sim_table(sim, lane.part);
     pop_lane_expect_individuals(sim, lane);
     pop_rank_range whole;

@@ -5,6 +5,7 @@
 #include "phase/ranks.h"
 #include "phase/selection.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -212,6 +213,7 @@ static uint32_t list_by_place(const relocation *job, const pop_table *agents, po
 
 uint32_t pop_move_to_empty(pop_sim *sim, pop_lane place, pop_lane who, int64_t value,
                            const pop_lane *carried, uint32_t carried_count, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "move_to_empty");
     const pop_table *agents = pop_sim_table(sim, place.part);
     relocation job = {.sim = sim, .work = scratch_of(sim), .place = &place};
     job.places = places_of(sim, place);
@@ -225,6 +227,7 @@ uint32_t pop_move_to_empty(pop_sim *sim, pop_lane place, pop_lane who, int64_t v
 uint32_t pop_move_state_to_empty(pop_sim *sim, pop_lane state, int64_t empty, pop_lane who,
                                  int64_t value, const pop_lane *carried, uint32_t carried_count,
                                  pop_stream *stream) {
+    POP_TIME_PHASE(sim, "move_state_to_empty");
     relocation job = {
         .sim = sim, .work = scratch_of(sim), .places = pop_sim_table(sim, state.part)};
     if (!carry(&job, &state, 1) || !carry(&job, carried, carried_count) ||

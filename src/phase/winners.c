@@ -3,6 +3,7 @@
 #include "phase/crowd.h"
 #include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
+#include "store/phase_times.h"
 
 typedef struct {
     const pop_roll *roll;
@@ -54,6 +55,7 @@ static bool hold(contest *job, pop_crowd_scratch *scratch) {
 }
 
 void pop_pick_winners(pop_sim *sim, pop_crowd crowd, pop_lane winners, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "pick_winners");
     contest job = {.key = pop_bits(pop_next(stream))};
     if (!pop_crowds_expect(sim, __func__, &crowd, 1) ||
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, winners,
@@ -80,6 +82,7 @@ static void mark_winners(void *context, uint32_t first, uint32_t end, POP_UNUSED
 }
 
 void pop_mark_winners(pop_sim *sim, pop_crowd crowd, pop_lane mask, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "mark_winners");
     contest job = {.key = pop_bits(pop_next(stream)), .bias = 1};
     if (!pop_crowds_expect(sim, __func__, &crowd, 1) ||
         !pop_crowds_expect_result(sim, __func__, &crowd, 1, mask, crowd.place.part, 1 << POP_U8))

@@ -1,6 +1,7 @@
 #include "space/graph.h"
 
 #include "base/components.h"
+#include "store/phase_times.h"
 
 #include <string.h>
 
@@ -83,6 +84,7 @@ uint32_t pop_graph_pick_neighbor(pop_sim *sim, pop_graph graph, const uint32_t *
 }
 
 pop_components pop_graph_components(pop_sim *sim, pop_graph graph) {
+    POP_TIME_PHASE(sim, "graph_components");
     pop_edges *edges = pop_sim_edges(sim, graph);
     const pop__view *nodes = edges->nodes->view;
     pop_components found = {0, 0};

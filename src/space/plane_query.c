@@ -5,6 +5,7 @@
 #include "space/plane_nearest.h"
 #include "store/lanes.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 enum { CROWD = 128, QUERY_KEY = 0xFF };
 
@@ -193,6 +194,7 @@ pop_nearby pop_nearest_to_agent(pop_sim *sim, pop_population population, uint32_
 
 pop_nearby pop_pairs_within(pop_sim *sim, pop_population population, pop_population among,
                             float radius) {
+    POP_TIME_PHASE(sim, "pairs_within");
     query asked;
     const catalogue *own = start(&asked, sim, among, radius) ? catalogue_of(sim, population) : NULL;
     for (uint32_t slot = 0; own && slot < pop_slots(sim, population); slot++) {

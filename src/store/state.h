@@ -19,6 +19,15 @@ typedef struct {
     const void *context;
 } pop_origin;
 
+enum { POP_MAX_TIMED_PHASES = 96 };
+
+/** See phase_times.h. */
+typedef struct {
+    pop_phase_time times[POP_MAX_TIMED_PHASES], *open;
+    uint32_t count;
+    double opened_at, in_phases;
+} pop_phase_clock;
+
 struct pop_sim {
     pop__head head;
     const pop_model *model;
@@ -67,6 +76,7 @@ struct pop_sim {
     pop_buffer block_list; /**< scratch for pop_table_changed_blocks */
     pop_buffer skeleton;   /**< holds the arrays above */
     pop_error error;
+    pop_phase_clock phase_clock;
 };
 
 static inline const pop_part *pop_sim_part(const pop_sim *sim, uint32_t part) {

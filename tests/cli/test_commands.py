@@ -81,3 +81,12 @@ def test_new_never_overwrites(populace):
     assert "folder does not exist" in populace.refusal("new", "nowhere/flu")
     for name in ("", ".", "..", ".c", "folder/"):
         assert "names no file" in populace.refusal("new", name)
+
+
+def test_bench_counts_each_phase_of_the_timed_ticks(populace):
+    work = ("bench", "virus_network", "--warmup", 3, "--steps", 7, "--reps", 1)
+    plain, timed = populace.json(*work), populace.json(*work, "--phases")
+    assert "phases" not in plain
+    assert timed["state_hash"] == plain["state_hash"]
+    calls = {phase["name"]: phase["launches"] for phase in timed["phases"]}
+    assert calls == {"count_ticks": 7, "count_neighbors": 7, "progress": 7, "serial code": 7}
