@@ -60,7 +60,8 @@ POP_API const pop_checkpoint_info *pop_checkpoint_describe(const pop_checkpoint 
  *
  *  `options` gives the threads, the device and the limits. Its settings are new values for live
  *  parameters; one that would change a reload parameter is refused. The saved seed holds unless
- *  `reseed` is set. No POP_INIT or `setup` runs, and a network is refused: the checkpoint has it.
+ *  `reseed` is set. POP_INIT does not run, and a `setup` is refused. The network, rosters, lanes
+ *  and map may be left out, or else must be those that the saved run was given.
  *  pop_sim_reset comes back to this state, with the seed that it is given for the future.
  *
  *  A model whose parameters, globals, tables or lanes differ in more than their order, and contents

@@ -68,7 +68,8 @@ POP_API void pop_scenario_fill_options(const pop_scenario *scenario, pop_options
 POP_API void pop_scenario_fill_plan(const pop_scenario *scenario, pop_plan *plan);
 
 /** Builds a run of a scenario that has been read. `options` gives the seed, the threads and the
- *  device. Its settings follow the scenario's, and so win. */
+ *  device. Its settings follow the scenario's, and so win. With the key "resume" it is
+ *  pop_sim_resume, which pop_scenario_fill_options cannot stand in for. */
 POP_API pop_status pop_scenario_build(const pop_scenario *scenario, const pop_options *options,
                                       pop_sim **sim, pop_error *error);
 

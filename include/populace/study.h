@@ -3,7 +3,7 @@
 #ifndef POPULACE_STUDY_H
 #define POPULACE_STUDY_H
 
-#include <populace/populace.h>
+#include <populace/scenario.h>
 
 /* ---- Reductions: one number from a series ---- */
 
@@ -46,6 +46,8 @@ typedef struct {
     /** The seed is the one that the replicates' seeds come from. The threads take a run each, so a
      *  set-up hook may be called on several at once. The memory limit is for each run. */
     pop_options options;
+    /** If not NULL, runs are built by pop_scenario_build, and so may branch from a checkpoint. */
+    const pop_scenario *scenario;
     uint64_t steps;
     const pop_event *events;
     size_t event_count;

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFINITION, RUN, ACTIONS, EDITS, STATISTICS, SCENARIO, REPEAT };
+enum { DEFINITION, RUN, ACTIONS, EDITS, STATISTICS, SCENARIO, REPEAT, RESET, COPY };
 #define AFTER(check) (1u << (check))
 
 /* A check comes after those that it needs. It is skipped if one of them fails, since it would only
@@ -26,8 +26,9 @@ static const struct {
               [STATISTICS] = {"statistics", pop_check_statistics, AFTER(RUN), false},
               [SCENARIO] = {"scenario", pop_check_scenario, AFTER(ACTIONS), false},
               [REPEAT] = {"repeat", pop_check_repeat, AFTER(SCENARIO), false},
-              {"reset", pop_check_reset, AFTER(REPEAT), false},
-              {"copy", pop_check_copy, AFTER(REPEAT), false},
+              [RESET] = {"reset", pop_check_reset, AFTER(REPEAT), false},
+              [COPY] = {"copy", pop_check_copy, AFTER(REPEAT), false},
+              {"resume", pop_check_resume, AFTER(COPY), false},
               {"threads", pop_check_threads, AFTER(REPEAT), false},
               {"sampling", pop_check_sampling, AFTER(REPEAT) | AFTER(STATISTICS), false},
               {"views", pop_check_views, AFTER(REPEAT), false},

@@ -14,8 +14,8 @@ pop_check_function pop_check_definition, pop_check_run, pop_check_actions, pop_c
 pop_check_function pop_check_edits;
 
 /* sameness.c */
-pop_check_function pop_check_repeat, pop_check_reset, pop_check_copy, pop_check_sampling,
-    pop_check_views, pop_check_skipping, pop_check_device;
+pop_check_function pop_check_repeat, pop_check_reset, pop_check_copy, pop_check_resume,
+    pop_check_sampling, pop_check_views, pop_check_skipping, pop_check_device;
 
 /* threads.c, seeds.c */
 pop_check_function pop_check_threads, pop_check_seeds;

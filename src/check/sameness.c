@@ -1,10 +1,15 @@
 /* Ways of running the scenario that must not change a bit of it. */
 #include "check/checks.h"
 
+#include "base/error.h"
 #include "device/opencl.h"
 #include "engine/model.h"
 
+#include <populace/checkpoint.h>
+
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
 #define UNDECLARED_STATE                                                                        \
     "Some state is not declared. Move any static or file-level variable into a GLOBAL, a lane " \
@@ -48,6 +53,49 @@ void pop_check_copy(const pop_trial *trial, pop_finding *finding) {
         pop_trial_expect_ok(&copy, pop_sim_copy(run.sim, &copy.sim, &cause), &cause) &&
         pop_trial_continue(&run, steps) && pop_trial_continue(&copy, steps))
         pop_finding_set(finding, POP_PASSED, "a copy made at tick %" PRIu64 " continues the same",
+                        steps / 2);
+}
+
+static pop_status expect_same_statistics(pop_sim *a, pop_sim *b, pop_error *error) {
+    uint32_t count = pop_model_column_count(pop_sim_model(a));
+    double *columns = calloc(2 * (size_t)count + 1, sizeof *columns);
+    pop_status status = columns ? pop_sim_stats(a, columns, error) : pop_error_no_memory(error);
+    if (!status)
+        status = pop_sim_stats(b, columns + count, error);
+    for (uint32_t i = 0; i < count && !status; i++)
+        if (columns[i] != columns[count + i] && !(isnan(columns[i]) && isnan(columns[count + i])))
+            status = pop_error_set(error, POP_EMODEL, "the statistic %s differs",
+                                   pop_model_column_name(pop_sim_model(a), i));
+    free(columns);
+    return status;
+}
+
+/* Makes `resumed` go on from a checkpoint of `saved`, without the data that it was given. */
+static bool resume_from(pop_trial_run *resumed, pop_sim *saved, pop_options machine) {
+    pop_options options = {.threads = machine.threads,
+                           .device = machine.device,
+                           .device_number = machine.device_number};
+    pop_error cause;
+    pop_checkpoint *checkpoint;
+    void *bytes;
+    size_t size;
+    pop_status status = pop_sim_save_bytes(saved, &bytes, &size, &cause);
+    if (!status && !(status = pop_checkpoint_from_bytes(bytes, size, &checkpoint, &cause)) &&
+        !(status =
+              pop_sim_resume(pop_sim_model(saved), checkpoint, &options, &resumed->sim, &cause)))
+        status = expect_same_statistics(saved, resumed->sim, &cause);
+    pop_checkpoint_bytes_free(bytes);
+    return pop_trial_expect_ok(resumed, status, &cause);
+}
+
+void pop_check_resume(const pop_trial *trial, pop_finding *finding) {
+    uint64_t steps = trial->options.steps;
+    pop_trial_run run = compared(trial, finding, "in a run that was saved", UNDECLARED_STATE);
+    pop_trial_run resumed = compared(trial, finding, "in a resumed run", UNDECLARED_STATE);
+    if (pop_trial_begin(&run, NULL, NULL) && pop_trial_continue(&run, steps / 2) &&
+        resume_from(&resumed, run.sim, trial->options.run) && pop_trial_continue(&run, steps) &&
+        pop_trial_continue(&resumed, steps))
+        pop_finding_set(finding, POP_PASSED, "a run saved at tick %" PRIu64 " resumes the same",
                         steps / 2);
 }
 
@@ -134,6 +182,13 @@ void pop_check_device(const pop_trial *trial, pop_finding *finding) {
                                  "A kernel may use only the maths of kernel.h, and may not depend "
                                  "on POP_HOST or on what C leaves undefined.");
     run.observe = pop_trial_sample;
-    if (pop_trial_whole(&run, NULL, &options))
-        pop_finding_set(finding, POP_PASSED, "the same on %s", device.info.name);
+    pop_trial_run home = compared(trial, finding, "resumed from a device", UNDECLARED_STATE);
+    pop_trial_run back = compared(trial, finding, "resumed on a device", UNDECLARED_STATE);
+    uint64_t steps = trial->options.steps;
+    if (pop_trial_begin(&run, NULL, &options) && pop_trial_continue(&run, steps / 2) &&
+        resume_from(&home, run.sim, (pop_options){.threads = options.threads}) &&
+        pop_trial_continue(&run, steps) && pop_trial_continue(&home, steps - steps / 8) &&
+        resume_from(&back, home.sim, options) && pop_trial_continue(&back, steps))
+        pop_finding_set(finding, POP_PASSED,
+                        "the same on %s, also when saved there and resumed here", device.info.name);
 }

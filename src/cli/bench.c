@@ -46,7 +46,7 @@ static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
     if (status)
         return status;
     pop_plan plan = cli_scenario_plan(&job->scenario);
-    plan.until = job->warmup;
+    plan.until = pop_tick(job->sim) + job->warmup;
     plan.sample = job->every ? ignore_sample : NULL;
     plan.every = job->every;
     if (job->warmup && pop_sim_run(job->sim, &plan, NULL, error))
@@ -80,7 +80,7 @@ static json_t *findings_as_json(const bench *job, const findings *found) {
     // clang-format off
     return json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI so* so*}",
         "model", pop_model_describe(job->scenario.model)->id,
-        "seed", pop_json_seed(job->scenario.seed),
+        "seed", pop_json_seed(pop_sim_seed(job->sim)),
         "threads", (json_int_t)pop_sim_threads(job->sim),
         "warmup", (json_int_t)job->warmup,
         "steps", (json_int_t)job->steps,

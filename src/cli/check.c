@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/scenario.h"
 #include "cli/signals.h"
+#include "io/scenario.h"
 
 #include <populace/check.h>
 
@@ -42,6 +43,8 @@ static pop_status prepare(cli_scenario *scenario, pop_check_options *options, po
         return pop_error_set(error, POP_EINPUT,
                              "check chooses its own actions, live edits and threads; leave out "
                              "--act, --set with @, --stop and --threads");
+    if (pop_scenario_value(scenario->given, "resume"))
+        return pop_error_set(error, POP_EINPUT, "check builds its own runs; leave out --resume");
     /* Only files need the model open here, where a compile error would not be a failed check. */
     pop_status status;
     if (has_more_than_settings(scenario->given) &&

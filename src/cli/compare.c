@@ -136,13 +136,13 @@ static pop_status run_side(compare *job, int index, pop_error *error) {
         return POP_OK;
     pop_plan plan = cli_scenario_plan(side);
     pop_replicates replicates = {.options = cli_scenario_options(&job->shared),
+                                 .scenario = side->given,
                                  .steps = job->steps,
                                  .events = plan.events,
                                  .event_count = plan.event_count,
                                  .stop_when = plan.stop_when,
                                  .progress = show_progress,
                                  .context = job};
-    pop_scenario_fill_options(side->given, &replicates.options);
     job->progress = cli_progress_create();
     job->progress.unit = index ? "B: run" : "A: run";
     cli_progress_stage(&job->progress, index ? "Running B" : "Running A");

@@ -39,7 +39,8 @@ static pop_status refuse_replacing_input(const cli_output *output, const cli_sce
         input = "the model's source";
     const pop_scenario_entry *entry;
     for (size_t i = 0; !input && (entry = pop_scenario_entry_at(scenario->given, i)); i++)
-        if (leads_to(entry->file, &file)) {
+        if (leads_to(entry->file, &file) &&
+            !(strcmp(output->option, "--save") == 0 && strcmp(entry->key->name, "resume") == 0)) {
             input = "the file given to --";
             key = entry->key->name;
         }

@@ -11,6 +11,7 @@ typedef struct {
     pop_output output;
     bool is_folder; /**< then it is not opened */
     uint64_t every; /**< the ticks between its writes, or 0 to write at the end alone */
+    bool continued; /**< whether it starts with the rows of the run that this one resumes */
     void *kept;     /**< by its kind's functions */
 } cli_output;
 
@@ -18,5 +19,10 @@ typedef struct {
  *  file that the scenario reads. */
 pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenario *scenario,
                             pop_error *error);
+
+/** Copies in, after the header that has been written, the rows before tick `end` from the file that
+ *  is to be replaced, if it has that header. Refuses one whose row of tick `end` is not `row`,
+ *  which may be NULL. */
+pop_status cli_output_continue(cli_output *output, uint64_t end, const char *row, pop_error *error);
 
 #endif

@@ -38,10 +38,12 @@ void cli_progress_stage(cli_progress *progress, const char *stage) {
 }
 
 void cli_progress_tick(cli_progress *progress, uint64_t tick, uint64_t last_tick) {
-    if (!is_visible(progress) || !tick)
+    if (!is_visible(progress) || tick <= progress->first_tick)
         return;
     cli_terminal terminal = cli_terminal_of(stderr);
-    double share = (double)tick / (double)last_tick, spent = pop_seconds() - progress->started_at;
+    double share =
+        (double)(tick - progress->first_tick) / (double)(last_tick - progress->first_tick);
+    double spent = pop_seconds() - progress->started_at;
     int length = (int)fmax(0, fmin(LONGEST_BAR, terminal.columns - NOTE_WIDTH - 2));
     char bar[LONGEST_BAR * sizeof "█"] = "", *end = bar, note[4 * sizeof(cli_text)];
     for (int i = 0; i < length; i++)

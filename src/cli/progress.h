@@ -10,6 +10,7 @@
 typedef struct {
     bool enabled, shown;
     double started_at, hidden_until;
+    uint64_t first_tick;
     const char *unit; /**< what the bar counts; NULL means "tick" */
 } cli_progress;
 

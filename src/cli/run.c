@@ -18,7 +18,7 @@ typedef struct {
 } chosen;
 
 typedef struct {
-    cli_job job;
+    cli_job job; /**< first, so that a job is its run */
     chosen outputs[CLI_MOST_OUTPUTS], *end;
     cli_timing timing;
     cli_history history;
@@ -77,6 +77,7 @@ static pop_status build(run *self, pop_error *error) {
                              "the checkpoint is at tick %" PRIu64 ", and --steps N runs until tick "
                              "N; raise --steps from %" PRIu64,
                              job->first_tick, job->request->steps);
+    job->progress.first_tick = job->first_tick;
     for (const chosen *next = self->outputs; next < self->end && !status; next++)
         if (next->kind->start)
             status = next->kind->start(job, next->output, error);
@@ -91,6 +92,12 @@ static pop_status end_rows(const run *self, pop_output *output, pop_error *error
     return pop_output_check(output, error);
 }
 
+/* A file that goes on from an earlier run gets only the rows that one whole run would have. */
+static bool is_due(const run *self, const cli_output *output, uint64_t every) {
+    uint64_t tick = pop_tick(self->job.sim);
+    return tick % every == 0 || (tick == self->job.first_tick && !output->continued);
+}
+
 static pop_status on_sample(void *context, uint64_t tick, const double *columns, pop_error *error) {
     run *self = context;
     if (self->job.request->chart)
@@ -98,6 +105,8 @@ static pop_status on_sample(void *context, uint64_t tick, const double *columns,
     pop_status status = POP_OK;
     for (const chosen *next = self->outputs; next < self->end && !status; next++)
         if (next->kind->sample &&
+            (tick != self->job.first_tick || tick == self->job.request->steps ||
+             is_due(self, next->output, self->job.request->every)) &&
             !(status = next->kind->sample(&self->job, next->output, columns, error)))
             status = end_rows(self, &next->output->output, error);
     self->flush_due = false;
@@ -114,7 +123,7 @@ static pop_status on_visit(void *context, uint64_t tick, uint64_t *next_visit, p
             continue;
         if (tick - tick % every + every < *next_visit)
             *next_visit = tick - tick % every + every;
-        if ((tick == self->job.first_tick || tick % every == 0) &&
+        if (is_due(self, next->output, every) &&
             !(status = next->kind->write(&self->job, next->output, error)))
             status = end_rows(self, &next->output->output, error);
     }
@@ -162,6 +171,7 @@ static pop_status step(run *self, pop_error *error) {
 /* One output's failure must not cost the others, a checkpoint least of all. */
 static pop_status write_last(run *self, pop_error *error) {
     pop_status first_failure = POP_OK;
+    self->job.has_ended = true;
     for (const chosen *next = self->outputs; next < self->end; next++) {
         pop_error *told = first_failure ? NULL : error;
         if (next->kind->stage)
@@ -201,9 +211,21 @@ static pop_status finish(run *self, pop_status outcome, pop_error *error) {
     if (!failed && cli_stop_signal)
         outcome = pop_error_set(error, POP_ESTOPPED, "stopped at tick %" PRIu64 " of %" PRIu64,
                                 pop_tick(self->job.sim), self->job.request->steps);
+    const char *saved = cli_request_output(self->job.request, "--save")->path;
+    if (outcome == POP_ESTOPPED && saved)
+        pop_error_append(error, "; to go on, add --resume %s", saved);
     for (size_t i = 0; outcome && i < kept_count; i++)
         pop_error_append(error, "%s%s", i ? " and " : "; the rows so far are in ", kept[i]);
     return outcome;
+}
+
+pop_status cli_job_publish_rows(cli_job *job, pop_error *error) {
+    const run *self = (const run *)job;
+    pop_status status = POP_OK;
+    for (const chosen *next = self->outputs; next < self->end && !status; next++)
+        if (next->streams && next->output->output.file)
+            status = pop_output_publish(&next->output->output, error);
+    return status;
 }
 
 pop_status cli_request_run(cli_request *request, pop_error *error) {

@@ -25,6 +25,7 @@ typedef struct {
     pop_options options; /**< what it is to be built with */
     pop_sim *sim;        /**< NULL until it is built */
     uint64_t first_tick;
+    bool has_ended;
     cli_progress progress; /**< clear it before printing */
 } cli_job;
 
@@ -56,6 +57,9 @@ extern const size_t cli_output_kind_count;
 
 /** The output of this option, which must be in the table. */
 cli_output *cli_request_output(cli_request *request, const char *option);
+
+/** Puts the rows so far of every output that streams on the disk, under its own name. */
+pop_status cli_job_publish_rows(cli_job *job, pop_error *error);
 
 /** Builds and runs an opened scenario, and writes and prints what was asked for. */
 pop_status cli_request_run(cli_request *request, pop_error *error);

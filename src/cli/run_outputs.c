@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 #include "base/error.h"
+#include "io/checkpoint.h"
 
 #include <populace/export.h>
 #include <populace/log.h>
@@ -9,15 +10,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-static pop_status start_stats(cli_job *job, cli_output *output, POP_UNUSED pop_error *error) {
-    pop_stats_write_header(output->output.file, pop_sim_model(job->sim));
-    return POP_OK;
-}
-
 static pop_status sample_stats(cli_job *job, cli_output *output, const double *columns,
                                POP_UNUSED pop_error *error) {
     pop_stats_write_row(output->output.file, pop_sim_model(job->sim), pop_tick(job->sim), columns);
     return POP_OK;
+}
+
+static pop_status start_stats(cli_job *job, cli_output *output, pop_error *error) {
+    const pop_model *model = pop_sim_model(job->sim);
+    pop_stats_write_header(output->output.file, model);
+    if (!job->first_tick)
+        return POP_OK;
+    char *row = NULL;
+    size_t length;
+    double *columns = calloc((size_t)pop_model_column_count(model) + 1, sizeof *columns);
+    FILE *file = columns ? open_memstream(&row, &length) : NULL;
+    pop_status status = file ? pop_sim_stats(job->sim, columns, error) : pop_error_no_memory(error);
+    if (!status)
+        pop_stats_write_row(file, model, job->first_tick, columns);
+    if (file)
+        fclose(file);
+    if (!status)
+        status = cli_output_continue(output, job->first_tick, row, error);
+    free(row);
+    free(columns);
+    return status;
 }
 
 static pop_status start_trace(cli_job *job, cli_output *output, pop_error *error) {
@@ -79,6 +96,32 @@ static pop_status prepare_events(cli_job *job, cli_output *output, pop_error *er
     return status;
 }
 
+/* Those of the checkpoint's own tick have happened. */
+static pop_status start_events(cli_job *job, cli_output *output, pop_error *error) {
+    return pop_sim_checkpoint(job->sim)
+               ? cli_output_continue(output, job->first_tick + 1, NULL, error)
+               : POP_OK;
+}
+
+static pop_status prepare_save(POP_UNUSED cli_job *job, cli_output *output, pop_error *error) {
+    if (!output->every || output->output.destination)
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT, "--save-every needs a regular file, which %s is not",
+                         output->path);
+}
+
+/* Rows go first, so that after a kill they reach at least as far as the checkpoint. */
+static pop_status write_checkpoint(cli_job *job, cli_output *output, pop_error *error) {
+    pop_output *saved = &output->output;
+    if (!job->has_ended && (pop_tick(job->sim) == job->first_tick))
+        return POP_OK;
+    pop_status status = job->has_ended ? POP_OK : cli_job_publish_rows(job, error);
+    if (status || (!saved->file && (status = pop_output_open(output->path, saved, error))) ||
+        (status = pop_sim_save_to(job->sim, saved->file, false, error)))
+        return status;
+    return pop_output_commit(saved, error);
+}
+
 static pop_status write_picture(cli_job *job, cli_output *output, pop_error *error) {
     return pop_sim_write_png(job->sim, output->output.file, &job->request->picture, error);
 }
@@ -89,7 +132,11 @@ const cli_output_kind cli_output_kinds[] = {
     {"--agents", "FILE", "write the final agents as CSV", .stage = "writing agents",
      .prepare = prepare_agents, .write = write_agents},
     {"--events", "FILE", "write the events that the model reports as CSV", .streams = true,
-     .prepare = prepare_events},
+     .prepare = prepare_events, .start = start_events},
+    /* After those that stream, and before those that take long. */
+    {"--save", "FILE", "save a checkpoint at the end, or when stopped", "--save-every",
+     "and at every Nth tick", "saving", .is_binary = true, .prepare = prepare_save,
+     .write = write_checkpoint},
     {"--history", "FILE", "write the past values that the model kept as CSV",
      .stage = "writing history", .write = write_history},
     {"--picture", "FILE", "draw the final state as a PNG", .stage = "drawing", .is_binary = true,

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,14 +14,19 @@ static pop_status take_entry(const cli_option *option, char *text, pop_error *er
     return pop_scenario_add(option->target, option->name + strlen("--"), text ? text : "", error);
 }
 
+static pop_status take_seed(const cli_option *option, char *text, pop_error *error) {
+    cli_scenario *scenario = option->target;
+    scenario->seed_given = true;
+    return pop_count_parse(option->name, text, 0, UINT64_MAX, &scenario->seed, error);
+}
+
 pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
                               char **argv, const cli_option *own, pop_error *error) {
     static const char *const devices[] = {"cpu", "gpu", "opencl", NULL};
     const char *const isas[] = {pop_isa_name(POP_ISA_BEST), pop_isa_name(POP_ISA_BASELINE),
                                 pop_isa_name(POP_ISA_AVX2), pop_isa_name(POP_ISA_AVX512), NULL};
     const cli_option machine[] = {
-        CLI_COUNT("--seed", "S", "the seed, of 64 bits (default 1)", &scenario->seed, 0,
-                  UINT64_MAX),
+        CLI_CUSTOM("--seed", "S", "the seed, of 64 bits (default 1)", take_seed, scenario),
         CLI_COUNT("--threads", "N", "threads to use (default 0: one for each core)",
                   &scenario->threads, 0, POP_MAX_THREADS),
         CLI_CHOICE("--isa", "NAME", "best (default), baseline, avx2 or avx512", &scenario->isa,
@@ -81,6 +87,7 @@ pop_status cli_scenario_read(cli_scenario *scenario, pop_error *error) {
 pop_options cli_scenario_options(const cli_scenario *scenario) {
     pop_options options = pop_options_default();
     options.seed = scenario->seed;
+    options.reseed = scenario->seed_given;
     options.threads = (uint32_t)scenario->threads;
     options.device = (pop_device_kind)scenario->device;
     options.device_number = (uint32_t)scenario->device_number;

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t seed, threads;
     unsigned isa, device;
     uint64_t device_number;
-    bool time_phases;
+    bool seed_given, time_phases;
     pop_scenario *given;
     pop_model *model;
 } cli_scenario;

@@ -38,7 +38,7 @@ bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count) {
     return given;
 }
 
-static const pop_given_lane *find_lane(const pop_sim *sim, pop_lane lane) {
+const pop_given_lane *pop_given_find(const pop_sim *sim, pop_lane lane) {
     for (size_t i = 0; i < sim->options.given_lane_count; i++) {
         const pop_given_lane *given = &sim->options.given_lanes[i];
         if (given->lane.part == lane.part && given->lane.index == lane.index)
@@ -48,11 +48,11 @@ static const pop_given_lane *find_lane(const pop_sim *sim, pop_lane lane) {
 }
 
 bool pop_lane_given(const pop_sim *sim, pop_lane lane) {
-    return find_lane(sim, lane);
+    return pop_given_find(sim, lane);
 }
 
 char *const *pop_sim_lane_labels(const pop_sim *sim, pop_lane lane, uint32_t *count) {
-    const pop_given_lane *given = find_lane(sim, lane);
+    const pop_given_lane *given = pop_given_find(sim, lane);
     *count = given ? given->label_count : 0;
     return *count ? given->labels : NULL;
 }

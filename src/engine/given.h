@@ -11,6 +11,9 @@ pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *
 /** Whether the user gave this population its size. */
 bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count);
 
+/** NULL if the user gave no values for this lane. */
+const pop_given_lane *pop_given_find(const pop_sim *sim, pop_lane lane);
+
 /** Writes the given lanes into fresh tables, and holds them there until pop_given_release. */
 void pop_given_hold(pop_sim *sim);
 void pop_given_release(pop_sim *sim);

@@ -6,6 +6,7 @@
 #include "store/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static pop_status check_event(const pop_model *model, const pop_event *event, pop_error *error) {
     pop_condition condition;
@@ -74,6 +75,15 @@ static void close_gaps(pop_schedule *schedule) {
     schedule->trigger_count = kept;
 }
 
+static void note_last_edits(const pop_schedule *schedule) {
+    pop_sim *sim = schedule->sim;
+    memset(sim->last_edits, 0, sim->def->param_count * sizeof *sim->last_edits);
+    uint32_t param;
+    for (const pop_event **event = schedule->timed; event < schedule->end; event++)
+        if ((*event)->value && !pop_model_find_param(sim->model, (*event)->id, &param, NULL))
+            sim->last_edits[param] = (*event)->tick;
+}
+
 pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_plan *plan,
                               pop_error *error) {
     *schedule = (pop_schedule){.sim = sim, .plan = plan};
@@ -104,6 +114,7 @@ pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_pl
     }
     qsort((void *)schedule->timed, plan->event_count - waiting, sizeof(pop_event *),
           compare_events);
+    note_last_edits(schedule);
     drop_triggered(schedule);
     close_gaps(schedule);
     return POP_OK;

@@ -36,6 +36,7 @@ static size_t carve_skeleton(pop_sim *sim, char *base) {
     sim->graphs = carve(base, &used, parts, sizeof(pop_edges));
     sim->passes = carve(base, &used, parts, sizeof(pop_pass_memo));
     sim->name_hashes = carve(base, &used, parts + 1, sizeof(uint64_t));
+    sim->last_edits = carve(base, &used, sim->def->param_count, sizeof(uint64_t));
     sim->cursors = carve(base, &used, (parts + 1) * parts, sizeof(pop_cursor));
     sim->streams = (struct pop_named_stream **)carve(base, &used, parts + 1, sizeof(void *));
     return used;
@@ -115,6 +116,8 @@ void pop_sim_free(pop_sim *sim) {
     if (!sim)
         return;
     pop_device_close(sim);
+    if (sim->origin.load)
+        sim->origin.add_users(sim->origin.context, -1);
     if (sim->skeleton.data) {
         forget_memos(sim);
         for (uint32_t part = 0; part < sim->part_count; part++) {
@@ -177,6 +180,7 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
     sim->options.seed = seed;
     sim->head.tick = sim->events_applied = 0;
     sim->triggered_count = 0;
+    memset(sim->last_edits, 0, sim->def->param_count * sizeof *sim->last_edits);
     sim->head.status = POP_OK;
     sim->ledger = (pop_ledger){0};
     sim->building = true;
@@ -220,13 +224,19 @@ static pop_status hand_over(pop_sim *sim, pop_status status, pop_sim **result) {
     return status;
 }
 
+static void share_origin(pop_sim *sim, pop_origin origin) {
+    sim->origin = origin;
+    if (origin.load)
+        origin.add_users(origin.context, 1);
+}
+
 pop_status pop_sim_create_from(const pop_model *model, const pop_options *options,
                                pop_origin origin, pop_sim **result, pop_error *error) {
     *result = NULL;
     pop_sim *sim = make_empty(model, options);
     if (!sim)
         return pop_error_no_memory(error);
-    sim->origin = origin;
+    share_origin(sim, origin);
     pop_status status = configure(sim, options, error);
     return hand_over(sim, status ? status : pop_sim_reset(sim, options->seed, error), result);
 }
@@ -238,7 +248,7 @@ pop_status pop_sim_create(const pop_model *model, const pop_options *options, po
 
 /* Whatever is copied here is state, which a checkpoint must also hold (io/checkpoint.h). */
 static void copy_state(pop_sim *copy, const pop_sim *sim) {
-    copy->origin = sim->origin;
+    share_origin(copy, sim->origin);
     copy->head.tick = sim->head.tick;
     copy->head.extent = sim->head.extent;
     copy->world_width = sim->world_width;
@@ -254,6 +264,7 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     pop_sim_copy_buffer(copy, &copy->globals, &sim->globals);
     pop_sim_copy_buffer(copy, &copy->triggered, &sim->triggered);
     copy->triggered_count = sim->triggered_count;
+    memcpy(copy->last_edits, sim->last_edits, sim->def->param_count * sizeof *sim->last_edits);
     pop_histories_copy(copy, sim);
     for (uint32_t part = 0; part < sim->part_count && !pop_failed(copy); part++)
         if (sim->tables[part].view &&

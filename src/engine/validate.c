@@ -122,6 +122,11 @@ static bool lies_within(size_t offset, size_t count, size_t size, size_t room) {
     return offset <= room && count <= (room - offset) / size;
 }
 
+static bool measures_world(const char *id) {
+    return strcmp(id, "world_width") == 0 || strcmp(id, "world_height") == 0 ||
+           strcmp(id, "grid_width") == 0 || strcmp(id, "grid_height") == 0;
+}
+
 static void review_params(review *check) {
     const pop_model_def *def = check->def;
     for (uint32_t i = 0; i < def->param_count && require_id(check, "parameter", def->params[i].id);
@@ -140,6 +145,8 @@ static void review_params(review *check) {
                     "parameter", param->id, "shares its place in the struct with another");
         }
         review_values(check, param);
+        require(check, param->reload || !measures_world(param->id), "parameter", param->id,
+                "sizes the world, so it must be a reload parameter; declare it with WORLD or GRID");
         if (param->sizes)
             require(check,
                     param->kind == POP_INT && param->reload && param->min >= 0 &&

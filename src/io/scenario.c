@@ -242,7 +242,8 @@ pop_status pop_scenario_build(const pop_scenario *scenario, const pop_options *o
     for (size_t i = 0, own = scenario->setting_count; i < joined.setting_count; i++)
         settings[i] = i < own ? scenario->settings[i] : options->settings[i - own];
     joined.settings = settings;
-    pop_status status = pop_sim_create(scenario->model, &joined, sim, error);
+    pop_status status = scenario->checkpoint ? pop_scenario_resume(scenario, &joined, sim, error)
+                                             : pop_sim_create(scenario->model, &joined, sim, error);
     free(settings);
     return status;
 }

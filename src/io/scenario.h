@@ -39,6 +39,7 @@ struct pop_scenario {
     const pop_model *model; /**< NULL until it is bound */
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
+    const struct pop_checkpoint *checkpoint; /**< to start from, or NULL */
     char *report;
 };
 
@@ -60,6 +61,15 @@ pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *
 
 pop_scenario_stage pop_scenario_take_setting, pop_scenario_take_action, pop_scenario_bind_stop,
     pop_scenario_bind_table;
+
+/* ---- scenario_resume.c ---- */
+
+pop_scenario_stage pop_scenario_read_checkpoint;
+void pop_scenario_release_checkpoint(void *kept);
+
+/** `options` already has the scenario's settings and data. */
+pop_status pop_scenario_resume(const pop_scenario *scenario, const pop_options *options,
+                               pop_sim **sim, pop_error *error);
 
 /* ---- scenario_network.c ---- */
 

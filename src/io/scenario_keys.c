@@ -20,6 +20,10 @@ const pop_scenario_rule pop_scenario_rules[] = {
      .needs = "network"},
     {{"graph", "ID", "the graph that it is for (default the first)", .repeats = false},
      .needs = "network"},
+    /* Last, since it looks at every other key's settings and events. */
+    {{"resume", "FILE", "start from a checkpoint that --save wrote", .names_file = true},
+     .read = pop_scenario_read_checkpoint,
+     .release = pop_scenario_release_checkpoint},
 };
 
 const size_t pop_scenario_rule_count = sizeof pop_scenario_rules / sizeof *pop_scenario_rules;

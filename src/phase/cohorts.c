@@ -14,7 +14,7 @@ pop_table *pop_cohort_table(pop_sim *sim, uint32_t part) {
     return pop_failed(sim) ? NULL : table;
 }
 
-static int64_t room_left(const pop_sim *sim) {
+int64_t pop_cohorts_room(const pop_sim *sim) {
     int64_t room = INT64_MAX;
     for (uint32_t part = 0; part < sim->part_count; part++)
         room -= sim->tables[part].members;
@@ -29,7 +29,7 @@ uint32_t pop_cohorts_add_broods(pop_sim *sim, pop_cohorts cohorts, int64_t brood
     if (broods < 0 || size < 0)
         pop_sim_fail(sim, POP_EMODEL, "%s cannot gain a negative number of members",
                      table->part->id);
-    else if (__builtin_mul_overflow(broods, size, &count) || count > room_left(sim))
+    else if (__builtin_mul_overflow(broods, size, &count) || count > pop_cohorts_room(sim))
         pop_sim_fail(sim, POP_EMODEL,
                      "%s would overflow: a model's cohorts hold at most 2^63 - 1 members; limit "
                      "their growth, or run fewer ticks",

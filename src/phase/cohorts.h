@@ -8,6 +8,9 @@ static inline int64_t *pop_cohort_counts(const pop_table *table) {
     return table->view->lanes[POP_COUNT_LANE];
 }
 
+/** How many more members a model's cohorts can hold. */
+int64_t pop_cohorts_room(const pop_sim *sim);
+
 /** A bit for each lane that is part of a row's state. */
 uint32_t pop_cohort_state_lanes(const pop_table *table);
 

@@ -7,13 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    pop_buffer values; /**< each less `least`, in order of slot */
-    pop_buffer ids;    /**< empty if they count up from 0 */
-    pop_record_info info;
-    int64_t least;
-    uint32_t size;
-} record;
+typedef pop_past_record record;
 
 typedef struct pop_history {
     pop_buffer records; /**< those kept are from `first` up to `end` */
@@ -126,8 +120,7 @@ pop_record_info pop_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth
                                  pop_past_value *values) {
     if (nth >= pop_history_length(sim, lane))
         return (pop_record_info){0};
-    const history *past = find_history(sim, lane);
-    const record *kept = record_at(past, past->first + nth);
+    const record *kept = pop_history_at(sim, lane, nth);
     const uint64_t *ids = kept->ids.data;
     pop__numbers offsets = {.values = kept->values.data, .size = kept->size};
     for (uint32_t i = 0; values && i < kept->info.count; i++) {
@@ -139,6 +132,16 @@ pop_record_info pop_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth
     if (values && ids)
         qsort(values, kept->info.count, sizeof *values, compare_ids);
     return kept->info;
+}
+
+const record *pop_history_at(const pop_sim *sim, pop_lane lane, uint32_t nth) {
+    const history *past = find_history(sim, lane);
+    return record_at(past, past->first + nth);
+}
+
+record *pop_history_append(pop_sim *sim, pop_lane lane) {
+    history *past = find_history(sim, lane);
+    return past || (past = add_history(sim, lane)) ? add_record(sim, past, SIZE_MAX) : NULL;
 }
 
 void pop_histories_copy(pop_sim *to, const pop_sim *from) {

@@ -105,6 +105,30 @@ void pop_random_rewind(pop_sim *sim, uint32_t hook) {
         rewind_stream(stream, sim->head.tick);
 }
 
+const char *pop_random_tell(const pop_sim *sim, uint32_t hook, size_t nth, uint64_t *position) {
+    const named_stream *stream = sim->streams[hook];
+    while (stream && nth--)
+        stream = stream->next;
+    if (!stream)
+        return NULL;
+    *position = stream->tick == sim->head.tick
+                    ? (stream->batch - 1) * POP__STREAM_BATCH + stream->stream.next
+                    : 0;
+    return stream->name;
+}
+
+void pop_random_seek(pop_sim *sim, uint32_t hook, const char *name, uint64_t position) {
+    uint32_t outer = sim->hook;
+    sim->hook = hook;
+    pop_stream *stream = pop_stream_named(sim, name);
+    sim->hook = outer;
+    if (stream->is_spare)
+        return;
+    ((named_stream *)stream)->batch = position / POP__STREAM_BATCH;
+    pop__stream_refill(stream);
+    stream->next = position % POP__STREAM_BATCH;
+}
+
 bool pop_random_copy(pop_sim *to, const pop_sim *from) {
     size_t hooks = (size_t)from->part_count + 1;
     memcpy(to->cursors, from->cursors, hooks * from->part_count * sizeof(pop_cursor));

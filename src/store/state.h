@@ -16,7 +16,8 @@ typedef struct {
 /** A start other than the model's own. `load` fills the tables of an emptied simulation. */
 typedef struct {
     void (*load)(pop_sim *sim, const void *context);
-    const void *context;
+    void (*add_users)(void *context, int change); /**< as simulations come and go */
+    void *context;
 } pop_origin;
 
 enum { POP_MAX_TIMED_PHASES = 96 };
@@ -57,6 +58,7 @@ struct pop_sim {
     uint64_t events_applied; /**< a hash of the last tick that had events, and of them */
     pop_buffer triggered;    /**< a 64-bit mark for each conditional event that has happened */
     size_t triggered_count;
+    uint64_t *last_edits; /**< by parameter: the last tick at which the latest plan sets it */
     float world_width, world_height;
 
     /* The running hook's part, or part_count between hooks. It is part of every draw's purpose. */

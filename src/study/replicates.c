@@ -70,7 +70,10 @@ static pop_status build(const batch *job, worker *self, uint32_t run, pop_error 
     pop_options options = job->replicates->options;
     options.seed = seed_of(job, run);
     options.threads = job->threads_per_run;
-    return pop_sim_create(job->model, &options, &self->sim, error);
+    options.reseed = true;
+    const pop_scenario *scenario = job->replicates->scenario;
+    return scenario ? pop_scenario_build(scenario, &options, &self->sim, error)
+                    : pop_sim_create(job->model, &options, &self->sim, error);
 }
 
 static pop_status measure(const batch *job, worker *self, uint32_t run, pop_error *error) {
