@@ -8,6 +8,7 @@
 #include <populace/kernel/references.h>
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,15 +16,19 @@
 /* A newborn's own number could be another node's id in a given network. */
 static const char newborn_prefix[] = "new-";
 
-void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id) {
+static pop_value_text whole_text(int64_t value) {
+    return (pop_value_text){.number = pop_whole_format(value)};
+}
+
+pop_value_text pop_agent_id_text(const pop_sim *sim, pop_population population, uint64_t id) {
     pop_roster roster = pop_sim_roster(sim, population);
-    if (roster.names && id < roster.count) {
-        pop_output_csv_text(file, roster.names[id]);
-        return;
-    }
-    if (roster.names)
-        fputs(newborn_prefix, file);
-    fputs(pop_whole_format((int64_t)id).text, file);
+    if (!roster.names)
+        return whole_text((int64_t)id);
+    if (id < roster.count)
+        return (pop_value_text){.words = roster.names[id]};
+    pop_value_text text = {0};
+    snprintf(text.number.text, sizeof text.number.text, "%s%" PRIu64, newborn_prefix, id);
+    return text;
 }
 
 bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
@@ -44,37 +49,37 @@ bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const cha
     return *text && !text[strspn(text, "0123456789")] && !errno && *id >= first_number;
 }
 
-void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value) {
+static pop_value_text past_text(const pop_sim *sim, pop_lane lane, pop_past_value value) {
     const pop_lane_def *def = pop_sim_lane_def(sim, lane);
+    const pop_value_text empty = {0};
+    if (def->refers)
+        return value.whole == POP_NOBODY
+                   ? empty
+                   : pop_agent_id_text(sim, (pop_population){pop_lane_target(sim->def, def)},
+                                       (uint64_t)value.whole >> POP__REF_SLOT_BITS);
+    if (pop_place_population(sim, lane))
+        return value.whole < 0 ? empty
+                               : pop_agent_id_text(sim, (pop_population){def->place - 1},
+                                                   (uint64_t)value.whole);
+    if (def->type == POP_F32)
+        return isnan(value.real) ? empty
+                                 : (pop_value_text){.number = pop_number_format(value.real, true)};
+    if (value.whole >= 0 && value.whole < def->state_count)
+        return (pop_value_text){.words = def->states[value.whole].name};
     uint32_t label_count;
     char *const *labels = pop_sim_lane_labels(sim, lane, &label_count);
-    if (def->refers) {
-        if (value.whole != POP_NOBODY)
-            pop_write_agent_id(file, sim, (pop_population){pop_lane_target(sim->def, def)},
-                               (uint64_t)value.whole >> POP__REF_SLOT_BITS);
-    } else if (pop_place_population(sim, lane)) {
-        if (value.whole >= 0)
-            pop_write_agent_id(file, sim, (pop_population){def->place - 1}, (uint64_t)value.whole);
-    } else if (def->type == POP_F32) {
-        if (!isnan(value.real))
-            fputs(pop_number_format(value.real, true).text, file);
-    } else if (value.whole >= 0 && value.whole < def->state_count) {
-        pop_output_csv_text(file, def->states[value.whole].name);
-    } else if (value.whole >= 0 && value.whole < label_count) {
-        pop_output_csv_text(file, labels[value.whole]);
-    } else {
-        fputs(pop_whole_format(value.whole).text, file);
-    }
+    return value.whole >= 0 && value.whole < label_count
+               ? (pop_value_text){.words = labels[value.whole]}
+               : whole_text(value.whole);
 }
 
-void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row) {
+pop_value_text pop_row_text(pop_sim *sim, pop_lane lane, uint32_t row) {
     const pop_lane_def *def = pop_sim_lane_def(sim, lane);
     if (def->refers) {
         pop_population target = {pop_lane_target(sim->def, def)};
         uint32_t slot = pop_get_ref(sim, lane, row);
-        if (slot != POP_NONE)
-            pop_write_agent_id(file, sim, target, pop_id(sim, target, slot));
-        return;
+        return slot == POP_NONE ? (pop_value_text){0}
+                                : pop_agent_id_text(sim, target, pop_id(sim, target, slot));
     }
     pop_past_value value = lane.type == POP_F32
                                ? (pop_past_value){.real = pop_get_real(sim, lane, row)}
@@ -82,5 +87,24 @@ void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row) {
     const pop_table *places = pop_place_population(sim, lane);
     if (places)
         value.whole = pop_place_id(places, (uint32_t)value.whole);
-    pop_write_past_value(file, sim, lane, value);
+    return past_text(sim, lane, value);
+}
+
+void pop_write_text(FILE *file, pop_value_text text) {
+    if (text.words)
+        pop_output_csv_text(file, text.words);
+    else
+        fputs(text.number.text, file);
+}
+
+void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id) {
+    pop_write_text(file, pop_agent_id_text(sim, population, id));
+}
+
+void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value) {
+    pop_write_text(file, past_text(sim, lane, value));
+}
+
+void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row) {
+    pop_write_text(file, pop_row_text(sim, lane, row));
 }

@@ -4,7 +4,20 @@
 
 #include <populace/populace.h>
 
+#include "base/text.h"
+
 #include <stdio.h>
+
+/** A value before any format has quoted it. Zeroed, it is empty. */
+typedef struct {
+    const char *words;      /**< anybody's text, or NULL */
+    pop_number_text number; /**< otherwise this, which no format needs to quote */
+} pop_value_text;
+
+/** What pop_write_agent_id and pop_write_value write, and the way that they write it. */
+pop_value_text pop_agent_id_text(const pop_sim *sim, pop_population population, uint64_t id);
+pop_value_text pop_row_text(pop_sim *sim, pop_lane lane, uint32_t row);
+void pop_write_text(FILE *file, pop_value_text text);
 
 /** What the user calls the agent with this id, living or not. */
 void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id);

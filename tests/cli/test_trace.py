@@ -40,7 +40,7 @@ def test_a_network_names_the_traced_agent(populace):
         trace = rows(populace(*run, "--trace", agent.pop("id"), "--every", 3).stdout)
         assert [row.pop("tick") for row in trace] == ["0", "3", "4"]
         assert trace[-1] == agent
-    assert "one of the network's ids" in populace.refusal(*run, "--trace", 0)
+    assert "one of your own ids" in populace.refusal(*run, "--trace", 0)
 
 
 def test_several_populations_need_a_name_and_references_are_ids(populace):
