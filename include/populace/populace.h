@@ -230,7 +230,7 @@ typedef struct {
     /** Called when an event has happened. May be NULL. */
     void (*happened)(void *context, const pop_event *event, uint64_t tick);
     /** Called at the first tick, each multiple of `every` (none if 0) and the last tick, also of a
-     *  run that is stopped. A failure ends the run. May be NULL. */
+     *  run that is stopped. It may change `every`. A failure ends the run. May be NULL. */
     pop_status (*sample)(void *context, uint64_t tick, const double *columns, pop_error *error);
     uint64_t every;
     /** For what needs the state and not the statistics, such as saving. Called after any sample: at

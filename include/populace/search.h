@@ -25,7 +25,8 @@ typedef struct {
     bool confirming; /**< the last batch: the best points again, with fresh seeds */
 } pop_search_batch;
 
-/** The batch that is due, which stays the same until it is told, or NULL at the end. */
+/** The batch that is due, or NULL at the end. It stays as it is until it is told and the next is
+ *  asked for. */
 POP_API const pop_search_batch *pop_search_ask(pop_search *search);
 
 /** Takes all the measures of one run of the batch, or NULL for a run that failed. `point` and

@@ -18,7 +18,7 @@ POP_API void pop_study_free(pop_study *study);
 
 typedef struct {
     const pop_model *model;
-    pop_scenario *scenario; /**< bound, and not yet read; its entries' paths are absolute */
+    pop_scenario *scenario; /**< bound, and perhaps not read; its entries' paths are absolute */
     uint64_t steps, seed;
     uint64_t point_count; /**< of a search: the most that it tries */
     uint32_t replicates;
@@ -91,6 +91,8 @@ typedef struct {
     bool keep_series;
     /** Once it is not 0, the run ends with POP_ESTOPPED within a tenth of a second. May be NULL. */
     const volatile sig_atomic_t *stop;
+    void (*progress)(void *context, uint64_t tick); /**< about ten times a second. May be NULL */
+    void *context;
 } pop_run_request;
 
 /** The arrays stay the runner's, until its next run. */

@@ -31,6 +31,14 @@ static inline pop_field pop_field_trim(const char *start, const char *end) {
     return (pop_field){start, (size_t)(end - start)};
 }
 
+/** Cuts the blanks off both ends of a string, in place. */
+static inline char *pop_text_trim(char *text) {
+    pop_field field = pop_field_trim(text, text + strlen(text));
+    text += field.text - text;
+    text[field.length] = '\0';
+    return text;
+}
+
 static inline bool pop_field_equals(pop_field a, pop_field b) {
     return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }

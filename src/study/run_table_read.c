@@ -2,7 +2,7 @@
 #include <populace/study.h>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "io/decimals.h"
 #include "io/records.h"
 
 #include <ctype.h>
@@ -17,8 +17,7 @@ typedef struct {
     pop_field header; /**< as it was written */
     size_t column_count, capacity;
     bool *is_measure; /**< by column */
-    /* The first line with each kind of number, or 0. In 1,234 the comma may be either kind. */
-    size_t point_line, comma_line, doubtful_comma_line;
+    pop_decimals decimals;
 } reader;
 
 static bool is_one_of(pop_field field, const char *const *words) {
@@ -102,41 +101,6 @@ static pop_status read_header(reader *file, pop_error *error) {
     return status;
 }
 
-static void note_first(size_t *first, size_t line) {
-    *first = *first ? *first : line;
-}
-
-static bool parse_number(reader *file, pop_field field, double *value) {
-    char text[400];
-    if (field.length >= sizeof text ||
-        !(pop_field_is_number(field) || pop_field_has_decimal_comma(field)))
-        return false;
-    snprintf(text, sizeof text, "%.*s", (int)field.length, field.text);
-    char *digits = text + strspn(text, "+-"), *comma = strchr(text, ',');
-    if (comma) {
-        bool doubtful = strlen(comma) == 4 && comma - digits <= 3 && *digits != '0';
-        note_first(doubtful ? &file->doubtful_comma_line : &file->comma_line, file->records.line);
-        *comma = '.';
-    } else if (strchr(text, '.')) {
-        note_first(&file->point_line, file->records.line);
-    }
-    return pop_number_parse(text, value);
-}
-
-static pop_status check_commas(const reader *file, pop_error *error) {
-    if (file->comma_line && file->point_line)
-        return pop_error_set(error, POP_EINPUT,
-                             "%s has a decimal comma on line %zu and a point on line %zu; write "
-                             "all numbers one way, with no thousands separator",
-                             file->records.path, file->comma_line, file->point_line);
-    if (file->doubtful_comma_line && !file->comma_line)
-        return pop_error_set(error, POP_EINPUT,
-                             "%s:%zu: the comma in a number like 1,234 could mark thousands or "
-                             "decimals; save with decimal points and no thousands separator",
-                             file->records.path, file->doubtful_comma_line);
-    return POP_OK;
-}
-
 /* Empty cells at the end of a row leave their separators, and a row that was cut short does not. */
 static size_t cells_written(const pop_records *records) {
     size_t cells = 1;
@@ -178,7 +142,8 @@ static pop_status read_run(reader *file, pop_error *error) {
             continue;
         pop_field field = pop_records_field(&file->records, column);
         values[measure] = NAN;
-        if (!parse_number(file, field, &values[measure]) && !is_one_of(field, blanks))
+        if (!pop_decimals_read(&file->decimals, field, file->records.line, &values[measure]) &&
+            !is_one_of(field, blanks))
             return pop_records_fail(&file->records, error,
                                     "%s is \"%.*s\"; write a plain number, or nothing if it is "
                                     "missing",
@@ -197,7 +162,7 @@ static pop_status read_runs(reader *file, pop_error *error) {
             status = read_run(file, error);
     if (!status && !file->table->run_count)
         return pop_error_set(error, POP_EINPUT, "%s has a header but no runs", file->records.path);
-    return status ? status : check_commas(file, error);
+    return status ? status : pop_decimals_check(&file->decimals, file->records.path, error);
 }
 
 pop_status pop_run_table_read(const char *path, pop_run_table **table, pop_error *error) {
