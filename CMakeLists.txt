@@ -31,7 +31,7 @@ include(cmake/flags.cmake)
 include(cmake/variants.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/|_simd\\.c$")
+list(FILTER library_sources EXCLUDE REGEX "/src/(app|cli)/|_simd\\.c$")
 file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -73,8 +73,11 @@ function(link_engine target)
   set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
 endfunction()
 
+include(cmake/app.cmake)
+
 add_executable(populace ${cli_sources})
 link_engine(populace)
+link_app(populace)
 
 if(POPULACE_PYTHON OR SKBUILD)
   add_subdirectory(python)

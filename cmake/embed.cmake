@@ -1,4 +1,7 @@
 # Run as a script: writes OUTPUT, a C file that holds the text of FILES (see src/base/embedded.h).
+if(NOT LIST)
+  set(LIST pop_embedded_files)
+endif()
 set(arrays "")
 set(entries "")
 set(number 0)
@@ -10,4 +13,4 @@ foreach(path ${FILES})
   math(EXPR number "${number} + 1")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"base/embedded.h\"\n${arrays}"
-     "const pop_embedded_file pop_embedded_files[] = {\n${entries}    {0, 0}};\n")
+     "const pop_embedded_file ${LIST}[] = {\n${entries}    {0, 0}};\n")

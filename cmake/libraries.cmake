@@ -21,6 +21,7 @@ need_library(engine xxhash xxhash.h libxxhash-dev)
 need_library(engine yaml yaml.h libyaml-dev)
 need_library(engine z zlib.h zlib1g-dev)
 need_library(engine zstd zstd.h libzstd-dev)
+need_library(app websockets libwebsockets.h libwebsockets-dev)
 
 if(missing_packages)
   list(JOIN missing_packages " " missing_packages)

@@ -7,16 +7,16 @@ set -euo pipefail
 page=(nodejs:node npm:npm)
 build=("${page[@]}" gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:pkg-config
     libcsv-dev libexpat1-dev libjansson-dev libpng-dev libsqlite3-dev libxxhash-dev libyaml-dev
-    libzstd-dev zlib1g-dev)
+    libwebsockets-dev libzstd-dev zlib1g-dev)
 clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-opencl-dev
-    pocl-opencl-icd python3-pytest time) ;;
+    pocl-opencl-icd python3-pytest python3-websocket time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;
 python) needs=(python3-dev python3-venv) ;;
-bench) needs=("${build[@]}" "${clang[@]}" python3 time) ;;
+bench) needs=("${build[@]}" "${clang[@]}" python3 python3-websocket time) ;;
 *)
     echo "usage: $0 build|test|lint|python|bench" >&2
     exit 2

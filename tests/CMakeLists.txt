@@ -47,7 +47,7 @@ endif()
 find_program(PYTEST_PROGRAM NAMES pytest-3 pytest REQUIRED)
 set(pytest_environment "POPULACE=$<TARGET_FILE:populace>" PYTHONDONTWRITEBYTECODE=1
     "PYTHONPATH=${PROJECT_SOURCE_DIR}" ${environment})
-foreach(name cli bench)
+foreach(name app cli bench)
   add_test(NAME ${name} COMMAND ${PYTEST_PROGRAM} -q -rs -p no:cacheprovider
            ${CMAKE_CURRENT_SOURCE_DIR}/${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${pytest_environment}")

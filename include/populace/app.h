@@ -18,12 +18,15 @@ typedef struct {
     /** Settings, schedules and input files for `model`. Only its entries are used. May be NULL. */
     const pop_scenario *scenario;
     uint64_t seed;
+    bool reseed; /**< as in pop_options */
+    pop_isa isa;
     uint32_t threads; /**< 0 takes pop_cores_available */
     pop_device_kind device;
     uint32_t device_number;
-    const char *host;    /**< the address to listen on; NULL takes 127.0.0.1 */
-    uint16_t port;       /**< 0 takes a free one */
-    const char *program; /**< shell text before "run" in the replay command; NULL is "populace" */
+    const char *host; /**< the address to listen on; NULL takes 127.0.0.1 */
+    uint16_t port;    /**< 0 takes a free one */
+    /** The words before "run" in the replay command, ending with NULL. NULL is "populace". */
+    const char *const *program;
 } pop_app_options;
 
 POP_API pop_app_options pop_app_options_default(void);

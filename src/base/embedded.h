@@ -15,4 +15,7 @@ extern const pop_embedded_file pop_embedded_files[];
 /** NULL if there is no such file. */
 const char *pop_embedded_text(const char *path);
 
+/** The same in another such list. */
+const char *pop_embedded_find(const pop_embedded_file *files, const char *path);
+
 #endif

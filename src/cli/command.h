@@ -6,7 +6,7 @@
 
 typedef struct cli_command {
     const char *name;
-    const char *operand;  /**< its operands, one or two, such as "MODEL" or "A B"; or NULL */
+    const char *operand;  /**< its operands, one or two, as "MODEL", "[MODEL]" or "A B"; or NULL */
     const char *summary;  /**< one line */
     const char *examples; /**< lines, each indented by two spaces */
     /** argv[0] is the command's name. main prints a failure's message, unless it is empty, and
@@ -14,7 +14,7 @@ typedef struct cli_command {
     pop_status (*run)(const struct cli_command *command, int argc, char **argv, pop_error *error);
 } cli_command;
 
-extern const cli_command cli_list, cli_info, cli_run, cli_bench, cli_inspect, cli_new, cli_check,
-    cli_compare;
+extern const cli_command cli_list, cli_info, cli_run, cli_app, cli_bench, cli_inspect, cli_new,
+    cli_check, cli_compare;
 
 #endif

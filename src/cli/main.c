@@ -8,15 +8,16 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_list, &cli_run,   &cli_bench,   &cli_inspect,
-                                              &cli_new,  &cli_check, &cli_compare, &cli_info};
+static const cli_command *const commands[] = {&cli_list,  &cli_run,     &cli_app,
+                                              &cli_bench, &cli_inspect, &cli_new,
+                                              &cli_check, &cli_compare, &cli_info};
 enum { COMMAND_COUNT = sizeof commands / sizeof(cli_command *) };
 
 static void print_help(FILE *file) {
     fputs("Populace runs agent-based models.\n\nUsage: populace COMMAND [OPTION]...\n\nCommands:\n",
           file);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(file, "  %-7s %-6s %s\n", commands[i]->name,
+        fprintf(file, "  %-7s %-7s %s\n", commands[i]->name,
                 commands[i]->operand ? commands[i]->operand : "", commands[i]->summary);
     fputs("\nMODEL is an id from \"populace list\", or a path to a .c file.\n"
           "\"populace COMMAND --help\" lists a command's options, and --version the version.\n"

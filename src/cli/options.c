@@ -138,7 +138,7 @@ pop_status cli_parse(const cli_command *command, int argc, char **argv, const cl
     pop_status status = take_options(command, argc, argv, &list, found, error);
     for (int i = optind; i < argc && !status; i++)
         status = take_operand(command, argv[i], found, error);
-    if (!status && count && !found[count - 1])
+    if (!status && count && !found[count - 1] && command->operand[0] != '[')
         return pop_error_set(error, POP_EINPUT, "%s needs %s %s, as in:\n%.*s", command->name,
                              count > 1 ? "both of" : "a", command->operand,
                              (int)strcspn(command->examples, "\n"), command->examples);

@@ -33,7 +33,7 @@ static int compare_events(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static uint64_t hash_event(const pop_event *event, uint64_t salt) {
+uint64_t pop_event_hash(const pop_event *event, uint64_t salt) {
     return pop_hash_name(event->value ? event->value : "", pop_hash_name(event->id, salt));
 }
 
@@ -47,7 +47,7 @@ static uint64_t hash_operand(const pop_model *model, const pop_operand *operand,
 
 /* By meaning and not by spelling, so that a resumed run knows "a>1e3" for "a > 1000". */
 static uint64_t mark_of(const pop_model *model, const pop_trigger *trigger) {
-    uint64_t mark = hash_event(trigger->event, trigger->event->tick);
+    uint64_t mark = pop_event_hash(trigger->event, trigger->event->tick);
     for (uint32_t i = 0; i < trigger->condition.count; i++) {
         const pop_comparison_term *term = &trigger->condition.terms[i];
         mark += term->below + 2u * term->equal + 4u * term->above + 8u * term->after_or;
@@ -150,7 +150,7 @@ static pop_status apply_timed(pop_schedule *schedule, pop_error *error) {
     const pop_event **due = schedule->next;
     uint64_t hash = pop_tick(sim);
     while (schedule->next < schedule->end && (*schedule->next)->tick == pop_tick(sim)) {
-        hash = hash_event(*schedule->next++, hash);
+        hash = pop_event_hash(*schedule->next++, hash);
         /* An earlier run ended at this tick, after the same events. */
         if (hash == sim->events_applied)
             due = schedule->next;

@@ -25,6 +25,9 @@ typedef struct {
     bool columns_current;
 } pop_schedule;
 
+/** From a tick, through its timed events in turn, it gives what sim->events_applied keeps. */
+uint64_t pop_event_hash(const pop_event *event, uint64_t salt);
+
 /** Free it even if this fails. */
 pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_plan *plan,
                               pop_error *error);

@@ -1,11 +1,9 @@
 #include "io/picture_grid.h"
 
+#include "io/light.h"
 #include "view/grid_shape.h"
 
 #include <math.h>
-
-/** Red, green and blue as squares, which are close to light, each times the opacity; and that. */
-typedef float light __attribute__((vector_size(16)));
 
 /* From this many pixels across, hexagons of one colour are told apart by a thin gap. */
 enum { OUTLINED_FROM = 12 };
@@ -27,25 +25,7 @@ static double sample_at(const axis *along, uint32_t pixel, uint32_t sample) {
     return ((double)pixel * along->samples + sample + 0.5) * along->step;
 }
 
-/* The cell under a point, or POP_NONE within `gap` of its edge. Two rows can reach the point. */
-static uint32_t hexagon_at(const pop_grid_layer *grid, double across, double down, double gap) {
-    for (int32_t y = (int32_t)down; y >= 0 && y >= (int32_t)down - 1; y--) {
-        int32_t x = (int32_t)(across + 1 - 0.5 * (y & 1)) - 1;
-        pop_grid_size middle = pop_grid_middle(POP_HEXAGONS, x, y);
-        double dx = fabs(across - middle.across), dy = fabs(down - middle.down);
-        if (dx <= 0.5 - gap && 0.5 * dx + 0.75 * dy <= 0.5 - gap && (uint32_t)x < grid->columns &&
-            (uint32_t)y < grid->rows)
-            return (uint32_t)y * grid->columns + (uint32_t)x;
-    }
-    return POP_NONE;
-}
-
-static light light_of(uint32_t rgba) {
-    light color = {(float)(rgba >> 24), (float)(rgba >> 16 & 0xFF), (float)(rgba >> 8 & 0xFF), 1};
-    return color * color * ((float)(rgba & 0xFF) / 255);
-}
-
-static void shine(uint8_t *pixel, light mean) {
+static void shine(uint8_t *pixel, pop_light mean) {
     for (int i = 0; i < 3; i++) {
         float behind = (float)(pixel[i] * pixel[i]) * fmaxf(1 - mean[3], 0);
         pixel[i] = (uint8_t)fminf(sqrtf(behind + mean[i]) + 0.5f, 255);
@@ -62,17 +42,17 @@ void pop_canvas_grid(pop_canvas *canvas, const pop_grid_layer *grid, pop_point c
     axis down = axis_of(corner.y, size.y, canvas->height, cells.down, hexagons ? 3 : 2);
     double cell_pixels = across.count / cells.across;
     double gap = cell_pixels >= OUTLINED_FROM ? 0.6 / cell_pixels : 0;
-    light lights[256];
+    pop_light lights[256];
     for (uint32_t i = 0; i < grid->palette.count; i++)
-        lights[i] = light_of(grid->palette.swatches[i].rgba);
+        lights[i] = pop_light_of(grid->palette.swatches[i].rgba);
     for (uint32_t row = 0; row < down.count; row++)
         for (uint32_t column = 0; column < across.count; column++) {
-            light sum = {0};
+            pop_light sum = {0};
             for (uint32_t j = 0; j < down.samples; j++)
                 for (uint32_t i = 0; i < across.samples; i++) {
                     double x = sample_at(&across, column, i), y = sample_at(&down, row, j);
-                    uint32_t cell = hexagons ? hexagon_at(grid, x, y, gap)
-                                             : (uint32_t)y * grid->columns + (uint32_t)x;
+                    uint32_t cell = pop_grid_cell_under(grid->form, grid->columns, grid->rows,
+                                                        (pop_grid_size){x, y}, gap);
                     if (cell != POP_NONE)
                         sum += lights[grid->colors[cell]];
                 }

@@ -1,6 +1,7 @@
 #include "io/picture_scene.h"
 
 #include "io/picture_grid.h"
+#include "view/bounds.h"
 
 #include <math.h>
 
@@ -8,37 +9,17 @@
 #define MOST_OVERDRAW 24.0
 #define SMALLEST_ARROWED_RADIUS 2.0f
 
-typedef struct {
-    float left, right, bottom, top;
-} bounds;
-
-static void include_agents(bounds *box, const pop_agent_layer *agents) {
-    for (uint32_t slot = 0; slot < agents->slots; slot++) {
-        float x = agents->x[slot], y = agents->y[slot];
-        if (isfinite(x) && isfinite(y))
-            *box = (bounds){fminf(box->left, x), fmaxf(box->right, x), fminf(box->bottom, y),
-                            fmaxf(box->top, y)};
-    }
-}
-
 pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height) {
-    bounds box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
+    pop_rect box = pop_snapshot_bounds(snapshot);
     float living = 0;
-    bool spatial = snapshot->grid_layer_count > 0;
-    for (uint32_t i = 0; i < snapshot->agent_layer_count; i++) {
-        include_agents(&box, &snapshot->agent_layers[i]);
+    for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
         living += (float)snapshot->agent_layers[i].living;
-        spatial |= snapshot->agent_layers[i].spatial;
-    }
-    if (spatial || !(box.right > box.left || box.top > box.bottom))
-        box = (bounds){fminf(box.left, 0), fmaxf(box.right, snapshot->width), fminf(box.bottom, 0),
-                       fmaxf(box.top, snapshot->height)};
-    float across = box.right - box.left, up = box.top - box.bottom;
+    float across = box.x1 - box.x0, up = box.y1 - box.y0;
     float margins = 0.07f * (float)(width < height ? width : height);
     float scale = fminf(((float)width - margins) / across, ((float)height - margins) / up);
     /* Agents in a row have no area, but do have a spacing. */
     float spacing = fmaxf(sqrtf(across * up / (living + 1)), fmaxf(across, up) / (living + 1));
-    return (pop_camera){{box.left + across / 2, box.bottom + up / 2},
+    return (pop_camera){{box.x0 + across / 2, box.y0 + up / 2},
                         {(float)width / 2, (float)height / 2},
                         scale,
                         spacing * scale,

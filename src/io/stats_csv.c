@@ -1,4 +1,4 @@
-#include <populace/export.h>
+#include "io/stats_csv.h"
 
 #include "base/text.h"
 
@@ -12,9 +12,13 @@ void pop_stats_write_header(FILE *file, const pop_model *model) {
 }
 
 void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t tick, const double *columns) {
+    pop_stats_write_columns(file, pop_model_column_count(model), tick, columns);
+}
+
+void pop_stats_write_columns(FILE *file, uint32_t count, uint64_t tick, const double *columns) {
     flockfile(file);
     fputs_unlocked(pop_whole_format((int64_t)tick).text, file);
-    for (uint32_t i = 0, count = pop_model_column_count(model); i < count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         putc_unlocked(',', file);
         if (!isnan(columns[i]))
             fputs_unlocked(pop_number_format(columns[i], false).text, file);

@@ -43,6 +43,10 @@ void pop_layout_free(pop_layout *layout) {
     free(layout);
 }
 
+bool pop_layout_moves(const pop_layout *layout) {
+    return layout->population != POP_NONE;
+}
+
 static uint64_t owner_of(const pop_places *places, uint32_t slot) {
     return pop__holds(places->table->view, slot) ? pop_table_id(places->table, slot) + 1 : 0;
 }

@@ -54,6 +54,9 @@ static inline void pop_places_read(const pop_places *places, uint32_t slot, floa
     }
 }
 
+/** Whether it has anything to move. */
+bool pop_layout_moves(const pop_layout *layout);
+
 /** The node that `layout` keeps for the present agent in this slot, or NULL. */
 const pop_node *pop_layout_node(const pop_layout *layout, const pop_places *places, uint32_t slot);
 

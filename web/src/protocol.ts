@@ -166,7 +166,7 @@ export interface Series {
   }[];
 }
 
-/** Edits and actions that have happened, but for those scheduled at a fixed tick. Keep the entries
+/** Edits and actions that have happened, but for those from an input file. Keep the entries
  *  before `first` and replace the rest. */
 export interface Log {
   type: "log";

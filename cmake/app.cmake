@@ -1,0 +1,18 @@
+# The app's server, with the page inside it. It is no part of libpopulace, which needs no
+# libwebsockets.
+add_custom_command(OUTPUT "${generated}/page.c"
+  COMMAND ${CMAKE_COMMAND} "-DROOT=${web_output}" "-DFILES=index.html;app.js;app.css"
+          -DLIST=pop_page_files "-DOUTPUT=${generated}/page.c" -P "${root}/cmake/embed.cmake"
+  DEPENDS ${web_files} "${root}/cmake/embed.cmake"
+  VERBATIM)
+
+file(GLOB app_sources CONFIGURE_DEPENDS src/app/*.c)
+add_library(populace_app OBJECT ${app_sources} "${generated}/page.c")
+add_dependencies(populace_app web)
+target_include_directories(populace_app SYSTEM PRIVATE ${app_includes})
+target_link_libraries(populace_app PRIVATE populace_internal PUBLIC ${app_libraries})
+
+# For a target that has the engine's objects.
+function(link_app target)
+  target_link_libraries(${target} PRIVATE populace_app)
+endfunction()

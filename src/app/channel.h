@@ -1,0 +1,47 @@
+/* What the server and its worker say to each other. Most of it is JSON, and the page's commands go
+ * on to the worker as they came, with the `client` that sent them and its `viewer` slot added. */
+#ifndef POP_APP_CHANNEL_H
+#define POP_APP_CHANNEL_H
+
+#include "base/worker.h"
+#include "io/json.h"
+
+enum { POP_MAX_VIEWERS = 8 };
+
+typedef enum {
+    /* To the worker. Its first message is one of the first two, and all the others are commands. */
+    POP_APP_BUILD, /**< a pop_build_order */
+    POP_APP_FIND_DEVICES,
+    POP_APP_COMMAND,
+    /* From the worker. */
+    POP_APP_DEVICES,  /**< the names of their kinds */
+    POP_APP_LOADED,   /**< {model, dropped: {id: why}} */
+    POP_APP_BUILT,    /**< {notice, hasLayout, seed, replay, header} */
+    POP_APP_FAILED,   /**< the message; nothing follows it */
+    POP_APP_ANSWER,   /**< a command, with `error` if it was refused */
+    POP_APP_HAPPENED, /**< an entry of the log */
+    POP_APP_SAMPLES,  /**< rows of doubles: the tick, then the columns. A tick may come again */
+    POP_APP_REPORT,   /**< {status, playing, until, params, hash, stopped} */
+    POP_APP_ALIVE,    /**< nothing: the simulation's thread is at rest, and not stuck */
+    POP_APP_FRAME     /**< the client as a uint64_t, then the frame */
+} pop_app_message;
+
+/** Strings follow it, each ended by a zero, since paths need not be UTF-8: the model's name, the
+ *  page's edits as a JSON object, and the key and the value of each of the scenario's entries. */
+typedef struct {
+    uint64_t seed;
+    uint32_t threads, isa, device, device_number;
+    bool seed_given;
+    bool is_first_model; /**< the one named at the start, which the worker may bring itself */
+} pop_build_order;
+
+/** By pop_device_kind. */
+extern const char *const pop_device_names[3];
+
+/** The string under a key, or "". */
+const char *pop_json_text_at(const json_t *object, const char *key);
+
+/** A Value of the protocol as a setting's text, or NULL if it is none. Ends with free. */
+char *pop_setting_text(const json_t *value);
+
+#endif

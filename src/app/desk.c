@@ -1,0 +1,35 @@
+#include "app/work.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+
+void pop_desk_send(pop_desk *desk, pop_app_message kind, const void *data, size_t size) {
+    pthread_mutex_lock(&desk->sending);
+    if (!data || !pop_message_send(desk->channel, kind, data, size))
+        shutdown(desk->channel, SHUT_RDWR);
+    pthread_mutex_unlock(&desk->sending);
+}
+
+void pop_desk_send_json(pop_desk *desk, pop_app_message kind, json_t *value) {
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_decref(value);
+    pop_desk_send(desk, kind, text, text ? strlen(text) : 0);
+    free(text);
+}
+
+void pop_desk_stir(pop_desk *desk) {
+    pthread_mutex_lock(&desk->lock);
+    desk->has_news = true;
+    pthread_cond_signal(&desk->stirred);
+    pthread_mutex_unlock(&desk->lock);
+}
+
+void pop_desk_wait(pop_desk *desk, double deadline) {
+    struct timespec at = {(time_t)deadline, (long)(999999999 * (deadline - floor(deadline)))};
+    pthread_mutex_lock(&desk->lock);
+    if (!desk->has_news)
+        pthread_cond_clockwait(&desk->stirred, &desk->lock, CLOCK_MONOTONIC, &at);
+    pthread_mutex_unlock(&desk->lock);
+}

@@ -1,0 +1,120 @@
+#include "app/replay.h"
+
+#include "app/channel.h"
+#include "engine/schedule.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_printable(const char *word) {
+    for (const char *at = word; *at; at++)
+        if ((unsigned char)*at < ' ')
+            return false;
+    json_t *utf8 = json_string(word);
+    bool valid = utf8 != NULL;
+    json_decref(utf8);
+    return valid;
+}
+
+/* Bytes that a page cannot show need $'...', which bash, zsh and POSIX.1-2024 know. */
+static void write_word(FILE *file, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+.,/:@=";
+    if (*word && *word != '=' && !word[strspn(word, plain)]) {
+        fprintf(file, " %s", word);
+        return;
+    }
+    bool printable = is_printable(word);
+    fputs(printable ? " '" : " $'", file);
+    for (const char *at = word; *at; at++)
+        if (!printable && !strchr(plain, *at))
+            fprintf(file, "\\%03o", (unsigned char)*at);
+        else if (*at == '\'')
+            fputs("'\\''", file);
+        else
+            fputc(*at, file);
+    fputc('\'', file);
+}
+
+/* Leaves out the space before the first word. */
+static json_t *finish(FILE *file, char **text, bool whole) {
+    whole &= !ferror(file);
+    json_t *command = fclose(file) == 0 && whole ? pop_json_text(*text + 1) : NULL;
+    free(*text);
+    return command;
+}
+
+static bool is_schedule(const pop_scenario_entry *entry) {
+    const char *key = entry->key->name;
+    return strcmp(key, "stop") == 0 || strcmp(key, "act") == 0 ||
+           (strcmp(key, "set") == 0 && strchr(entry->value, '@'));
+}
+
+json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim,
+                         uint64_t from_files) {
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return NULL;
+    write_word(file, model);
+    const pop_scenario_entry *entry;
+    for (size_t i = 0; (entry = pop_scenario_entry_at(scenario, i)); i++) {
+        if (is_schedule(entry))
+            continue;
+        fprintf(file, " --%s", entry->key->name);
+        if (entry->key->form)
+            write_word(file, entry->value);
+    }
+    fprintf(file, " --seed %" PRIu64, pop_sim_seed(sim));
+    return json_pack("{so sI sI sI}", "words", finish(file, &text, true), "tick",
+                     (json_int_t)pop_tick(sim), "fromFiles", (json_int_t)from_files, "applied",
+                     (json_int_t)sim->events_applied);
+}
+
+static bool write_event(FILE *file, const json_t *event) {
+    const char *value = json_string_value(json_object_get(event, "value"));
+    char *word;
+    if (asprintf(&word, "%s%s%s@%lld", pop_json_text_at(event, "id"), value ? "=" : "",
+                 value ? value : "", json_integer_value(json_object_get(event, "tick"))) < 0)
+        return false;
+    fputs(value ? " --set" : " --act", file);
+    write_word(file, word);
+    free(word);
+    return true;
+}
+
+/* A resumed run passes over the events that its checkpoint ended with. If the user began with those
+ * very events, they must be given twice. Returns how many they are. */
+static size_t count_passed_over(const json_t *start, const json_t *log) {
+    uint64_t hash = (uint64_t)json_integer_value(json_object_get(start, "fromFiles"));
+    const json_t *entry, *tick = json_object_get(start, "tick");
+    for (size_t i = 0; json_equal(json_object_get(entry = json_array_get(log, i), "tick"), tick);
+         i++) {
+        pop_event event = {.id = pop_json_text_at(entry, "id"),
+                           .value = pop_json_text_at(entry, "value")};
+        hash = pop_event_hash(&event, hash);
+        if ((json_int_t)hash == json_integer_value(json_object_get(start, "applied")))
+            return i + 1;
+    }
+    return 0;
+}
+
+json_t *pop_replay_command(char *const *program, const json_t *start, const json_t *log,
+                           uint64_t tick) {
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return NULL;
+    while (*program)
+        write_word(file, *program++);
+    fprintf(file, " run %s --steps %" PRIu64, pop_json_text_at(start, "words"), tick);
+    bool whole = true;
+    for (size_t i = 0, twice = count_passed_over(start, log); i < twice; i++)
+        whole &= write_event(file, json_array_get(log, i));
+    for (size_t i = 0; i < json_array_size(log); i++)
+        whole &= write_event(file, json_array_get(log, i));
+    return finish(file, &text, whole);
+}

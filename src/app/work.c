@@ -1,0 +1,200 @@
+/* A worker's start: from its order to tick 0. */
+#include <populace/app.h>
+
+#include "app/painter.h"
+#include "app/replay.h"
+#include "base/error.h"
+#include "engine/model.h"
+#include "view/places.h"
+
+#include <populace/export.h>
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *find_devices(void) {
+    enum { MOST = 16 };
+    pop_device_info devices[MOST];
+    bool has[] = {[POP_DEVICE_CPU] = true, [POP_DEVICE_GPU] = false, [POP_DEVICE_OPENCL] = false};
+    for (uint32_t i = pop_devices_list(devices, MOST, NULL); i--;)
+        if (!devices[i].unfit)
+            has[devices[i].is_gpu ? POP_DEVICE_GPU : POP_DEVICE_OPENCL] = true;
+    json_t *kinds = json_array();
+    for (size_t kind = 0; kind < sizeof has; kind++)
+        if (has[kind])
+            kinds = pop_json_append(kinds, json_string(pop_device_names[kind]));
+    return kinds;
+}
+
+static const char *next_string(const char *string) {
+    return string + strlen(string) + 1;
+}
+
+/* A model's file may have changed since the edits were made. */
+static json_t *drop_unfit_edits(const pop_model *model, json_t *edits) {
+    json_t *dropped = json_object(), *value;
+    const char *id;
+    void *next;
+    json_object_foreach_safe(edits, next, id, value) {
+        pop_error why = {.message = "it is not a value"};
+        char *text = pop_setting_text(value);
+        if (!text || pop_params_set(model, NULL, (pop_setting){id, text}, false, &why)) {
+            dropped = pop_json_set(dropped, id, pop_json_text(why.message));
+            json_object_del(edits, id);
+        }
+        free(text);
+    }
+    return dropped;
+}
+
+static bool is_overridden(const char *key, const char *value, const json_t *edits) {
+    bool sets = strcmp(key, "table") == 0 || (strcmp(key, "set") == 0 && !strchr(value, '@'));
+    return sets && json_object_getn(edits, value, strcspn(value, "="));
+}
+
+static pop_status add_edit(pop_scenario *scenario, const char *id, const json_t *value,
+                           pop_error *error) {
+    char *text = pop_setting_text(value), *entry;
+    int length = text ? asprintf(&entry, "%s=%s", id, text) : -1;
+    free(text);
+    if (length < 0)
+        return pop_error_no_memory(error);
+    pop_status status = pop_scenario_add(scenario, "set", entry, error);
+    free(entry);
+    return status;
+}
+
+static pop_status make_scenario(pop_work *work, const char *entries, const char *end, json_t *edits,
+                                pop_error *error) {
+    pop_status status = pop_scenario_create(&work->scenario, error);
+    for (const char *key = entries; key < end && !status; key = next_string(next_string(key)))
+        if (!is_overridden(key, next_string(key), edits))
+            status = pop_scenario_add(work->scenario, key, next_string(key), error);
+    const char *id;
+    json_t *value;
+    json_object_foreach(edits, id, value) {
+        status = status ? status : add_edit(work->scenario, id, value, error);
+    }
+    if (status)
+        return status;
+    pop_scenario_fill_plan(work->scenario, &work->plan);
+    if (work->plan.event_count && !pop_bytes_append(&work->typed_events, work->plan.events,
+                                                    work->plan.event_count * sizeof(pop_event)))
+        return pop_error_no_memory(error);
+    if (!(status = pop_scenario_bind(work->scenario, work->model, error)) &&
+        !(status = pop_scenario_read(work->scenario, error)))
+        pop_scenario_fill_plan(work->scenario, &work->plan);
+    return status;
+}
+
+static pop_status build(pop_work *work, const pop_build_order *order, pop_error *error) {
+    pop_options options = pop_options_default();
+    options.seed = order->seed;
+    options.reseed = order->seed_given;
+    options.threads = order->threads;
+    options.device = (pop_device_kind)order->device;
+    options.device_number = order->device_number;
+    pop_status status = pop_scenario_build(work->scenario, &options, &work->sim, error);
+    if (status || (status = pop_layout_create(work->sim, &work->layout, error)))
+        return status;
+    if (!pop_layout_moves(work->layout)) {
+        pop_layout_free(work->layout);
+        work->layout = NULL;
+    }
+    return pop_painter_start(&work->desk, work->sim, &work->painter, error);
+}
+
+static json_t *csv_header(const pop_model *model) {
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    if (!file)
+        return NULL;
+    pop_stats_write_header(file, model);
+    json_t *header = fclose(file) ? NULL : pop_json_text(text);
+    free(text);
+    return header;
+}
+
+bool pop_work_was_typed(const pop_work *work, const pop_event *event) {
+    const pop_event *typed = (const pop_event *)work->typed_events.data;
+    for (size_t i = 0; i < work->typed_events.size / sizeof *typed; i++)
+        if (typed[i].id == event->id)
+            return true;
+    return false;
+}
+
+static uint64_t hash_first_file_events(const pop_work *work) {
+    uint64_t hash = pop_tick(work->sim);
+    for (size_t i = 0; i < work->plan.event_count; i++) {
+        const pop_event *event = &work->plan.events[i];
+        if (event->tick == pop_tick(work->sim) && !pop_work_was_typed(work, event))
+            hash = pop_event_hash(event, hash);
+    }
+    return hash;
+}
+
+static pop_status build_and_run(pop_work *work, const pop_message *message, pop_error *error) {
+    const pop_build_order *order = (const pop_build_order *)message->data;
+    const char *name = (const char *)(order + 1), *edits_text = next_string(name);
+    pop_status status = POP_OK;
+    if (!work->model || !order->is_first_model) {
+        pop_model *opened;
+        if ((status = pop_model_open(name, &(pop_model_options){.isa = (pop_isa)order->isa},
+                                     &opened, error)))
+            return status;
+        work->model = opened;
+    }
+    json_t *edits = json_loads(edits_text, 0, NULL);
+    if (!edits)
+        return pop_error_no_memory(error);
+    pop_desk_send_json(&work->desk, POP_APP_LOADED,
+                       json_pack("{so so}", "model", pop_json_model(work->model), "dropped",
+                                 drop_unfit_edits(work->model, edits)));
+    status =
+        make_scenario(work, next_string(edits_text), message->data + message->size, edits, error);
+    json_decref(edits);
+    if (status || (status = build(work, order, error)))
+        return status;
+    pthread_t answering;
+    if (pthread_create(&answering, NULL, pop_work_answer, work))
+        return pop_error_set(error, POP_EIO, "cannot start a thread");
+    // clang-format off
+    pop_desk_send_json(&work->desk, POP_APP_BUILT, json_pack("{so sb so so so}",
+        "notice", pop_json_text(pop_scenario_report(work->scenario)),
+        "hasLayout", work->layout != NULL,
+        "seed", pop_json_seed(pop_sim_seed(work->sim)),
+        "replay", pop_replay_start(name, work->scenario, work->sim, hash_first_file_events(work)),
+        "header", csv_header(work->model)));
+    // clang-format on
+    return pop_work_run(work, error);
+}
+
+/* Nothing is freed: the other threads run until the process ends, which the server sees to. */
+pop_status pop_app_work(const pop_model *model, pop_error *error) {
+    int channel;
+    pop_message order = {0};
+    pop_status status = pop_worker_attach(&channel, error);
+    if (status || !pop_message_receive(channel, &order)) {
+        free(order.data);
+        return status;
+    }
+    pop_work *work = malloc(sizeof *work);
+    if (!work) {
+        free(order.data);
+        return pop_error_no_memory(error);
+    }
+    *work = (pop_work){.desk = {channel, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                PTHREAD_COND_INITIALIZER, false, false, json_array()},
+                       .model = model};
+    pop_error failure;
+    if (order.kind == POP_APP_FIND_DEVICES)
+        pop_desk_send_json(&work->desk, POP_APP_DEVICES, find_devices());
+    else if (build_and_run(work, &order, &failure))
+        pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(failure.message));
+    while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
+    }
+    free(order.data);
+    return POP_OK;
+}
