@@ -20,7 +20,7 @@ with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
-.PHONY: python
+.PHONY: python wheel test-python-slow
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
         configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
@@ -51,6 +51,17 @@ test: setup-test .venv/installed
 	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON $(with_python))
 	$(call compile,build,all)
 	$(call run_tests,build)
+
+test-python-slow: python wheel
+	PYTHONPATH=build/python POPULACE_WHEEL="$$(realpath build/wheel/*.whl)" \
+	    .venv/bin/python -m pytest -q -rs -p no:cacheprovider -m slow tests/python
+
+wheel: setup-build .venv/installed
+	rm -rf build/wheel/*.whl build/wheel/plain
+	CC="$(CC)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) .venv/bin/pip wheel --no-deps \
+	    --disable-pip-version-check --config-settings build-dir=build/wheel/cmake \
+	    -w build/wheel/plain .
+	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair -w build/wheel build/wheel/plain/*.whl
 
 werror: werror-gcc werror-clang
 
@@ -119,9 +130,9 @@ web/node_modules/.installed: web/package-lock.json | setup-build
 	.venv/bin/pip install --quiet --disable-pip-version-check $(addprefix -r ,$^)
 	touch $@
 
-bench: setup-bench
-	$(call configure,build/bench-gcc,$(GCC))
-	$(call compile,build/bench-gcc,populace)
+bench: setup-bench .venv/installed
+	$(call configure,build/bench-gcc,$(GCC),$(with_python))
+	$(call compile,build/bench-gcc,populace python_package)
 	$(call configure,build/bench-clang,clang)
 	$(call compile,build/bench-clang,populace)
 	CC="$(GCC)" $(PYTHON) -m bench --rounds $(ROUNDS) --only "$(ONLY)" $(BENCH_FLAGS) \

@@ -8,7 +8,17 @@ from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
-from . import baseline, cases, law, modelly, playbook_report, populace, report, timing
+from . import (
+    baseline,
+    cases,
+    law,
+    modelly,
+    playbook_report,
+    populace,
+    python_package,
+    report,
+    timing,
+)
 from .cases import Case, Law, Scaling
 from .engine import ROOT, BenchError
 from .playbooks import PLAYBOOKS
@@ -57,8 +67,11 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
         matching(cases.SCALINGS, arguments.only),
     )
     playbooks = [row for row in PLAYBOOKS if arguments.only.lower() in f"{row.model} playbooks"]
-    if not chosen and not scalings and not playbooks:
-        models = ", ".join([*sorted({case.work.model for case in cases.CASES}), "playbooks"])
+    from_python = arguments.only.lower() in "python"
+    if not from_python and not chosen and not scalings and not playbooks:
+        models = ", ".join(
+            [*sorted({case.work.model for case in cases.CASES}), "playbooks", "python"]
+        )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
     raced = {(case.work.model, case.peer) for case in chosen}
     laws = [row for row in cases.LAWS if (row.work.model, row.peer) in raced]
@@ -102,6 +115,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
             for row in announced("size", scalings)
         ]
         yield report.sizes(grown, names)
+    if from_python:
+        yield python_package.section(builds[0], rounds)
+        methods.append(python_package.METHOD)
     yield report.method(rounds, methods)
 
 

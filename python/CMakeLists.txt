@@ -25,15 +25,27 @@ add_custom_command(OUTPUT native.c
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/native.c" PROPERTIES
                             COMPILE_OPTIONS "-O1;-w")
 
+# Loading a user's model makes the engine's library global, with every library that it names. Other
+# modules would then bind to our SQLite, libpng or OpenSSL in place of their own. So the engine's
+# library names none: it is loaded, and they are, by a module that is otherwise empty.
+add_library(python_engine SHARED "${CMAKE_CURRENT_BINARY_DIR}/native.c" ${native_sources}
+            ${library_objects})
+target_link_libraries(python_engine PRIVATE populace_internal Python::Module ${CMAKE_DL_LIBS} m)
+
+file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
+add_library(python_native MODULE "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
+target_link_options(python_native PRIVATE LINKER:--no-as-needed)
+target_link_libraries(python_native PRIVATE python_engine ${library_dependencies})
+
 set(package "${CMAKE_CURRENT_BINARY_DIR}/populace")
-Python_add_library(python_native MODULE "${CMAKE_CURRENT_BINARY_DIR}/native.c" ${native_sources})
-link_engine(python_native)
-set_target_properties(python_native PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so
+set_target_properties(python_engine PROPERTIES OUTPUT_NAME populace_python
                       LIBRARY_OUTPUT_DIRECTORY "${package}")
+set_target_properties(python_native PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
+                      LIBRARY_OUTPUT_DIRECTORY "${package}" INSTALL_RPATH "$ORIGIN")
 add_custom_target(python_package ALL DEPENDS python_native populace)
 
 if(SKBUILD)
-  install(TARGETS python_native LIBRARY DESTINATION populace)
+  install(TARGETS python_native python_engine LIBRARY DESTINATION populace)
   install(TARGETS populace RUNTIME DESTINATION populace/bin)
   install(DIRECTORY "${root}/include" DESTINATION populace)
   return()

@@ -19,6 +19,10 @@ typedef struct {
 POP_API pop_status pop_sim_pin_lane(pop_sim *sim, pop_lane lane, pop_pinned *pinned,
                                     pop_error *error);
 
+/** Moves each lane that is pinned, and not borrowed, to a copy, so that no later change reaches the
+ *  pinned array. */
+POP_API pop_status pop_sim_unshare(pop_sim *sim, pop_error *error);
+
 /** Any thread may call it. Takes NULL. */
 POP_API void pop_unpin(pop_pin *pin);
 

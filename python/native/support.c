@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "io/build.h"
 
+#include <populace/kernel/references.h>
+
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +14,20 @@ pop_status python_model_compile(const char *text, const char *name, const char *
                                 pop_error *error) {
     pop_recipe recipe = {.name = name, .folder = folder, .text = text, .options = *options};
     return pop_model_load(&recipe, RTLD_LOCAL, model, error);
+}
+
+void python_follow_references(const pop_sim *sim, pop_population population,
+                              const int64_t *references, uint32_t *slots, size_t count) {
+    pop__recall_rows(sim, population);
+    for (size_t i = 0; i < count; i++)
+        slots[i] = pop__who(NULL, pop__view_of(sim, population.part), references[i]);
+}
+
+void python_make_references(const pop_sim *sim, pop_population population, const uint32_t *slots,
+                            int64_t *references, size_t count) {
+    pop__recall_rows(sim, population);
+    for (size_t i = 0; i < count; i++)
+        references[i] = pop__ref(NULL, pop__view_of(sim, population.part), slots[i]);
 }
 
 static bool make_room(python_series *series) {

@@ -11,6 +11,12 @@ pop_status python_model_compile(const char *text, const char *name, const char *
                                 const pop_model_options *options, pop_model **model,
                                 pop_error *error);
 
+/** Between references to a population's agents and their slots, with POP_NONE for nobody. */
+void python_follow_references(const pop_sim *sim, pop_population population,
+                              const int64_t *references, uint32_t *slots, size_t count);
+void python_make_references(const pop_sim *sim, pop_population population, const uint32_t *slots,
+                            int64_t *references, size_t count);
+
 /** A run's samples, gathered without the interpreter's lock. Starts zeroed but for `width`. */
 typedef struct {
     size_t width, count, capacity;
@@ -24,5 +30,8 @@ void python_series_free(python_series *series);
 
 /** A plan's `progress`, which lets the interpreter run its signal handlers. (_calls.py) */
 extern void python_progress(void *context, uint64_t tick);
+
+/** The same for a crew. */
+extern void python_heartbeat(void *context);
 
 #endif

@@ -10,6 +10,8 @@ populace.models holds the shipped models, and help() on one lists its parameters
 from . import models
 from ._calls import decode as _decode
 from ._native import lib as _lib
+from .batch import Batch, evaluate
+from .browser import App, app
 from .errors import (
     Error,
     InputError,
@@ -22,26 +24,37 @@ from .errors import (
 from .model import Model, shipped
 from .parameters import Parameter
 from .paths import include_folder, program
+from .plots import plot_series
+from .results import Results
 from .simulation import Simulation, run
-from .tables import Table
+from .studies import sweep
+from .tables import NONE, Table
 
 __version__ = _decode(_lib.pop_version())
 
 __all__ = [
+    "NONE",
+    "App",
+    "Batch",
     "Error",
     "InputError",
     "Model",
     "ModelError",
     "OutOfMemoryError",
     "Parameter",
+    "Results",
     "Simulation",
     "StateError",
     "SystemFailure",
     "Table",
     "UnknownName",
+    "app",
+    "evaluate",
     "include_folder",
     "models",
+    "plot_series",
     "program",
     "run",
     "shipped",
+    "sweep",
 ]

@@ -6,7 +6,8 @@ import operator
 import os
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import TracebackType
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
@@ -40,6 +41,12 @@ def decode(text: CData) -> str:
 def c_text(value: Path | None) -> CData:
     """For a field of a struct. The caller keeps the result for as long as the struct."""
     return ffi.NULL if value is None else ffi.new("char[]", encode(value))
+
+
+def c_texts(values: Iterable[str]) -> tuple[CData, list[CData]]:
+    """An array that ends with NULL, and what must be kept with it."""
+    texts = [c_text(value) for value in values]
+    return ffi.new("char *[]", [*texts, ffi.NULL]), texts
 
 
 def whole(name: str, value: object, bits: int = 64, least: int = 0) -> int:
@@ -131,6 +138,17 @@ def _free(free: Callable[[CData], None], pointer: CData, _needs: object) -> None
     free(pointer)
 
 
+def only_here(function: Callable[..., object]) -> Callable[..., None]:
+    """A clean-up that a forked child leaves to its parent, whose files or workers they are."""
+    process = os.getpid()
+
+    def clean_up(*arguments: object) -> None:
+        if os.getpid() == process:
+            function(*arguments)
+
+    return clean_up
+
+
 class Watch:
     """Surrounds a long call that has a `stop` flag and calls python_progress now and then.
 
@@ -138,9 +156,9 @@ class Watch:
     if `progress` does, the flag is set and the exception comes out of the call.
     """
 
-    def __init__(self, progress: Callable[[int], object] | None = None) -> None:
+    def __init__(self, progress: Callable[[int], object] | None = None, stop: CData = None) -> None:
         self.progress = progress
-        self.stop = ffi.new("sig_atomic_t *")
+        self.stop = stop or ffi.new("sig_atomic_t *")
 
     def __enter__(self) -> Watch:
         self._outer, _thread.watch = _thread.watch, self
@@ -151,9 +169,34 @@ class Watch:
         _raise_deferred()
 
 
-def _report_progress(_context: CData, done: int) -> None:
+def _report_progress(_context: CData, done: int = 0) -> None:
     if _thread.watch and _thread.watch.progress:
         _thread.watch.progress(done)
 
 
 ffi.def_extern("python_progress", onerror=defer)(_report_progress)
+ffi.def_extern("python_heartbeat", onerror=defer)(_report_progress)
+
+
+class Background:
+    """One lasting thread for long calls with a `stop` flag, which Ctrl-C in the caller sets."""
+
+    def __init__(self) -> None:
+        self.stop = ffi.new("sig_atomic_t *")
+        self._thread = ThreadPoolExecutor(1, "populace")
+        self._turn = threading.Lock()
+
+    def run(self, work: Callable[[], object]) -> None:
+        with self._turn:
+            self.stop[0] = 0
+            future = self._thread.submit(work)
+            try:
+                future.result()
+            except BaseException:
+                self.stop[0] = 1
+                wait([future])
+                raise
+
+    def close(self, last_work: Callable[[], object] = lambda: None) -> None:
+        self.run(last_work)
+        self._thread.shutdown()

@@ -7,7 +7,7 @@ import threading
 import weakref
 from typing import TYPE_CHECKING
 
-from ._calls import CData, Owned
+from ._calls import CData, Owned, call
 from ._native import ffi, lib
 from .errors import StateError
 
@@ -28,6 +28,7 @@ class Handle:
         self.error = ffi.new("pop_error *")
         self.version = 0  # rises with every call that may add or remove rows
         self.orders: dict[int, Order] = {}  # by part; each is good for one version
+        self.lent = False  # whether an array may still share a lane's memory
         self.running = False
         self._depth = 0
         self.gone = ""  # why it can no longer be used
@@ -45,6 +46,17 @@ class Handle:
     def __exit__(self, *_: object) -> None:
         self._depth -= 1
         self.lock.release()
+
+    def unshare(self) -> None:
+        """Before a write: leaves the arrays that users have kept with the values they had."""
+        if self.lent:
+            call(lib.pop_sim_unshare, self.pointer)
+            self.lent = False
+
+    def changing(self) -> None:
+        """Before the model runs."""
+        self.version += 1
+        self.unshare()
 
     def expect_idle(self, doing: str) -> None:
         """Refuses what would pull the state from under a run, as a progress function might."""

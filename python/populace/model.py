@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import parameters, scenario
+from . import parameters, scenario, workers
 from ._calls import CData, Owned, Path, c_text, choose, create, decode, encode, until_null
 from ._native import ffi, lib
 from .errors import InputError
+from .files import Folder
 
 if TYPE_CHECKING:
     from .simulation import Simulation
@@ -45,18 +46,19 @@ class Model:
         options, _keep = _options(isa, compiler)
         self._adopt(create("pop_model", lib.pop_model_open, encode(name), options))
         if os.fspath(name) in shipped():
-            self._recipe = (_open, (self.id, isa))
+            self._path, self._recipe = self.id, (_open, (self.id, isa))
         else:
-            folder = os.path.realpath(os.path.dirname(name))
-            self._recipe = (_compile, (self.source, os.fspath(name), folder, isa, compiler))
+            self._path = os.path.abspath(name)
+            self._recipe = (_compile, (self.source, os.fspath(name), self._path, isa, compiler))
 
     @staticmethod
     def from_source(
         text: str, *, name: str = "model.c", isa: str = "best", compiler: str | None = None
     ) -> Model:
         """Compiles the text of a model. Messages call it `name`."""
-        return _compile(text, name, os.getcwd(), isa, compiler)
+        return _compile(text, name, None, isa, compiler)
 
+    _path: str | None = None
     _recipe: tuple[Callable[..., Model], tuple[object, ...]]
 
     def _adopt(self, pointer: CData, *needs: object) -> None:
@@ -74,6 +76,7 @@ class Model:
         )
         self.params = MappingProxyType({parameter.id: parameter for parameter in described})
         self.actions = tuple(decode(p.id) for p in self._parts if p.kind == lib.POP_ACTION_PART)
+        self.logs = tuple(decode(p.id) for p in self._parts if p.kind == lib.POP_LOG_PART)
         self.tables = tuple(decode(p.id) for p in self._parts if p.kind in TABLE_KINDS)
         self.stats = tuple(
             decode(lib.pop_model_column_name(pointer, column))
@@ -85,6 +88,10 @@ class Model:
         from .simulation import Simulation
 
         return Simulation(self, **keywords)
+
+    def _worker(self, job: workers.Job, folder: Folder) -> workers.Worker:
+        """What serves this model in another process. Files that it needs go in `folder`."""
+        return workers.for_c_model(job, self.id, self.source or "", self._path, folder)
 
     def _text(self, id: str, value: Any) -> str:
         """A parameter's value as text, which would not show that a table is the wrong way up."""
@@ -116,6 +123,7 @@ class Model:
             "Parameters": "\n".join(map(str, self.params.values())),
             "Actions": textwrap.fill(", ".join(self.actions)),
             "Statistics": textwrap.fill(", ".join(self.stats)),
+            "Logs": textwrap.fill(", ".join(self.logs)),
             "Tables": "\n".join(
                 f"{decode(part.id)} ({TABLE_KINDS[part.kind]}): "
                 + ", ".join(decode(part.lanes[i].id) for i in range(part.lane_count))
@@ -153,10 +161,11 @@ def _open(id: str, isa: str) -> Model:
     return Model(id, isa=isa)
 
 
-def _compile(text: str, name: str, folder: str, isa: str, compiler: str | None) -> Model:
+def _compile(text: str, name: str, path: str | None, isa: str, compiler: str | None) -> Model:
     options, _keep = _options(isa, compiler)
-    arguments = (encode(text), encode(name), encode(folder), options)
+    folder = c_text(path and os.path.realpath(os.path.dirname(path)))
+    arguments = (encode(text), encode(name), folder, options)
     model = Model.__new__(Model)
     model._adopt(create("pop_model", lib.python_model_compile, *arguments))
-    model._recipe = (_compile, (text, name, folder, isa, compiler))
+    model._path, model._recipe = path, (_compile, (text, name, path, isa, compiler))
     return model

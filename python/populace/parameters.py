@@ -109,6 +109,7 @@ class Parameters(Mapping[str, Any]):
 
     def __setitem__(self, id: str, value: object) -> None:
         with self._sim._handle as pointer:
+            self._sim._handle.unshare()
             call(lib.pop_sim_set, pointer, encode(id), encode(self._sim.model._text(id, value)))
 
     def __getattr__(self, id: str) -> Any:

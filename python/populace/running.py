@@ -61,9 +61,11 @@ def _follow(sim: Simulation, plan: CData, report: Callable[[int], object] | None
         handle.version += 1
         if report:
             report(tick)
+            handle.changing()
 
     with handle as pointer, Watch(between_ticks) as watch:
         handle.expect_idle("step")
+        handle.changing()
         plan.progress, plan.stop = lib.python_progress, watch.stop
         try:
             handle.running = True

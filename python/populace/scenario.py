@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from ._calls import CData, Owned, call, create, decode, encode, until_null
 from ._native import ffi, lib
+from .files import Folder
+from .networks import as_network
 from .parameters import as_text
 
 if TYPE_CHECKING:
     from .model import Model
 
-KEYS = {decode(key.name).replace("-", "_"): key for key in until_null(lib.pop_scenario_key_at)}
+Entry = tuple[str, str]
+
+
+def keys_of(key_at: CData) -> dict[str, CData]:
+    return {decode(key.name).replace("-", "_"): key for key in until_null(key_at)}
+
+
+KEYS = keys_of(lib.pop_scenario_key_at)
 
 
 def manual() -> str:
@@ -30,32 +38,87 @@ def _is_setting(model: Model, name: str, value: object) -> bool:
     return isinstance(value, (int, float)) or (isinstance(value, str) and value.lower() in labels)
 
 
-def _entries(model: Model, keywords: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+def _settings(model: Model, id: str, value: object) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        yield from (f"{id}={model._text(id, then)}@{when}" for when, then in value.items())
+    else:
+        yield f"{id}={model._text(id, value)}"
+
+
+def texts(key: CData, value: Any, folder: Folder) -> Iterator[str]:
+    """What would follow a key's option on the command line, once for each time that it is given."""
+    name, form = decode(key.name), decode(key.form)
+
+    def text_of(item: object) -> str:
+        return folder.file_for(name, as_network(item) or item) if key.names_file else as_text(item)
+
+    if value is None or not form:
+        yield from [""] if value else []
+    elif isinstance(value, Mapping) and "=" in form:
+        yield from (f"{id}={text_of(item)}" for id, item in value.items())
+    elif isinstance(value, Mapping) and "@" in form:
+        for id, times in value.items():
+            several = hasattr(times, "__iter__") and not isinstance(times, str)
+            yield from (f"{id}@{when}" for when in (times if several else [times]))
+    elif key.repeats and isinstance(value, (list, tuple)):
+        yield from (text for item in value for text in texts(key, item, folder))
+    else:
+        yield text_of(value)
+
+
+def entries(model: Model, keywords: Mapping[str, object], folder: Folder) -> Iterator[Entry]:
+    """Data in memory goes into files in `folder`."""
     for name, value in keywords.items():
         if _is_setting(model, name, value):
-            yield "set", f"{name}={model._text(name, value)}"
-        elif value is not None:
-            key = decode(KEYS[name].name)
-            for text in value if isinstance(value, list) else [value]:
-                yield key, os.fspath(text) if isinstance(text, os.PathLike) else as_text(text)
+            yield from (("set", text) for text in _settings(model, name, value))
+        elif name == "set" and isinstance(value, Mapping):
+            yield from (("set", text) for id in value for text in _settings(model, id, value[id]))
+        else:
+            yield from ((decode(KEYS[name].name), t) for t in texts(KEYS[name], value, folder))
 
 
 class Scenario:
-    """Settings, a schedule and input files, checked against a model."""
+    """Settings, a schedule and input files, checked against a model.
 
-    def __init__(self, model: Model, keywords: Mapping[str, object]) -> None:
-        self.entries = list(_entries(model, keywords))
+    `shared` keeps every input in a file, for other processes.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        keywords: Mapping[str, object],
+        *,
+        shared: bool = False,
+        given: Iterable[Entry] = (),
+    ) -> None:
+        network = None if shared else as_network(keywords.get("network"))
+        rest = {**keywords, "network": None} if network else keywords
+        self.nodes: dict[str, Hashable] = network.nodes if network else {}
+        self._folder = Folder()
+        self.entries = [*given, *entries(model, rest, self._folder)]
         self.pointer = create("pop_scenario", lib.pop_scenario_create)
-        self.owned = Owned(self.pointer, lib.pop_scenario_free, model._owned)
+        needs = (model._owned, network.owned if network else None)
+        self.owned = Owned(self.pointer, lib.pop_scenario_free, *needs)
         for key, value in self.entries:
             call(lib.pop_scenario_add, self.pointer, encode(key), encode(value))
+        if network:
+            call(lib.pop_scenario_give_network, self.pointer, network.pointer)
         call(lib.pop_scenario_bind, self.pointer, model._pointer)
 
     def read(self) -> None:
         call(lib.pop_scenario_read, self.pointer)
+        self._folder.remove()
 
     def plan(self) -> CData:
         """A pop_plan with the schedule and the stop condition."""
         plan = ffi.new("pop_plan *")
         lib.pop_scenario_fill_plan(self.pointer, plan)
         return plan
+
+    def schedule(self) -> list[Entry]:
+        """The entries that make the plan."""
+        return [
+            (key, text)
+            for key, text in self.entries
+            if key in ("act", "stop") or (key == "set" and "@" in text)
+        ]

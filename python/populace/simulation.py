@@ -2,46 +2,39 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from . import running
-from ._calls import CData, Owned, Path, call, choose, create, decode, encode, fail, whole
+from ._calls import CData, Owned, Path, call, create, decode, encode, fail, whole
 from ._handle import Handle
 from ._native import ffi, lib
 from .errors import InputError, UnknownName
 from .model import TABLE_KINDS, Model, as_model
+from .options import make_options
 from .parameters import Parameters
-from .scenario import Scenario
+from .scenario import Entry, Scenario
 from .tables import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
-_DEVICES = {
-    name.removeprefix("POP_DEVICE_").lower(): number
-    for number, name in sorted(ffi.typeof("pop_device_kind").elements.items())
-}
 _step = lib.pop_sim_step
-
-
-def make_options(seed: int | None, threads: int, device: str, device_number: int) -> CData:
-    options = ffi.new("pop_options *", lib.pop_options_default())
-    if seed is not None:
-        options.seed, options.reseed = whole("seed", seed), True
-    options.threads = whole("threads", threads, 32)
-    options.device = choose("device", device, _DEVICES)
-    options.device_number = whole("device_number", device_number, 32)
-    return options
 
 
 class Simulation:
     """Builds tick 0 of a model: a Model, a shipped id or the path of a .c file.
 
     Other keywords are the model's parameters, and the command line's options for schedules and
-    input files; help(model) lists both. No result depends on `threads` or `device`.
+    input files; help(model) lists both. No result depends on `threads` or `device`. With
+    `log`, the events that the model reports are kept for `events`.
 
     The model's tables are attributes and items: sim.node.state is a lane of the table `node`.
     """
+
+    _log: Owned | None = None
 
     def __init__(
         self,
@@ -52,14 +45,22 @@ class Simulation:
         threads: int = 0,
         device: str = "cpu",
         device_number: int = 0,
+        log: bool = False,
         **keywords: object,
     ) -> None:
         model = as_model(model)
         options = make_options(seed, threads, device, device_number)
         scenario = Scenario(model, keywords)
         scenario.read()
+        if log:
+            self._log = Owned(
+                create("pop_log_store", lib.pop_log_store_create), lib.pop_log_store_free
+            )
+            options.listener = ffi.addressof(lib, "pop_log_keep")
+            options.listener_context = self._log.pointer
         pointer = create("pop_sim", lib.pop_scenario_build, scenario.pointer, options)
         self._adopt(model, scenario, pointer)
+        self._machine = (threads, device, device_number)
 
     def _adopt(self, model: Model, scenario: Scenario, pointer: CData, *needs: object) -> None:
         """Takes over a pop_sim, which `needs` must outlive."""
@@ -77,7 +78,7 @@ class Simulation:
             if ticks != 1 or self._scheduled or handle.gone or handle.running:
                 running.step(self, whole("ticks", ticks))
                 return
-            handle.version += 1
+            handle.changing()
             if _step(handle.pointer, 1, handle.error):
                 fail(handle.error)
 
@@ -111,14 +112,16 @@ class Simulation:
     def act(self, action: str) -> None:
         """Runs one of the model's actions."""
         with self._handle as pointer:
-            self._handle.version += 1
+            self._handle.changing()
             call(lib.pop_sim_act_named, pointer, encode(action))
 
     def reset(self, seed: int | None = None) -> None:
         """Goes back to the start, with the first parameters and, if one is given, a new seed."""
         with self._handle as pointer:
             self._handle.expect_idle("reset")
-            self._handle.version += 1
+            self._handle.changing()
+            if self._log:
+                lib.pop_log_store_clear(self._log.pointer)
             call(lib.pop_sim_reset, pointer, self.seed if seed is None else whole("seed", seed))
 
     def copy(self) -> Simulation:
@@ -128,7 +131,31 @@ class Simulation:
             needs = self._handle.owned.needs[1:] if self._handle.owned else ()
             second = create("pop_sim", lib.pop_sim_copy, pointer)
             copy._adopt(self.model, self._scenario, second, *needs)
+        copy._machine = self._machine
         return copy
+
+    def save(self, path: Path) -> None:
+        """Writes a checkpoint, from which Simulation(model, resume=path) goes on bit for bit."""
+        with self._handle as pointer:
+            call(lib.pop_sim_save, pointer, encode(os.path.abspath(path)))
+
+    def agents(self) -> pd.DataFrame:
+        """Every agent, or in a model with none every cell. Several tables follow one another."""
+        from . import frames
+
+        return frames.of_agents(self)
+
+    def events(self, log: str) -> pd.DataFrame:
+        """What the model has reported to one of its logs. Needs Simulation(..., log=True)."""
+        from . import frames
+
+        return frames.of_log(self, log)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draws the present state with matplotlib."""
+        from . import plots
+
+        return plots.plot_state(self, ax)
 
     def close(self) -> None:
         """Frees the memory now. Arrays that were taken from it stay readable."""
@@ -229,9 +256,36 @@ class Simulation:
     def __deepcopy__(self, _memo: object) -> Simulation:
         return self.copy()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        data, size = ffi.new("void **"), ffi.new("size_t *")
+        with self._handle as pointer:
+            call(lib.pop_sim_save_bytes, pointer, data, size)
+        saved = bytes(ffi.buffer(ffi.gc(data[0], lib.pop_checkpoint_bytes_free), size[0]))
+        scenario = self._scenario
+        return _unpickle, (self.model, saved, scenario.schedule(), scenario.nodes, self._machine)
+
     def __repr__(self) -> str:
         state = "closed" if self._handle.gone else f"at tick {self.tick}, seed {self.seed}"
         return f"<populace.Simulation of {self.model.id}, {state}>"
+
+
+def _unpickle(
+    model: Model,
+    saved: bytes,
+    schedule: list[Entry],
+    nodes: dict[str, Hashable],
+    machine: tuple[int, str, int],
+) -> Simulation:
+    scenario = Scenario(model, {}, given=schedule)
+    scenario.nodes = nodes
+    data = ffi.from_buffer(saved)
+    checkpoint = create("pop_checkpoint", lib.pop_checkpoint_from_bytes, data, len(saved))
+    owned, options = Owned(checkpoint, lib.pop_checkpoint_free), make_options(None, *machine)
+    sim = Simulation.__new__(Simulation)
+    pointer = create("pop_sim", lib.pop_sim_resume, model._pointer, checkpoint, options)
+    sim._adopt(model, scenario, pointer, owned)
+    sim._machine = machine
+    return sim
 
 
 def run(

@@ -15,9 +15,14 @@ from .errors import InputError, StateError
 from .model import TABLE_KINDS
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from .simulation import Simulation
 
 Array: TypeAlias = NDArray[Any]
+
+NONE: int = lib.POP_NONE
+"""In a lane that points at agents or cells: nobody, or nowhere."""
 
 DTYPES: dict[int, np.dtype[Any]] = {
     number: np.dtype(f"{name[4].lower()}{int(name[5:]) // 8}")  # POP_U16 is NumPy's u2
@@ -36,6 +41,11 @@ def pinned(pointer: CData, lane: CData) -> Array:
     return np.frombuffer(memory.toreadonly(), dtype)
 
 
+def state_names(lane: CData) -> tuple[str, ...]:
+    """Of a pop_lane_def."""
+    return tuple(decode(lane.states[i].name) for i in range(lane.state_count))
+
+
 def _frozen(array: Array) -> Array:
     array.flags.writeable = False
     return array
@@ -45,7 +55,9 @@ class Table:
     """Lanes by name, as items or attributes.
 
     A lane is a read-only array with a value for each living agent, in order of birth; a grid's is
-    indexed [y, x]. It is good until the simulation next changes, so copy one that you want to keep.
+    indexed [y, x]. One that points at agents, as an edge's source does, holds indices into their
+    lanes, or NONE. An array keeps its values when the simulation goes on.
+
     To write, assign to the lane or use `edit`.
     """
 
@@ -72,8 +84,7 @@ class Table:
 
     def states(self, lane: str) -> tuple[str, ...]:
         """The names of a lane's values 0, 1 and so on; none if it holds plain numbers."""
-        definition = self._definition.lanes[self._find(lane).index]
-        return tuple(decode(definition.states[i].name) for i in range(definition.state_count))
+        return state_names(self._definition.lanes[self._find(lane).index])
 
     @property
     def ids(self) -> Array:
@@ -81,6 +92,12 @@ class Table:
         with self._sim._handle as pointer:
             order = self._living(pointer)
             return np.arange(len(self)) if order is None else order.ids
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """That of each lane."""
+        with self._sim._handle as pointer:
+            return self._shape(pointer, len(self))
 
     def __len__(self) -> int:
         with self._sim._handle as pointer:
@@ -96,24 +113,25 @@ class Table:
             values = pinned(pointer, lane)
             if order := self._living(pointer):
                 values = values[order.slots]
-            if target := self._target(pointer, lane):
-                values = target.positions.take(values, mode="clip")
+            else:
+                self._sim._handle.lent = True
+            values = self._as_positions(pointer, lane, values)
             return _frozen(values.reshape(self._shape(pointer, len(values))))
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         lane = self._find(name)
         with self._sim._handle as pointer:
-            shape = self._shape(pointer, len(self))
-            new = self._convert(name, DTYPES[lane.type], values)
+            shape = self.shape
+            new = self._convert(name, lane, values)
             try:
                 new = np.broadcast_to(new, shape).flatten()
             except ValueError:
                 raise InputError(f"{self.name}.{name} has shape {shape}, not {new.shape}") from None
-            if target := self._target(pointer, lane):
-                new = np.append(target.slots, np.uint32(lib.POP_NONE)).take(new, mode="clip")
+            new = self._as_stored(pointer, lane, new)
             if order := self._living(pointer):
                 living, new = new, pinned(pointer, lane).copy()
                 new[order.slots] = living
+            self._sim._handle.unshare()
             call(lib.pop_sim_write_lane, pointer, lane, ffi.from_buffer(new), len(new))
 
     @contextmanager
@@ -127,6 +145,30 @@ class Table:
             if handle.version != version:
                 raise StateError(f"the simulation ran while {lane} was being edited")
             self[lane] = values
+
+    def to_frame(self) -> pd.DataFrame:
+        """A copy with a column for each lane, states by name and agents by id."""
+        from . import frames
+
+        return frames.of_table(self)
+
+    def to_networkx(self) -> Any:
+        """A graph, with the lanes of its nodes and edges as attributes."""
+        from . import graphs
+
+        return graphs.to_networkx(self)
+
+    def to_igraph(self) -> Any:
+        """The same. Vertices are in the order of the lanes, with their ids as `name`."""
+        from . import graphs
+
+        return graphs.to_igraph(self)
+
+    def to_scipy(self, weight: str | None = None) -> Any:
+        """A graph's adjacency matrix, in the order of the lanes: ones, or the lane `weight`."""
+        from . import graphs
+
+        return graphs.to_scipy(self, weight)
 
     def __getattr__(self, name: str) -> Array:
         if name.startswith("_"):
@@ -171,15 +213,44 @@ class Table:
             handle.orders[part] = Order(pointer, part, handle.version)
         return handle.orders[part]
 
-    def _target(self, pointer: CData, lane: CData) -> Order | None:
-        """The order of the population whose slots this lane holds, if it has one of its own."""
+    def _target(self, lane: CData) -> int | None:
+        """The part whose rows this lane points at, if it does."""
         definition = self._definition.lanes[lane.index]
         if self.kind == "graph" and definition.kind == lib.POP_END:
-            return self._living(pointer, self._definition.owner)
-        return self._living(pointer, definition.place - 1) if definition.place else None
+            return int(self._definition.owner)
+        if definition.refers:
+            return self._sim[decode(definition.refers)]._part
+        return definition.place - 1 if definition.place else None
 
-    def _convert(self, name: str, dtype: np.dtype[Any], values: ArrayLike) -> Array:
+    def _as_positions(self, pointer: CData, lane: CData, values: Array) -> Array:
+        """Turns slots and references into indices of the arrays that users get."""
+        if (target := self._target(lane)) is None:
+            return values
+        if self._definition.lanes[lane.index].refers:
+            references, values = values, np.empty(len(values), np.uint32)
+            arrays = ffi.from_buffer("int64_t[]", references), ffi.from_buffer("uint32_t[]", values)
+            lib.python_follow_references(pointer, [target], *arrays, len(values))
+        order = self._living(pointer, target)
+        return order.positions.take(values, mode="clip") if order else values
+
+    def _as_stored(self, pointer: CData, lane: CData, values: Array) -> Array:
+        """The other way round."""
+        if (target := self._target(lane)) is None:
+            return values
+        rows = Table(self._sim, target)
+        if len(astray := values[(values >= len(rows)) & (values != NONE)]):
+            raise InputError(f"{rows.name} has no row {astray[0]}: it has {len(rows)}")
+        if order := self._living(pointer, target):
+            values = np.append(order.slots, np.uint32(NONE)).take(values, mode="clip")
+        if self._definition.lanes[lane.index].refers:
+            slots, values = values, np.empty(len(values), np.int64)
+            arrays = ffi.from_buffer("uint32_t[]", slots), ffi.from_buffer("int64_t[]", values)
+            lib.python_make_references(pointer, [target], *arrays, len(values))
+        return values
+
+    def _convert(self, name: str, lane: CData, values: ArrayLike) -> Array:
         """Casts without changing a whole number, and takes states by name."""
+        dtype = DTYPES[lane.type if self._target(lane) is None else lib.POP_U32]
         given = np.asarray(values)
         if given.dtype.kind in "UO" and (states := self.states(name)):
             labels, where = np.unique(given.astype(str), return_inverse=True)
@@ -210,5 +281,5 @@ class Order:
         self.slots = living[np.argsort(ids[living])].astype(np.uint32)
         self.ids = _frozen(ids[self.slots])
         # One more than there are slots, for those that are no slot.
-        self.positions = np.full(len(ids) + 1, lib.POP_NONE, np.uint32)
+        self.positions = np.full(len(ids) + 1, NONE, np.uint32)
         self.positions[self.slots] = np.arange(len(living))

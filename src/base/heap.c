@@ -121,6 +121,15 @@ pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, 
     return POP_OK;
 }
 
+pop_status pop_buffer_unshare(pop_heap *heap, pop_buffer *buffer, pop_error *error) {
+    const struct pop_pin *pin = *link_to_pin(heap, buffer);
+    void *data = pin && pin->holders > 1 ? grow(heap, buffer, buffer->bytes) : buffer->data;
+    if (pin && !data)
+        return pop_error_no_memory(error);
+    buffer->data = data;
+    return POP_OK;
+}
+
 void pop_buffer_free(pop_heap *heap, pop_buffer *buffer) {
     let_go(heap, buffer);
     heap->used -= buffer->bytes;

@@ -30,6 +30,9 @@ void pop_buffer_free(pop_heap *heap, pop_buffer *buffer);
  *  meanwhile, it leaves that memory behind, no longer counted. NULL if memory is short. */
 struct pop_pin *pop_buffer_pin(pop_heap *heap, const pop_buffer *buffer);
 
+/** If anyone still holds a pin on the buffer, moves it to a copy, and leaves them the original. */
+pop_status pop_buffer_unshare(pop_heap *heap, pop_buffer *buffer, pop_error *error);
+
 /** Any thread may call it, also after the heap has gone. */
 void pop_buffer_unpin(struct pop_pin *pin);
 

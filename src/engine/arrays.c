@@ -25,6 +25,18 @@ pop_status pop_sim_pin_lane(pop_sim *sim, pop_lane lane, pop_pinned *pinned, pop
     return POP_OK;
 }
 
+pop_status pop_sim_unshare(pop_sim *sim, pop_error *error) {
+    pop_status status = POP_OK;
+    for (pop_table *table = sim->tables; table < sim->tables + sim->part_count; table++)
+        for (uint32_t lane = 0; lane < table->lane_count && !status; lane++) {
+            if (table->borrowed >> lane & 1)
+                continue;
+            status = pop_buffer_unshare(&sim->heap, &table->lanes[lane].buffer, error);
+            table->view->lanes[lane] = table->lanes[lane].buffer.data;
+        }
+    return status;
+}
+
 void pop_unpin(pop_pin *pin) {
     if (pin)
         pop_buffer_unpin(pin);

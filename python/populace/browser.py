@@ -1,0 +1,105 @@
+"""The browser app, served from a thread so that a notebook stays free."""
+
+from __future__ import annotations
+
+import html
+import threading
+import webbrowser
+from typing import Any
+
+from ._calls import Owned, Path, c_text, c_texts, call, create, decode, only_here, whole
+from ._native import ffi, lib
+from .files import Folder
+from .model import Model, as_model
+from .options import make_options
+from .scenario import Scenario
+
+
+class App:
+    """A running server. It serves until `stop`, or until Python ends."""
+
+    def __init__(self, owned: Owned) -> None:
+        self.url = decode(lib.pop_app_address(owned.pointer))
+        """The page's address. It holds the token that lets one in, so do not share it."""
+        self._owned: Owned | None = owned
+        self._failure: Exception | None = None
+        self._turn = threading.Lock()
+        self._thread = threading.Thread(target=self._serve, args=[owned], daemon=True)
+        self._thread.start()
+
+    def _serve(self, owned: Owned) -> None:
+        try:
+            call(lib.pop_app_serve, owned.pointer)
+        except Exception as failure:
+            self._failure = failure
+        finally:
+            with self._turn:
+                self._owned = None
+                owned.free()
+
+    def wait(self) -> None:
+        """For a script: serves until Ctrl-C."""
+        try:
+            self._thread.join()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self.stop()
+
+    def stop(self) -> None:
+        """Ends the server and its worker."""
+        with self._turn:
+            if self._owned:
+                lib.pop_app_stop(self._owned.pointer)
+        self._thread.join()
+        if self._failure:
+            raise self._failure
+
+    def __enter__(self) -> App:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def _repr_html_(self) -> str:
+        link = html.escape(self.url)
+        return f'<a href="{link}" target="_blank" rel="noreferrer">Open the Populace app</a>'
+
+    def __repr__(self) -> str:
+        return f"<populace.App at {self.url}>"
+
+
+def app(
+    model: Model | Path = "virus_network",
+    /,
+    *,
+    open: bool = True,
+    host: str | None = None,
+    port: int = 0,
+    seed: int | None = None,
+    threads: int = 0,
+    device: str = "cpu",
+    device_number: int = 0,
+    **keywords: Any,
+) -> App:
+    """Starts the app and returns at once. Other keywords are those of Simulation.
+
+    It listens on this machine alone unless `host` says otherwise, and `open` opens a browser.
+    """
+    model, folder = as_model(model), Folder()
+    worker, scenario = model._worker("app", folder), Scenario(model, keywords, shared=True)
+    run = make_options(seed, threads, device, device_number)
+    command, _keep = c_texts(worker.command)
+    texts = c_text(worker.model), c_text(host)
+    options = ffi.new("pop_app_options *", lib.pop_app_options_default())
+    options.worker_command, options.scenario = command, scenario.pointer
+    options.model, options.host = texts
+    options.port = whole("port", port, 16)
+    for field in ("seed", "threads", "device", "device_number"):
+        setattr(options, field, getattr(run, field))
+    pointer = create("pop_app", lib.pop_app_create, options)
+    launch = decode(lib.pop_app_launch_address(pointer))
+    running = App(Owned(pointer, only_here(lib.pop_app_free), folder, worker, scenario))
+    if open:
+        webbrowser.open(launch)
+    return running
