@@ -309,6 +309,12 @@ TEST(yaml_options_and_json_make_one_plan) {
     }
 }
 
+TEST(no_key_of_a_study_is_also_a_scenarios) {
+    for (size_t i = 0; pop_spec_key_at(i); i++)
+        for (size_t j = 0; pop_scenario_key_at(j); j++)
+            assert_string_not_equal(pop_spec_key_at(i)->name, pop_scenario_key_at(j)->name);
+}
+
 TEST(paths_start_at_their_file_and_options_win) {
     pop_error error;
     pop_spec *spec;
@@ -368,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_mistake_is_refused_with_its_line_and_the_nearest_name),
         cmocka_unit_test(aliases_and_files_have_limits),
         cmocka_unit_test(yaml_options_and_json_make_one_plan),
+        cmocka_unit_test(no_key_of_a_study_is_also_a_scenarios),
         cmocka_unit_test(paths_start_at_their_file_and_options_win),
         cmocka_unit_test(a_plan_may_grow_but_not_change),
     };

@@ -82,10 +82,10 @@ TEST(reductions_leave_out_tick_0_the_warm_up_and_missing_values) {
 }
 
 TEST(samples_fall_on_multiples_and_on_the_last_tick) {
-    expect_run("steps: 10\nevery: 4\nseries: height\nmeasures: [height.sum, height.peak_tick]",
+    expect_run("steps: 10\nevery: 4\nkeep-series: height\nmeasures: [height.sum, height.peak_tick]",
                "40 4", "0 0 4 24 8 16 10 0");
-    expect_run("steps: 10\nevery: 4\nwarmup: 3\nseries: height\nmeasures: height.mean", "13.3333",
-               "3 21 4 24 8 16 10 0");
+    expect_run("steps: 10\nevery: 4\nwarmup: 3\nkeep-series: height\nmeasures: height.mean",
+               "13.3333", "3 21 4 24 8 16 10 0");
 }
 
 TEST(windows_ticks_and_conditions) {
@@ -99,11 +99,12 @@ TEST(windows_ticks_and_conditions) {
 }
 
 TEST(a_stop_condition_ends_the_measures_and_the_series) {
-    expect_run("every: 2\nstop: height > 20\nseries: height\n"
+    expect_run("every: 2\nstop: height > 20\nkeep-series: height\n"
                "measures: [height.final, height.sum, height.at(4), height.max(6:8)]",
                "21 37 - -", "0 0 2 16 3 21");
-    expect_run("warmup: 50\nstop: height > 20\nseries: height\nmeasures: height.final,height.max",
-               "21 -", "3 21");
+    expect_run(
+        "warmup: 50\nstop: height > 20\nkeep-series: height\nmeasures: height.final,height.max",
+        "21 -", "3 21");
 }
 
 TEST(statistics_are_taken_only_where_a_measure_needs_them) {
@@ -152,7 +153,7 @@ TEST(bad_measures_and_searches_are_refused) {
         {"every: 10\nmeasures: height.mean(11:19)", "no sample falls"},
         {"measures: {seed: height.max}", "already have a column \"seed\""},
         {"measures: distance", "needs an observed series"},
-        {"series: hight", "did you mean"},
+        {"keep-series: hight", "did you mean"},
         {"warmup: 100", "from 0 to 99"},
         {"steps: 3\nobserved: {ticks: 9, values: {height: 1}}", "goes on to tick 9"},
         {"observed: {ticks: '2,1', values: {height: '1,1'}}", "rise from 0"},
@@ -414,7 +415,7 @@ static outcome search_by_running(pop_study *study) {
 }
 
 TEST(a_search_recovers_the_parameters_behind_synthetic_data) {
-    static const char setting[] = "set: {grid_width: 64, grid_height: 64}\nseries: infected";
+    static const char setting[] = "set: {grid_width: 64, grid_height: 64}\nkeep-series: infected";
     pop_model *sir = model_shipped("sir", POP_ISA_BEST);
     pop_study *truth = study_from(sir,
                                   "%s\nsteps: 30\nevery: 2\n"

@@ -9,10 +9,10 @@
 enum { DEFAULT_STEPS = 100, DEFAULT_SEARCH_REPLICATES = 5, MAX_TOP_KEYS = 128 };
 
 static pop_status check_top_keys(pop_study *study, const pop_node *root, pop_error *error) {
-    static const char *const own[] = {"version", "model",    "scenario", "steps",      "seed",
-                                      "seeds",   "reps",     "vary",     "design",     "samples",
-                                      "points",  "blocks",   "baseline", "warmup",     "every",
-                                      "series",  "measures", "observed", "time-limit", "search"};
+    static const char *const own[] = {
+        "version", "model",       "scenario", "steps",    "seed",       "seeds",    "reps",
+        "vary",    "design",      "samples",  "points",   "blocks",     "baseline", "warmup",
+        "every",   "keep-series", "measures", "observed", "time-limit", "search"};
     const char *keys[MAX_TOP_KEYS] = {0};
     size_t count = 0;
     for (; count < sizeof own / sizeof *own; count++)

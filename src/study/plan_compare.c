@@ -48,9 +48,9 @@ static pop_status expect_no_less(const json_t *then, const json_t *now, const ch
 }
 
 static pop_status compare_keys(json_t *then, json_t *now, pop_error *error) {
-    static const char *const fixed[] = {"scenario", "steps",  "warmup",   "every",
-                                        "seed",     "seeds",  "observed", "search",
-                                        "vary",     "series", "measures"};
+    static const char *const fixed[] = {"scenario", "steps",       "warmup",   "every",
+                                        "seed",     "seeds",       "observed", "search",
+                                        "vary",     "keep-series", "measures"};
     json_t *searched = json_object_get(then, "search"), *searching = json_object_get(now, "search");
     if (!searched != !searching)
         return pop_error_set(error, POP_EINPUT, "it was a %s, and is now a %s",

@@ -156,7 +156,7 @@ pop_status pop_study_write_json(pop_study *study, pop_error *error) {
         plan = pop_json_set(plan, "baseline", baseline_json(study));
     }
     plan = pop_json_set(plan, "measures", measures_json(study));
-    plan = pop_json_set(plan, "series", series_json(outline));
+    plan = pop_json_set(plan, "keep-series", series_json(outline));
     study->json = plan ? pop_json_dump(plan) : NULL;
     json_decref(plan);
     return study->json ? POP_OK

@@ -50,7 +50,7 @@ static pop_status read_chosen(pop_study *study, const pop_node *node, pop_error 
 
 pop_status pop_study_read_series(pop_study *study, const pop_node *root, pop_error *error) {
     pop_study_outline *outline = &study->outline;
-    const pop_node *node = pop_node_get(root, "series");
+    const pop_node *node = pop_node_get(root, "keep-series");
     pop_status status =
         pop_study_plain_columns(study, &study->series_columns, &outline->series_count, error);
     if (!status && node && strcmp(node->text, "all") != 0 && strcmp(node->text, "true") != 0)

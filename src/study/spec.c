@@ -29,7 +29,7 @@ static const struct {
     {.key = {"measure", "MEASURE", "such as infected.max or 'first(infected > 100)' (default all)",
              .repeats = true},
      .name = "measures"},
-    {.key = {"series", "A,B", "the statistics to keep at each sample, all (default) or none",
+    {.key = {"keep-series", "A,B", "the statistics to keep at each sample, all (default) or none",
              .repeats = false}},
     {.key = {"baseline", "ID=VALUE", "what points are compared with (default the first point)",
              .repeats = true},
