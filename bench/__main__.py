@@ -17,6 +17,7 @@ from . import (
     populace,
     python_package,
     report,
+    studies,
     timing,
 )
 from .cases import Case, Law, Scaling
@@ -68,9 +69,10 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     )
     playbooks = [row for row in PLAYBOOKS if arguments.only.lower() in f"{row.model} playbooks"]
     from_python = arguments.only.lower() in "python"
-    if not from_python and not chosen and not scalings and not playbooks:
+    sweeps = arguments.only.lower() in studies.NAMES
+    if not (from_python or sweeps or chosen or scalings or playbooks):
         models = ", ".join(
-            [*sorted({case.work.model for case in cases.CASES}), "playbooks", "python"]
+            [*sorted({case.work.model for case in cases.CASES}), "playbooks", "python", "sweep"]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
     raced = {(case.work.model, case.peer) for case in chosen}
@@ -118,6 +120,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if from_python:
         yield python_package.section(builds[0], rounds)
         methods.append(python_package.METHOD)
+    if sweeps:
+        yield from studies.sections(builds, rounds, not arguments.baseline)
+        methods.append(studies.METHOD)
     yield report.method(rounds, methods)
 
 

@@ -12,7 +12,7 @@ clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-opencl-dev
-    pocl-opencl-icd python3-pytest python3-websocket time) ;;
+    pocl-opencl-icd libmpich-dev mpich python3-pytest python3-websocket time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;
 python) needs=(python3-dev python3-venv) ;;

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t factor_count, measure_count, series_count;
     const char *const *factors, *const *measures, *const *series;
     const bool *factor_has_labels;
-    bool is_search;
+    bool is_search, is_pattern; /**< a pattern is a search that fills a grid */
 } pop_results_outline;
 
 /** As it was when the folder was opened. If a writer extends the plan, the calls below fail with
@@ -44,6 +44,7 @@ typedef struct {
     uint64_t index;   /**< in the plan, from 0 */
     const char *name; /**< the tables' column `point`, which depends on the levels alone */
     uint32_t block;   /**< from 0 */
+    bool repeated;    /**< an earlier index has the same point, and so the same runs */
     const double *values;
     const char *const *levels; /**< the values as text */
 } pop_results_point;

@@ -4,9 +4,11 @@
 
 #include <populace/error.h>
 
+#include <stdbool.h>
+
 typedef struct cli_command {
     const char *name;
-    const char *operand;  /**< its operands, one or two, as "MODEL", "[MODEL]" or "A B"; or NULL */
+    const char *operand;  /**< its operands, as "MODEL", "[MODEL]", "A B" or "DIR..."; or NULL */
     const char *summary;  /**< one line */
     const char *examples; /**< lines, each indented by two spaces */
     /** argv[0] is the command's name. main prints a failure's message, unless it is empty, and
@@ -15,6 +17,9 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_list, cli_info, cli_run, cli_app, cli_bench, cli_inspect, cli_new,
-    cli_check, cli_compare;
+    cli_check, cli_compare, cli_sweep, cli_search, cli_merge, cli_row, cli_sweep_worker;
+
+/** Set by a study that finished with failed runs, for which the program exits with 3. */
+extern bool cli_runs_failed;
 
 #endif

@@ -8,10 +8,12 @@
 #include <stdio.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_list,  &cli_run,     &cli_app,
-                                              &cli_bench, &cli_inspect, &cli_new,
-                                              &cli_check, &cli_compare, &cli_info};
+static const cli_command *const commands[] = {
+    &cli_list,    &cli_run,   &cli_app,    &cli_bench, &cli_inspect, &cli_new, &cli_check,
+    &cli_compare, &cli_sweep, &cli_search, &cli_merge, &cli_row,     &cli_info};
 enum { COMMAND_COUNT = sizeof commands / sizeof(cli_command *) };
+
+bool cli_runs_failed;
 
 static void print_help(FILE *file) {
     fputs("Populace runs agent-based models.\n\nUsage: populace COMMAND [OPTION]...\n\nCommands:\n",
@@ -20,6 +22,7 @@ static void print_help(FILE *file) {
         fprintf(file, "  %-7s %-7s %s\n", commands[i]->name,
                 commands[i]->operand ? commands[i]->operand : "", commands[i]->summary);
     fputs("\nMODEL is an id from \"populace list\", or a path to a .c file.\n"
+          "STUDY is a MODEL, or a YAML file that names one.\n"
           "\"populace COMMAND --help\" lists a command's options, and --version the version.\n"
           "\nExamples:\n"
           "  populace run virus_network --steps 500 --chart\n"
@@ -49,6 +52,8 @@ static pop_status dispatch(int argc, char **argv, pop_error *error) {
         print_help(stderr);
         return POP_EINPUT;
     }
+    if (strcmp(argv[1], cli_sweep_worker.name) == 0)
+        return cli_sweep_worker.run(&cli_sweep_worker, argc - 1, argv + 1, error);
     if (strcmp(argv[1], "--version") == 0)
         printf("populace %s\n", pop_version());
     else if (!asks_for_help(argv[1]))
@@ -77,5 +82,7 @@ int main(int argc, char **argv) {
         fprintf(stderr, "populace: %s\n", error.message);
     if (status == POP_ESTOPPED)
         return 128 + cli_stop_signal;
-    return status == POP_OK ? 0 : status == POP_EINPUT || status == POP_ENOMEM ? 2 : 1;
+    if (status == POP_OK)
+        return cli_runs_failed ? 3 : 0;
+    return status == POP_EINPUT || status == POP_ENOMEM ? 2 : 1;
 }

@@ -47,6 +47,18 @@ pop_status cli_take_choice(const cli_option *option, char *text, pop_error *erro
     return POP_EINPUT;
 }
 
+void cli_add_keys(cli_key_options *table, const pop_scenario_key *(*key_at)(size_t index),
+                  pop_status (*take)(const cli_option *option, char *text, pop_error *error),
+                  void *target) {
+    const pop_scenario_key *key;
+    for (size_t i = 0; table->count < CLI_MOST_KEYS && (key = key_at(i)); i++) {
+        char *name = table->names[table->count];
+        snprintf(name, sizeof *table->names, "--%s", key->name);
+        table->options[table->count++] =
+            (cli_option)CLI_CUSTOM(name, key->form, key->help, take, target);
+    }
+}
+
 static void add_options(option_list *list, const cli_option *table) {
     for (; table && table->name && list->count < MOST_OPTIONS - 1; table++)
         list->items[list->count++] = table;
@@ -89,9 +101,13 @@ static int operand_count(const cli_command *command) {
     return !command->operand ? 0 : strchr(command->operand, ' ') ? 2 : 1;
 }
 
+static bool operand_repeats(const cli_command *command) {
+    return command->operand && strstr(command->operand, "...");
+}
+
 static pop_status take_operand(const cli_command *command, const char *word, const char **operand,
                                pop_error *error) {
-    for (int i = 0; i < operand_count(command); i++)
+    for (int i = 0; i < operand_count(command) || operand_repeats(command); i++)
         if (!operand[i]) {
             operand[i] = word;
             return POP_OK;
@@ -133,7 +149,7 @@ pop_status cli_parse(const cli_command *command, int argc, char **argv, const cl
     add_options(&list, shared);
     add_options(&list, own);
     list.items[list.count++] = &help_option;
-    const char *found[2] = {0};
+    const char *few[2] = {0}, **found = operand_repeats(command) ? operand : few;
     int count = operand_count(command);
     pop_status status = take_options(command, argc, argv, &list, found, error);
     for (int i = optind; i < argc && !status; i++)

@@ -4,6 +4,8 @@
 
 #include "cli/command.h"
 
+#include <populace/scenario.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -36,8 +38,23 @@ pop_status cli_take_choice(const cli_option *option, char *text, pop_error *erro
 #define CLI_CUSTOM(name, value, help, take, target) \
     { name, value, help, take, target, 0, 0, NULL }
 
+enum { CLI_MOST_KEYS = 64 };
+
+/** A table of options that is made at run time. It starts zeroed. */
+typedef struct {
+    cli_option options[CLI_MOST_KEYS + 8]; /**< with room for a few more */
+    char names[CLI_MOST_KEYS][32];
+    size_t count;
+} cli_key_options;
+
+/** Adds an option for each key of a list of the library's. */
+void cli_add_keys(cli_key_options *table, const pop_scenario_key *(*key_at)(size_t index),
+                  pop_status (*take)(const cli_option *option, char *text, pop_error *error),
+                  void *target);
+
 /** Takes the options of two tables, of which `shared` may be NULL, and as many operands as the
- *  command has. On --help it prints the help and exits. */
+ *  command has. For one that repeats, `operand` is `argc` NULLs. On --help it prints the help and
+ * exits. */
 pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
                      const cli_option *shared, const char **operand, pop_error *error);
 

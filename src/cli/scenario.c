@@ -8,7 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_KEYS = 48, LONGEST_NAME = 32 };
+const char *const cli_device_names[] = {"cpu", "gpu", "opencl", NULL};
+
+pop_status cli_check_device(unsigned device, uint64_t number, pop_error *error) {
+    if (number && !device)
+        return pop_error_set(error, POP_EINPUT,
+                             "--device-number needs --device gpu or --device opencl");
+    return POP_OK;
+}
 
 static pop_status take_entry(const cli_option *option, char *text, pop_error *error) {
     return pop_scenario_add(option->target, option->name + strlen("--"), text ? text : "", error);
@@ -22,7 +29,6 @@ static pop_status take_seed(const cli_option *option, char *text, pop_error *err
 
 pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
                               char **argv, const cli_option *own, pop_error *error) {
-    static const char *const devices[] = {"cpu", "gpu", "opencl", NULL};
     const char *const isas[] = {pop_isa_name(POP_ISA_BEST), pop_isa_name(POP_ISA_BASELINE),
                                 pop_isa_name(POP_ISA_AVX2), pop_isa_name(POP_ISA_AVX512), NULL};
     const cli_option machine[] = {
@@ -31,32 +37,19 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
                   &scenario->threads, 0, POP_MAX_THREADS),
         CLI_CHOICE("--isa", "NAME", "best (default), baseline, avx2 or avx512", &scenario->isa,
                    isas),
-        CLI_CHOICE("--device", "NAME", "cpu (default), gpu, or opencl for any OpenCL device",
-                   &scenario->device, devices),
-        CLI_COUNT("--device-number", "N", "which of the devices that info lists",
-                  &scenario->device_number, 1, UINT32_MAX),
+        CLI_DEVICE_OPTIONS(&scenario->device, &scenario->device_number),
         {0}};
     scenario->seed = pop_options_default().seed;
     if (pop_scenario_create(&scenario->given, error))
         return POP_ENOMEM;
-    char names[MOST_KEYS][LONGEST_NAME];
-    cli_option shared[MOST_KEYS + sizeof machine / sizeof *machine];
-    size_t count = 0;
-    for (const pop_scenario_key *key; count < MOST_KEYS && (key = pop_scenario_key_at(count));
-         count++) {
-        snprintf(names[count], LONGEST_NAME, "--%s", key->name);
-        shared[count] =
-            (cli_option)CLI_CUSTOM(names[count], key->form, key->help, take_entry, scenario->given);
-    }
-    memcpy(shared + count, machine, sizeof machine);
+    cli_key_options shared = {0};
+    cli_add_keys(&shared, pop_scenario_key_at, take_entry, scenario->given);
+    memcpy(shared.options + shared.count, machine, sizeof machine);
     const char *operands[2] = {0};
-    pop_status status = cli_parse(command, argc, argv, own, shared, operands, error);
+    pop_status status = cli_parse(command, argc, argv, own, shared.options, operands, error);
     scenario->model_name = operands[0];
     scenario->second_operand = operands[1];
-    if (!status && scenario->device_number && !scenario->device)
-        return pop_error_set(error, POP_EINPUT,
-                             "--device-number needs --device gpu or --device opencl");
-    return status;
+    return status ? status : cli_check_device(scenario->device, scenario->device_number, error);
 }
 
 /* Before binding, the events are those that were typed, and none from a file. */

@@ -18,6 +18,17 @@ typedef struct {
     pop_model *model;
 } cli_scenario;
 
+extern const char *const cli_device_names[];
+
+/* Their targets are an unsigned and a uint64_t. */
+#define CLI_DEVICE_OPTIONS(device, number)                                                        \
+    CLI_CHOICE("--device", "NAME", "cpu (default), gpu, or opencl for any OpenCL device", device, \
+               cli_device_names),                                                                 \
+        CLI_COUNT("--device-number", "N", "which of the devices that info lists", number, 1,      \
+                  UINT32_MAX)
+
+pop_status cli_check_device(unsigned device, uint64_t number, pop_error *error);
+
 /** Parses the shared options along with the command's `own`. */
 pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command, int argc,
                               char **argv, const cli_option *own, pop_error *error);

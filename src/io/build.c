@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "io/build_key.h"
 #include "io/diagnostics.h"
+#include "io/file_hash.h"
 #include "io/text_file.h"
 
 #include <fcntl.h>
@@ -43,11 +44,23 @@ static bool use_file(const pop_folder *folder, const char *name, char path[PATH_
     return utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }
 
+static uint64_t hash_headers(const char *headers) {
+    uint64_t hash = 0;
+    for (const char *end; (end = strchr(headers, '\n')); headers = end + 1) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%.*s", (int)(end - headers), headers);
+        pop_file_hash(path, &hash);
+    }
+    return hash;
+}
+
 static bool look_up(const pop_folder *cache, pop_cache_name list, pop_build *build) {
     char *headers = use_file(cache, list.text, build->library) ? read_file(cache, list.text) : NULL;
     pop_cache_name library;
     bool found = headers && pop_key_of_library(list, headers, NULL, &library) &&
                  use_file(cache, library.text, build->library);
+    if (found)
+        build->headers_hash = hash_headers(headers);
     free(headers);
     return found;
 }
@@ -116,21 +129,18 @@ static pop_status compile(const pop_recipe *recipe, pop_command *command, pop_bu
 }
 
 /* A build that cannot be kept, as when a header was edited meanwhile, is used from its scratch. */
-static void keep(const pop_folder *cache, pop_cache_name list, pop_build *build) {
-    char *headers = read_file(&build->scratch, "rule"), path[PATH_MAX];
+static void keep(const pop_folder *cache, pop_cache_name list, const char *headers,
+                 pop_build *build) {
+    char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" SOURCE, build->scratch.path);
     struct stat source;
     pop_cache_name library;
-    if (headers && stat(path, &source) == 0) {
-        pop_headers_from_rule(headers, build->scratch.path);
-        pop_cache_trim(cache);
-        if (pop_key_of_library(list, headers, &source.st_ctim, &library) &&
-            pop_scratch_write(&build->scratch, "list", "", headers, NULL) == POP_OK &&
-            pop_cache_adopt(cache, list.text, &build->scratch, "list") &&
-            pop_cache_adopt(cache, library.text, &build->scratch, "model.so"))
-            use_file(cache, library.text, build->library);
-    }
-    free(headers);
+    pop_cache_trim(cache);
+    if (stat(path, &source) == 0 && pop_key_of_library(list, headers, &source.st_ctim, &library) &&
+        pop_scratch_write(&build->scratch, "list", "", headers, NULL) == POP_OK &&
+        pop_cache_adopt(cache, list.text, &build->scratch, "list") &&
+        pop_cache_adopt(cache, library.text, &build->scratch, "model.so"))
+        use_file(cache, library.text, build->library);
 }
 
 pop_status pop_build_make(const pop_recipe *recipe, pop_build *build, pop_error *error) {
@@ -148,8 +158,14 @@ pop_status pop_build_make(const pop_recipe *recipe, pop_build *build, pop_error 
     if ((!has_cache && (status = pop_scratch_make(NULL, &build->scratch, error))) ||
         (status = compile(recipe, &command, build, error)))
         return status;
-    if (has_cache)
-        keep(&cache, list, build);
+    char *headers = read_file(&build->scratch, "rule");
+    if (headers) {
+        pop_headers_from_rule(headers, build->scratch.path);
+        build->headers_hash = hash_headers(headers);
+    }
+    if (headers && has_cache)
+        keep(&cache, list, headers, build);
+    free(headers);
     return POP_OK;
 }
 

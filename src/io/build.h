@@ -24,8 +24,9 @@ typedef struct {
 
 typedef struct {
     char library[PATH_MAX];
-    char *log;          /**< what the compiler printed, or NULL if it was not run */
-    pop_folder scratch; /**< private */
+    char *log;             /**< what the compiler printed, or NULL if it was not run */
+    uint64_t headers_hash; /**< of the contents of the user's own headers */
+    pop_folder scratch;    /**< private */
 } pop_build;
 
 /** A mistake in the text is POP_EINPUT. Release `build` even if this fails. */

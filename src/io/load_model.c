@@ -36,30 +36,32 @@ static pop_status explain_load_failure(const char *name, const char *reason, pop
 }
 
 static pop_status open_library(const pop_recipe *recipe, int flags, void **library,
-                               pop_error *error) {
+                               uint64_t *headers_hash, pop_error *error) {
     pop_build build;
     pop_status status = pop_build_make(recipe, &build, error);
     bool was_cached = !status && !build.log;
     share_engine();
     if (!status && !(*library = dlopen(build.library, RTLD_NOW | flags)))
         status = explain_load_failure(recipe->name, dlerror(), error);
+    *headers_hash = build.headers_hash;
     pop_build_release(&build);
     if (status != POP_EIO || !was_cached)
         return status;
     /* The file was damaged, or another process has just cleared it away. */
     pop_recipe again = *recipe;
     again.afresh = true;
-    return open_library(&again, flags, library, error);
+    return open_library(&again, flags, library, headers_hash, error);
 }
 
 pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model **model,
                           pop_error *error) {
     *model = NULL;
     void *library = NULL;
+    uint64_t headers_hash = 0;
     pop_error cause;
     pop_isa isa = recipe->options.isa;
     pop_status status = pop_isa_choose(&isa, error);
-    if (status || (status = open_library(recipe, dlopen_flags, &library, error)))
+    if (status || (status = open_library(recipe, dlopen_flags, &library, &headers_hash, error)))
         return status;
     const pop_model_def *def = dlsym(library, "pop_model_export");
     status = def ? pop_model_from_def(def, isa, model, &cause)
@@ -71,6 +73,7 @@ pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model 
         return pop_error_set(error, status, "%s: %s", recipe->name, cause.message);
     }
     (*model)->library = library;
+    (*model)->headers_hash = headers_hash;
     return pop_model_keep_source(model, recipe->text, recipe->name, recipe->folder, error);
 }
 

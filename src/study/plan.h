@@ -8,6 +8,8 @@
 
 #include "study/levels.h"
 
+#include <jansson.h>
+
 enum { POP_SPEC_VERSION = 1 };
 
 #define POP_MAX_STUDY_TICK 1000000000000000u
@@ -145,6 +147,9 @@ double pop_latin_share(uint64_t key, uint64_t index, uint64_t count);
 static inline double pop_keyed_share(uint64_t key, uint64_t nth) {
     return (double)(pop__split_mix(key, nth) >> 11) * 0x1p-53;
 }
+
+/** Takes the paths out of a plan's JSON, since a study may be moved with its files. */
+void pop_study_drop_paths(json_t *plan);
 
 /** Fills in `json`. */
 pop_status pop_study_write_json(pop_study *study, pop_error *error);

@@ -3,14 +3,12 @@
 
 #include "base/error.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { KEYS_AT_ONCE = 1 << 20 };
 
-/* A study may be moved, with its files. */
-static void drop_paths(json_t *plan) {
+void pop_study_drop_paths(json_t *plan) {
     json_t *entries = json_object_get(plan, "scenario");
     json_object_del(plan, "model");
     for (size_t i = 0; i < json_array_size(entries); i++) {
@@ -149,8 +147,8 @@ static pop_status compare_plans(const pop_study *study, json_t *then, json_t *no
     if (json_integer_value(json_object_get(then, "version")) != POP_SPEC_VERSION)
         return pop_error_set(error, POP_EINPUT,
                              "the earlier plan is damaged, or of a later release");
-    drop_paths(then);
-    drop_paths(now);
+    pop_study_drop_paths(then);
+    pop_study_drop_paths(now);
     json_t *blocks = json_object_get(then, "blocks");
     bool same_blocks = !blocks || !expect_same(then, now, "blocks", NULL);
     *extended = !same_blocks || !json_equal(then, now);

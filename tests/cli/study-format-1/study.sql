@@ -1,0 +1,26 @@
+-- A study as the first release stored it. Never regenerate it.
+PRAGMA application_id = 1349480531;
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE study(manifest TEXT);
+INSERT INTO study VALUES('{"version":"0.1.0","model":{"id":"sir","hash":"46239e2de8ac4e37"},"inputs":[],"steps":3,"points":2,"replicates":2,"runs":4,"factors":["infection_rate","action.seed_outbreak"],"factor_has_labels":[false,false],"measures":["infected.mean","first(infected > 45)"],"series":["susceptible","infected","recovered"],"scenario":[["set","grid_width=9"],["set","grid_height=9"],["set","initial_infected_pct=0.2"]],"goal":null,"plan":{"version":1,"model":"sir","scenario":[{"set":"grid_width=9"},{"set":"grid_height=9"},{"set":"initial_infected_pct=0.2"}],"steps":3,"warmup":0,"every":1,"time-limit":0,"seed":"1","seeds":"common","reps":2,"blocks":[{"design":"factorial","vary":{"infection_rate":"0.1,0.25","action.seed_outbreak":"1"}}],"baseline":{},"measures":["infected.mean","first(infected > 45)"],"keep-series":["susceptible","infected","recovered"]}}');
+CREATE TABLE progress(total INT, done INT, failed INT, finished INT, best_place INT);
+INSERT INTO progress VALUES(4,4,0,1,NULL);
+CREATE TABLE points(id INTEGER PRIMARY KEY, key INT UNIQUE, first_place INT, place_count INT);
+INSERT INTO points VALUES(1,3512496743033554409,0,1);
+INSERT INTO points VALUES(2,1053147594012832656,1,1);
+CREATE TABLE places(place INTEGER PRIMARY KEY, point INT, key INT, repeated INT, block INT,    replicates INT, baseline_key INT, numbers BLOB, levels BLOB);
+INSERT INTO places VALUES(0,1,3512496743033554409,0,0,2,3512496743033554409,X'9a9999999999b93f000000000000f03f',X'302e31003100');
+INSERT INTO places VALUES(1,2,1053147594012832656,0,0,2,3512496743033554409,X'000000000000d03f000000000000f03f',X'302e3235003100');
+CREATE TABLE runs(id INTEGER PRIMARY KEY, seed INT, status INT, reason TEXT, tick INT,    state_hash INT, seconds REAL, measures BLOB);
+INSERT INTO runs VALUES(4294967296,1,0,'',3,1421425426198799185,0.0001167740010714624077,X'00000000000049400000000000000040');
+INSERT INTO runs VALUES(4294967297,96945935719800,0,'',3,-7012365123206847797,3.2768999517429620027e-05,X'0000000000804240000000000000f87f');
+INSERT INTO runs VALUES(8589934592,1,0,'',3,-4119507112992862591,4.4006001189700327813e-05,X'0000000000804f40000000000000f03f');
+INSERT INTO runs VALUES(8589934593,96945935719800,0,'',3,70937752008908625,8.8729993876768276095e-06,X'0000000000804d400000000000000040');
+CREATE TABLE series(id INTEGER PRIMARY KEY, code BLOB);
+INSERT INTO series VALUES(4294967296,X'00f8014c00045e5808042a280404221c08');
+INSERT INTO series VALUES(4294967297,X'0088023c00043a3c00042a240804160c0c');
+INSERT INTO series VALUES(8589934592,X'00f8014c00048601800108044a4408041a0814');
+INSERT INTO series VALUES(8589934593,X'0088023c00045e6000046e6808042e2010');
+CREATE TABLE trials(place INTEGER PRIMARY KEY, batch INT, output REAL, second_output REAL,    best_so_far REAL, cell INT, confirmed REAL, confirmed_error REAL);
+COMMIT;
