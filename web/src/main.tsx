@@ -1,4 +1,13 @@
-import { render } from "preact";
 import "uplot/dist/uPlot.min.css";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/charts.css";
+import "./styles/shell.css";
+import "./styles/run.css";
 
-render(<h1>Populace</h1>, document.body);
+import { render } from "preact";
+import { connect } from "./connection";
+import { RunPage } from "./run/RunPage";
+
+render(<RunPage />, document.body);
+connect();

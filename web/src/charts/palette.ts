@@ -1,0 +1,27 @@
+import { theme } from "../ui/theme";
+
+// Neighbours differ in lightness as well as in hue, for colour-blind readers.
+const SERIES = {
+  light: ["#1c62d4", "#e0751a", "#12917a", "#c23b7e", "#7a56c9", "#a08a0a", "#2b9fd1", "#6b7385"],
+  dark: ["#68a4ff", "#ffa24d", "#3cc9a7", "#f47bb3", "#ad92f2", "#dcc74a", "#6fd3f5", "#a3abbd"],
+};
+
+export function seriesColor(index: number): string {
+  const colors = SERIES[theme.value];
+  return colors[index % colors.length] ?? "";
+}
+
+/** A model's colour, 0xRRGGBBAA, made darker or lighter if a line of it would not show. */
+export function legibleColor(rgba: number): string {
+  const channels = [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255] as const;
+  const lightness = (0.3 * channels[0] + 0.59 * channels[1] + 0.11 * channels[2]) / 255;
+  const adjust = (channel: number): number =>
+    theme.value === "light"
+      ? channel * Math.min(1, 0.58 / Math.max(lightness, 0.01))
+      : channel + 255 * Math.max(0, 0.4 - lightness);
+  const hex = (channel: number): string =>
+    Math.min(255, Math.round(adjust(channel)))
+      .toString(16)
+      .padStart(2, "0");
+  return `#${channels.map(hex).join("")}`;
+}

@@ -1,0 +1,46 @@
+// The WebSocket, which every page shares. It reconnects for as long as the tab is open.
+import { signal } from "@preact/signals";
+import type { Command, Hello, Message } from "./protocol";
+
+const RETRY_MS = 1000;
+
+export const link = signal<"opening" | "open" | "lost">("opening");
+export const hello = signal<Hello | null>(null);
+/** Why the last command was refused, or "". */
+export const refusal = signal("");
+
+type Listener = (message: Message | ArrayBuffer) => void;
+const listeners: Listener[] = [];
+let socket: WebSocket | undefined;
+
+/** Add listeners before `connect`, since the server starts by sending all that has happened. */
+export function listen(listener: Listener): void {
+  listeners.push(listener);
+}
+
+/** Does nothing while the link is down, which the page says. */
+export function send(command: Command): void {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+}
+
+function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
+  if (typeof data !== "string") {
+    for (const listener of listeners) listener(data);
+    return;
+  }
+  const message = JSON.parse(data) as Message;
+  if (message.type === "hello") hello.value = message;
+  if (message.type === "ack" && message.error) refusal.value = message.error;
+  for (const listener of listeners) listener(message);
+}
+
+export function connect(): void {
+  socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
+  socket.binaryType = "arraybuffer";
+  socket.onmessage = receive;
+  socket.onopen = () => (link.value = "open");
+  socket.onclose = () => {
+    link.value = "lost";
+    setTimeout(connect, RETRY_MS);
+  };
+}

@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+import { Facts, Meter, Section } from "../ui/containers";
+import { formatBytes, formatNumber, formatSeconds } from "../ui/format";
+import { playing, status } from "./store";
+
+export function Performance(): JSX.Element | null {
+  if (!status.value) return null;
+  const { ticksPerSecond, population, heapBytes, threads, deviceName, phases } = status.value;
+  const total = phases.reduce((sum, { seconds }) => sum + seconds, 0);
+  return (
+    <Section title="Performance">
+      <Facts
+        facts={[
+          [
+            "Ticks a second",
+            playing.value ? formatNumber(Number(ticksPerSecond.toPrecision(3))) : "–",
+          ],
+          ["Population", BigInt(population).toLocaleString("en")],
+          ["Memory", formatBytes(heapBytes)],
+          deviceName ? ["Device", deviceName] : ["Threads", threads],
+        ]}
+      />
+      {total > 0 && (
+        <table class="phases">
+          <caption>Time per tick, by phase</caption>
+          <tbody>
+            {phases.map(({ name, seconds }) => (
+              <tr key={name}>
+                <th scope="row" title={name}>
+                  {name}
+                </th>
+                <td>
+                  <Meter share={seconds / total} />
+                </td>
+                <td>{formatSeconds(seconds)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </Section>
+  );
+}

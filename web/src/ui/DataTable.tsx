@@ -1,0 +1,65 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+export interface Column<Row> {
+  title: string;
+  numeric?: boolean;
+  /** What the column is sorted by. Text that is a number sorts as one. */
+  order: (row: Row) => number | string;
+  cell: (row: Row) => ComponentChildren;
+}
+
+interface Props<Row> {
+  label: string;
+  columns: readonly Column<Row>[];
+  rows: readonly Row[];
+}
+
+function compare(a: number | string, b: number | string): number {
+  const difference = Number(a) - Number(b);
+  return Number.isNaN(difference) ? String(a).localeCompare(String(b)) : difference;
+}
+
+/** A scrolling table that a click on a heading sorts. */
+export function DataTable<Row>({ label, columns, rows }: Props<Row>): JSX.Element {
+  const [sort, setSort] = useState({ column: -1, sign: 1 });
+  const order = columns[sort.column]?.order;
+  const sorted = order ? [...rows].sort((a, b) => sort.sign * compare(order(a), order(b))) : rows;
+  const direction = sort.sign > 0 ? "ascending" : "descending";
+  return (
+    <div class="data-table" tabIndex={0}>
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map(({ title, numeric }, column) => (
+              <th
+                key={column}
+                scope="col"
+                class={numeric ? "numeric" : ""}
+                aria-sort={column === sort.column ? direction : undefined}
+              >
+                <button
+                  type="button"
+                  onClick={() => setSort({ column, sign: column === sort.column ? -sort.sign : 1 })}
+                >
+                  {title}
+                </button>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {sorted.map((row, index) => (
+            <tr key={index}>
+              {columns.map(({ numeric, cell }, column) => (
+                <td key={column} class={numeric ? "numeric" : ""}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
+
+function isExtreme(value: number): boolean {
+  return value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e15);
+}
+
+/** For reading: whole numbers in full, and others to four digits. */
+export function formatNumber(value: number | null | undefined): string {
+  if (value == null || Number.isNaN(value)) return "–";
+  if (isExtreme(value)) return Number(value.toPrecision(4)).toExponential();
+  return (Math.abs(value) >= 1000 ? grouped : significant).format(value);
+}
+
+/** For an axis: 1.2M. */
+export function formatShort(value: number): string {
+  return Math.abs(value) >= 1e4 && !isExtreme(value) ? compact.format(value) : formatNumber(value);
+}
+
+function withUnit(value: number, base: number, units: readonly string[]): string {
+  let power = 0;
+  while (power < units.length - 1 && value >= base ** (power + 1)) power++;
+  return `${formatNumber(Number((value / base ** power).toPrecision(3)))} ${units[power] ?? ""}`;
+}
+
+export function formatBytes(bytes: number): string {
+  return withUnit(bytes, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+}
+
+export function formatSeconds(seconds: number): string {
+  return withUnit(seconds * 1e9, 1000, ["ns", "µs", "ms", "s"]);
+}
