@@ -20,7 +20,7 @@ with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
-.PHONY: python wheel test-python-slow
+.PHONY: python wheel test-python-slow test-page
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
         configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
@@ -51,6 +51,11 @@ test: setup-test .venv/installed
 	$(call configure,build,$(CC),-DPOPULACE_TESTS=ON $(with_python))
 	$(call compile,build,all)
 	$(call run_tests,build)
+	$(MAKE) --no-print-directory test-page
+
+test-page: setup-test web/node_modules/.installed build/build.ninja
+	$(call compile,build,populace)
+	npm --prefix web --silent test
 
 test-python-slow: python wheel
 	PYTHONPATH=build/python POPULACE_WHEEL="$$(realpath build/wheel/*.whl)" \

@@ -11,7 +11,8 @@ build=("${page[@]}" gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:p
 clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;
-test) needs=("${build[@]}" "${clang[@]}" libcmocka-dev librandom123-dev ocl-icd-opencl-dev
+test) needs=("${build[@]}" "${clang[@]}" chromium:chromium
+    libcmocka-dev librandom123-dev ocl-icd-opencl-dev
     pocl-opencl-icd libmpich-dev mpich python3-pytest python3-websocket time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;

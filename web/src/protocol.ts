@@ -69,7 +69,7 @@ export type Command =
   | { type: "select"; population?: string; id?: string }
   /** Asks for a Replay message while the run plays. */
   | { type: "replay" }
-  /** Asks for one frame of `width` by `height` CSS pixels. Without `rect` it holds everything. */
+  /** Asks for one frame of `width` by `height` pixels. Without `rect` it holds everything. */
   | {
       type: "frame";
       width: number;

@@ -64,7 +64,7 @@ describe("the view of a grid and its agents", () => {
     await sees(app, (picture) => assertNear(picture.middleOf(YOUNG), [x - 20, y + 30]));
     assert.equal(await app.hash(), hash);
     await shows(app.stat("Sown"), "3");
-    await app.button("Show everything").click();
+    await app.button("Fit the view").click();
     await shows(page.getByTestId("zoom"), "1×");
   });
 

@@ -42,7 +42,12 @@ function plotOptions(lines: readonly Line[], wholeX: boolean): PlotOptions {
       const edge = { width: 0, points: { show: false } };
       series.push({ ...edge }, { ...edge });
     }
-    series.push({ stroke: color, width: 1.5, points: { show: (plot) => plot.data[0].length < 2 } });
+    series.push({
+      stroke: color,
+      width: 1.5,
+      pxAlign: 0,
+      points: { show: (plot) => plot.data[0].length < 2 },
+    });
   }
   return {
     series,

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import { formatShort } from "../ui/format";
+import { formatMarks } from "../ui/format";
 import { useSize } from "../ui/size";
 import { theme, themeValue } from "../ui/theme";
 
@@ -18,7 +18,7 @@ interface Props {
   onHover: (index: number | null) => void;
 }
 
-const CHARACTER_WIDTH = 7;
+const CHARACTER_WIDTH = 6.5;
 
 export function axis(side: "x" | "y"): uPlot.Axis {
   return {
@@ -27,13 +27,13 @@ export function axis(side: "x" | "y"): uPlot.Axis {
     grid: { stroke: themeValue("line"), width: 1 },
     ticks: { show: false },
     gap: 5,
-    space: side === "x" ? 56 : 28,
-    values: (_, splits) => splits.map(formatShort),
+    space: side === "x" ? 56 : 22,
+    values: (_, splits) => formatMarks(splits),
     // Before its first layout an axis has no labels.
     size: (_, labels: string[] | null) =>
       side === "x"
         ? 22
-        : 10 + CHARACTER_WIDTH * Math.max(3, ...(labels ?? []).map((l) => l.length)),
+        : 10 + CHARACTER_WIDTH * Math.max(5, ...(labels ?? []).map((l) => l.length)),
   };
 }
 

@@ -6,7 +6,7 @@ import { playing, status } from "./store";
 export function Performance(): JSX.Element | null {
   if (!status.value) return null;
   const { ticksPerSecond, population, heapBytes, threads, deviceName, phases } = status.value;
-  const total = phases.reduce((sum, { seconds }) => sum + seconds, 0);
+  const longest = Math.max(0, ...phases.map(({ seconds }) => seconds));
   return (
     <Section title="Performance">
       <Facts
@@ -20,7 +20,7 @@ export function Performance(): JSX.Element | null {
           deviceName ? ["Device", deviceName] : ["Threads", threads],
         ]}
       />
-      {total > 0 && (
+      {longest > 0 && (
         <table class="phases">
           <caption>Time per tick, by phase</caption>
           <tbody>
@@ -30,7 +30,7 @@ export function Performance(): JSX.Element | null {
                   {name}
                 </th>
                 <td>
-                  <Meter share={seconds / total} />
+                  <Meter share={seconds / longest} />
                 </td>
                 <td>{formatSeconds(seconds)}</td>
               </tr>

@@ -4,8 +4,9 @@ import { link } from "../connection";
 import { useShortcuts } from "../ui/shortcuts";
 import { useSize } from "../ui/size";
 import type { Point } from "../view/camera";
+import { BACKGROUND } from "../view/colors";
 import { watchGestures } from "../view/gestures";
-import { BACKGROUND, Renderer } from "../view/Renderer";
+import { Renderer } from "../view/Renderer";
 import { drawable, frame } from "./store";
 import * as viewport from "./viewport";
 

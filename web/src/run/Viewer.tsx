@@ -58,7 +58,7 @@ function ViewBar(): JSX.Element {
   useShortcuts([
     { keys: ["+", "="], does: "Zoom in", run: zoomIn },
     { keys: ["-"], does: "Zoom out", run: zoomOut },
-    { keys: ["0"], does: "Show everything", run: viewport.fit },
+    { keys: ["0"], does: "Fit the view", run: viewport.fit },
     { keys: ["F"], does: "Follow the selection", run: viewport.toggleFollowing },
     { keys: ["Escape"], does: "Clear the selection", run: () => viewport.select() },
   ]);
@@ -92,7 +92,7 @@ function ViewBar(): JSX.Element {
         </span>
         <Button label="Zoom in" icon="plus" shortcut="+" iconOnly look="quiet" onClick={zoomIn} />
         <Button
-          label="Show everything"
+          label="Fit the view"
           icon="fit"
           shortcut="0"
           iconOnly

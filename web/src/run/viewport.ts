@@ -4,6 +4,7 @@ import { send } from "../connection";
 import type { Command } from "../protocol";
 import type { Size } from "../ui/size";
 import { Camera, type Point, type Pose } from "../view/camera";
+import { coreBounds } from "../view/core";
 import { command } from "./commands";
 import { frame, state } from "./store";
 
@@ -48,8 +49,15 @@ export const following = computed(
   () => settings.value.following && chosenPose.value !== null && selectedPoint.value !== null,
 );
 
+const hasLayout = computed(() => state.value?.hasLayout);
+const bounds = computed(
+  () => frame.value && (hasLayout.value ? coreBounds(frame.value) : frame.value.bounds),
+);
+
 export const camera = computed(
-  () => frame.value && new Camera(frame.value, size.value, chosenPose.value),
+  () =>
+    bounds.value &&
+    new Camera(bounds.value, frame.value?.world.yDown ?? false, size.value, chosenPose.value),
 );
 
 export function change(changes: Partial<Settings>): void {
@@ -102,7 +110,8 @@ export function select(how: Command = { type: "select" }): void {
 export function requestFrame(): void {
   const { agents, edges } = settings.value;
   const spread = following.value ? FOLLOWING_SPREAD : 1;
-  const pixels = (length: number): number => Math.max(1, Math.round(length * spread));
+  const pixels = (length: number): number =>
+    Math.max(1, Math.round(length * spread * devicePixelRatio));
   const [width, height] = [pixels(size.value.width), pixels(size.value.height)];
   const rect = chosenPose.value ? camera.value?.rect(spread) : undefined;
   send({ type: "frame", width, height, rect, agents, edges });

@@ -1,6 +1,5 @@
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
 
 function isExtreme(value: number): boolean {
   return value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e15);
@@ -13,9 +12,15 @@ export function formatNumber(value: number | null | undefined): string {
   return (Math.abs(value) >= 1000 ? grouped : significant).format(value);
 }
 
-/** For an axis: 1.2M. */
-export function formatShort(value: number): string {
-  return Math.abs(value) >= 1e4 && !isExtreme(value) ? compact.format(value) : formatNumber(value);
+/** The marks of an axis, all in one style, and with the digits that tell them apart. */
+export function formatMarks(marks: readonly number[]): string[] {
+  const largest = Math.max(...marks.map(Math.abs));
+  const step = Math.abs((marks[1] ?? 0) - (marks[0] ?? 0)) || largest || 1;
+  const format = new Intl.NumberFormat("en", {
+    notation: isExtreme(largest) ? "scientific" : largest >= 1e4 ? "compact" : "standard",
+    maximumSignificantDigits: Math.min(15, 2 + Math.ceil(Math.log10(Math.max(1, largest / step)))),
+  });
+  return marks.map((mark) => (mark === 0 ? "0" : format.format(mark)));
 }
 
 function withUnit(value: number, base: number, units: readonly string[]): string {

@@ -3,7 +3,7 @@ import type { CohortLayer } from "../protocol";
 import { Meter, Swatch } from "../ui/containers";
 import { type Column, DataTable } from "../ui/DataTable";
 import { formatNumber } from "../ui/format";
-import { cssColor } from "./frame";
+import { cssColor } from "./colors";
 
 type Row = CohortLayer["rows"][number];
 

@@ -2,7 +2,8 @@ import type { JSX } from "preact";
 import type { Palette } from "../protocol";
 import { Swatch } from "../ui/containers";
 import { formatNumber } from "../ui/format";
-import { cssColor, type Layer } from "./frame";
+import { cssColor } from "./colors";
+import type { Layer } from "./frame";
 
 export interface Key {
   name: string;

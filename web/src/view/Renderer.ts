@@ -1,14 +1,11 @@
 import type { Camera } from "./camera";
-import { cssColor, type Edges, type Frame, type Lines, type Pixels, type Points } from "./frame";
+import { BACKGROUND_CHANNELS } from "./colors";
+import type { Edges, Frame, Lines, Pixels, Points } from "./frame";
 import { bindNewTexture, Program, type Uniforms, uploadTable } from "./gl";
 import { ARROWS, DISCS, HEXAGONS, LINES, type Shaders, SQUARES } from "./shaders";
-import { edgeOpacity, freeRadius, radiusOnCells } from "./sizes";
+import { edgeInk, freeRadius, radiusOnCells } from "./sizes";
 
-/** Dark in either theme, as in the command line's pictures: models choose their colours for it. */
-const BACKGROUND_RGBA = 0x11141aff;
-export const BACKGROUND = cssColor(BACKGROUND_RGBA);
-
-const background = [24, 16, 8].map((shift) => ((BACKGROUND_RGBA >>> shift) & 255) / 255);
+const background = BACKGROUND_CHANNELS.map((channel) => channel / 255);
 const UNITS = { texels: 0, nodes: 1, ends: 2, paints: 3 };
 const LEAST_RIMMED_RADIUS = 1.8;
 const LEAST_ARROWED_RADIUS = 2;
@@ -123,13 +120,14 @@ export class Renderer {
     }
     uploadTable(gl, UNITS.nodes, edges.positions);
     const width = Math.max(0.8, 0.25 * radius);
-    const opacity = edgeOpacity(edges, width, camera);
-    this.run(LINES, gl.TRIANGLES, 6 * count, { width: width * ratio, opacity });
+    const { opacity, brightness } = edgeInk(edges, width, camera);
+    this.run(LINES, gl.TRIANGLES, 6 * count, { width: width * ratio, opacity, brightness });
     if (edges.directed && radius >= LEAST_ARROWED_RADIUS)
       this.run(ARROWS, gl.TRIANGLES, 3 * count, {
         size: (1.3 * radius + 3) * ratio,
         clearance: radius * ratio,
         opacity: Math.sqrt(opacity),
+        brightness: Math.sqrt(brightness),
       });
   }
 }

@@ -1,6 +1,5 @@
 import type { Rect } from "../protocol";
 import type { Size } from "../ui/size";
-import type { Frame } from "./frame";
 
 export type Point = readonly [x: number, y: number];
 
@@ -12,29 +11,30 @@ export interface Pose {
 }
 
 const MARGIN = 14;
-const LEAST_ZOOM = 0.5;
+const LEAST_ZOOM = 0.1;
 /** Single-precision positions get coarse past this. */
 const MOST_ZOOM = 20_000;
 
-/** Maps a frame's world to a view's CSS pixels, which count from its top left corner. */
+/** Maps a world to a view's CSS pixels, which count from its top left corner. */
 export class Camera {
   readonly pose: Pose;
   /** Pixels down the screen for each world unit of y. */
   readonly scaleY: number;
   private readonly fittingScale: number;
 
-  /** With no pose it takes in everything. */
+  /** With no pose it takes in the bounds. */
   constructor(
-    frame: Frame,
+    bounds: Rect,
+    yDown: boolean,
     readonly size: Size,
     pose: Pose | null,
   ) {
-    const [left, low, right, high] = frame.bounds;
+    const [left, low, right, high] = bounds;
     const room = (pixels: number): number => Math.max(1, pixels - 2 * MARGIN);
     const scale = Math.min(room(size.width) / (right - left), room(size.height) / (high - low));
     this.fittingScale = Number.isFinite(scale) ? scale : 1;
     this.pose = pose ?? { x: (left + right) / 2, y: (low + high) / 2, scale: this.fittingScale };
-    this.scaleY = frame.world.yDown ? this.pose.scale : -this.pose.scale;
+    this.scaleY = yDown ? this.pose.scale : -this.pose.scale;
   }
 
   get zoom(): number {

@@ -33,10 +33,6 @@ export type Edges = wire.EdgeLayer & { positions: Float32Array; lines?: Lines };
 export type Layer = Grid | Agents | Edges | wire.CohortLayer;
 export type Frame = Omit<wire.FrameHeader, "layers"> & { layers: Layer[] };
 
-export function cssColor(rgba: number | undefined): string {
-  return `#${(rgba ?? 0).toString(16).padStart(8, "0")}`;
-}
-
 function paint(body: ArrayBuffer, at: wire.Offset, count: number, palette: wire.Palette): Colors {
   const bytes = new DataView(new ArrayBuffer(4 * 256));
   palette.colors.slice(0, 256).forEach((rgba, index) => bytes.setUint32(4 * index, rgba));

@@ -102,7 +102,7 @@ void main() {
 const EDGE = `
 uniform sampler2D nodes, paints;
 uniform usampler2D ends;
-uniform float opacity;
+uniform float opacity, brightness;
 flat out vec4 tint;
 out vec2 local;
 vec2 source, along, aside;
@@ -116,7 +116,7 @@ bool load(int edge) {
   along = way / span;
   aside = vec2(-along.y, along.x);
   vec4 paint = texelFetch(paints, entry(edge), 0);
-  tint = vec4(paint.rgb, 1) * paint.a * opacity;
+  tint = vec4(paint.rgb * brightness, 1) * paint.a * opacity;
   gl_Position = vec4(2, 2, 2, 1);
   return span > 0.0 && !isnan(span);
 }`;

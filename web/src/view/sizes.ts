@@ -60,12 +60,12 @@ function lengthInView(from: Point, to: Point, { size }: Camera): number {
   return length > 0 ? length : 0;
 }
 
-/** Falls as edges cover the view more times over. */
-export function edgeOpacity(
+/** Both fall as edges cover the view more times over, so that nodes show against a tangle. */
+export function edgeInk(
   { lines, positions, count }: Edges,
   width: number,
   camera: Camera,
-): number {
+): { opacity: number; brightness: number } {
   const stride = Math.ceil(count / SAMPLES);
   let length = 0;
   for (let edge = 0; lines && edge < count; edge += stride) {
@@ -74,6 +74,9 @@ export function edgeOpacity(
     length += stride * lengthInView(from, to, camera);
   }
   const overdraw = (length * width) / (camera.size.width * camera.size.height);
-  // Below the floor, a line would round to nothing in eight bits.
-  return Math.max(0.012, 1 / (1 + 6 * overdraw));
+  return {
+    // Below the floor, a line would round to nothing in eight bits.
+    opacity: Math.max(0.03, 1 / (1 + 2.5 * overdraw)),
+    brightness: 0.3 + 0.7 / (1 + 4 * overdraw),
+  };
 }
