@@ -73,7 +73,7 @@ static int tear_down(void **state) {
     return 0;
 }
 
-static void series_keep_every_bit(POP_UNUSED void **state) {
+TEST(series_keep_every_bit) {
     const double values[] = {0,          -0.0,     1,           NAN,    -1,  0.1,
                              0x1p53 - 1, INFINITY, -0x1p53 + 1, 0x1p53, 300, 7};
     pop_bytes code = {0}, back = {0};
@@ -129,6 +129,27 @@ static void a_table_is_evaluated_here_and_by_workers(void **state) {
             assert_true(measures[run] == given->infected[run][STEPS]);
         pop_crew_free(crew);
     }
+}
+
+TEST(a_value_that_is_no_label_is_refused) {
+    pop_model *model;
+    pop_spec *spec;
+    pop_study *study;
+    pop_crew *crew;
+    ok(pop_model_open("virus_network", NULL, &model, &error));
+    ok(pop_spec_parse("{\"vary\": {\"network\": \"all\"}}", &spec, &error));
+    ok(pop_study_create(spec, model, &study, &error));
+    ok(pop_crew_create(study, &(pop_crew_options){0}, &crew, &error));
+    const double values[] = {-1, 0.5, 99, NAN};
+    for (int i = 0; i < 4; i++) {
+        pop_evaluation table = {.values = values + i, .point_count = 1, .replicates = 1};
+        assert_int_equal(pop_crew_evaluate(crew, &table, &error), POP_EINPUT);
+        expect_contains(error.message, "network");
+    }
+    pop_crew_free(crew);
+    pop_study_free(study);
+    pop_spec_free(spec);
+    pop_model_close(model);
 }
 
 static void a_worker_that_cannot_start_is_an_error(void **state) {
@@ -248,6 +269,7 @@ int main(int argc, POP_UNUSED char **argv) {
         return (int)pop_crew_serve(NULL, NULL, NULL);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(series_keep_every_bit),
+        cmocka_unit_test(a_value_that_is_no_label_is_refused),
         cmocka_unit_test_setup_teardown(a_table_is_evaluated_here_and_by_workers, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(a_worker_that_cannot_start_is_an_error, set_up, tear_down),

@@ -61,7 +61,7 @@ struct pop_crew {
     pop_message message;
 };
 
-/** Until the feed is finished. After a failure no job is left in hand. (crew_work.c) */
+/** Until the feed is finished. After a failure no job is left in hand. (crew_orders.c) */
 pop_status pop_crew_work(pop_crew *crew, const pop_feed *feed, pop_error *error);
 
 /** Replaces crew->results, from `offset` on, with the records of these jobs. (crew_calls.c) */

@@ -14,11 +14,13 @@
 #include <string.h>
 
 #define QUICK_SECONDS 0.01
+enum { FEW_TRIALS = 4, MANY_TRIALS = 64 };
 
 /* What the store and the tables add to the numbers themselves, as `make bench` measures it. */
 #define RUN_OVERHEAD_SECONDS 10e-6
 #define VALUE_SECONDS 40e-9
-enum { FEW_TRIALS = 4, MANY_TRIALS = 64, RUN_BYTES = 110, POINT_BYTES = 100, NAME_BYTES = 16 };
+#define STORE_MEMORY 20e6
+enum { RUN_BYTES = 110, POINT_BYTES = 100, NAME_BYTES = 16, VALUE_BYTES = 8 };
 
 typedef struct {
     double seconds, values, measure_bytes, series_bytes, peak_bytes;
@@ -73,13 +75,16 @@ static pop_status add_up(const pop_crew *crew, totals *sum, pop_estimate *estima
         estimate->trials++;
         if (head->status && !estimate->failures++)
             snprintf(estimate->failure, sizeof estimate->failure, "%s", record.reason);
-        bool cut_short = !head->status && head->tick && isnan(record.measures[0]);
-        double scale = cut_short ? (double)outline->steps / (double)head->tick : 1;
         sum->seconds += head->status == POP_RUN_TIMED_OUT ? outline->time_limit : head->seconds;
-        sum->values += scale * (double)(rows * columns);
         sum->measure_bytes += text_bytes(record.measures, outline->measure_count);
-        sum->series_bytes += scale * (text_bytes((const double *)series.data, rows * columns) +
-                                      (double)(rows * NAME_BYTES + head->series_size));
+        /* A trial that was cut short has no series to measure. */
+        bool guess = !head->status && !rows && head->job.flags & POP_JOB_SERIES && columns > 1;
+        double samples = (double)(guess ? outline->sample_count : rows);
+        sum->values += samples * (double)columns;
+        sum->series_bytes += samples * NAME_BYTES +
+                             (guess ? samples * (double)columns * VALUE_BYTES
+                                    : text_bytes((const double *)series.data, rows * columns) +
+                                          (double)head->series_size);
         sum->peak_bytes = fmax(sum->peak_bytes, (double)head->heap_bytes);
     }
     free(series.data);
@@ -119,7 +124,7 @@ pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *
     estimate->seconds =
         ceil(runs / fmin(estimate->workers, crew->options.cores)) * estimate->run_seconds +
         runs * (RUN_OVERHEAD_SECONDS + VALUE_SECONDS * sum.values / trials);
-    estimate->memory_bytes = each * estimate->workers;
+    estimate->memory_bytes = STORE_MEMORY + each * estimate->workers;
     /* A summary has the mean of each measure, and six more numbers if there are replicates. */
     double measure_bytes = sum.measure_bytes / trials, measures = outline->measure_count;
     double level_bytes = 10.0 * outline->factor_count;

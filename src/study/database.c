@@ -30,7 +30,7 @@ static bool check(pop_database *database, int code) {
     if (code == SQLITE_FULL || code == SQLITE_IOERR)
         pop_error_append(&database->failure,
                          "; the runs stored so far are safe, and the same command goes on once "
-                         "there is room");
+                         "that is mended");
     return false;
 }
 

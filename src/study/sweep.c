@@ -8,7 +8,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+enum { MOST_POINTS = 1000000000 }; /**< a run's id has 31 bits for its point */
 
 static pop_status check_continuity(const pop_sweep *sweep, const json_t *manifest,
                                    pop_error *error) {
@@ -54,10 +58,34 @@ static void take_stock(pop_sweep *sweep, bool same_plan, bool retry) {
     progress->total = progress->done + sweep->missing;
 }
 
+/* The least that the store needs. Without this, a slip of a few zeros would fill the disk. */
+static pop_status check_room(const pop_sweep *sweep, pop_error *error) {
+    enum { PLACE_BYTES = 50, RUN_BYTES = 30 };
+    const pop_study_outline *outline = sweep->outline;
+    double runs = (double)outline->run_count / sweep->shard_count;
+    double needed = PLACE_BYTES * (double)outline->point_count +
+                    runs * (RUN_BYTES + (double)(outline->measure_count * sizeof(double)));
+    struct statvfs disk;
+    struct stat file;
+    if (sweep->search || statvfs(sweep->store.file, &disk) || stat(sweep->store.file, &file) ||
+        !disk.f_blocks)
+        return POP_OK;
+    double room = (double)disk.f_bavail * (double)disk.f_frsize + (double)file.st_size;
+    if (needed <= room)
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT,
+                         "%s need at least %.3g GiB, and %s has room for %.3g GiB; make room, or "
+                         "choose another folder or fewer runs",
+                         pop_count_format((uint64_t)runs, "run").text, needed / (1 << 30),
+                         sweep->store.folder, room / (1 << 30));
+}
+
 static pop_status open_for(pop_sweep *sweep, const pop_sweep_options *options, json_t *manifest,
                            pop_error *error) {
     pop_status status = pop_store_open_to_write(&sweep->store, options->folder, error);
     if (status || (sweep->store.manifest && (status = check_continuity(sweep, manifest, error))))
+        return status;
+    if ((status = check_room(sweep, error)))
         return status;
     bool same_plan = json_equal(sweep->store.manifest, manifest);
     pop_store_begin(&sweep->store, manifest);
@@ -71,6 +99,10 @@ static pop_status start(pop_sweep *sweep, const pop_sweep_options *options, pop_
         return pop_error_set(error, POP_EINPUT,
                              "a search has no shards, since each batch depends on the last; spread "
                              "it with mpirun");
+    if (sweep->outline->point_count > MOST_POINTS)
+        return pop_error_set(error, POP_EINPUT, "a folder holds at most %s, and this study has %s",
+                             pop_count_format(MOST_POINTS, "point").text,
+                             pop_grouped_format(false, sweep->outline->point_count).text);
     if (getentropy(&sweep->header.ticket, sizeof sweep->header.ticket) != 0)
         return pop_error_set(error, POP_EIO, "the system gives no random numbers");
     json_t *fingerprint = NULL;

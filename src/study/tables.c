@@ -23,7 +23,7 @@ typedef struct {
     pop_sweep_progress progress;
     pop_results *results;
     const pop_results_outline *outline;
-    bool has_differences;
+    bool has_blocks, has_differences;
     FILE *file;
     char buffer[1 << 18];
 } writer;
@@ -48,6 +48,8 @@ static void put_texts(FILE *file, const char *const *texts, uint32_t count) {
 
 static void put_point(const writer *self, const pop_results_point *point) {
     fputs_unlocked(point ? point->name : "point", self->file);
+    if (self->has_blocks)
+        put_text(self->file, point ? pop_whole_format(point->block + 1).text : "block");
     put_texts(self->file, point ? point->levels : self->outline->factors,
               self->outline->factor_count);
 }
@@ -205,6 +207,8 @@ static pop_status write_csv_files(writer *self, pop_error *error) {
     if (status)
         return status;
     const pop_results_outline *outline = self->outline = pop_results_describe(self->results);
+    const json_t *plan = json_object_get(self->store->manifest, "plan");
+    self->has_blocks = json_array_size(json_object_get(plan, "blocks")) > 1;
     self->has_differences = !outline->is_search && outline->factor_count;
     status = write_file(self, "runs.csv", fill_runs, error);
     if (!status)

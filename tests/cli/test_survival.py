@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from conftest import MODELS
-from studies import RATES, SIR, rows, stored, tables, wait_for_runs
+from studies import SIR, rows, stored, tables, wait_for_runs
 
 
 @pytest.fixture
@@ -61,23 +61,21 @@ def test_a_slow_run_has_not_hung(populace, moody):
     populace("sweep", moody, *slow, "--hang-after", 0.5, "--out", "a")
 
 
-def test_twenty_kills_end_in_the_uninterrupted_tables(populace):
-    study = ["sweep", *RATES, "--reps", 8000, "--every", 4]
-    began = time.monotonic()
-    populace(*study, "--out", "whole")
-    seconds = time.monotonic() - began
+def test_twenty_kills_end_in_the_uninterrupted_tables(populace, moody):
+    study = ["sweep", moody, "--set", "nap=600", "--vary", "level=1:100:1", "--reps", 60]
+    populace(*study, "--workers", 8, "--out", "whole")
     dice, counts = random.Random(1), []
     for kill in range(20):
-        process = populace.start(*study, "--out", "killed")
-        # The first kills fall on the opening and the runs, and the last on the tables.
+        process = populace.start(*study, "--workers", 2, "--out", "killed")
+        # The first kills fall on the opening, the next on the runs and the last on the tables.
         if kill >= 4:
-            wait_for_runs("killed", min(24000, 2000 * (kill - 3)))
-        time.sleep(dice.uniform(0, seconds / 20))
+            wait_for_runs("killed", 6000 if kill >= 16 else min(6000, counts[-1] + 1))
+        time.sleep(dice.uniform(0, 0.04))
         process.kill()
         process.communicate()  # which ends only once its workers have gone too
         counts.append(stored("killed"))
     assert counts == sorted(counts)
-    assert any(0 < count < 24000 for count in counts)
+    assert len(set(counts)) > 8
     populace(*study, "--out", "killed")
     assert tables("killed") == tables("whole")
     assert sorted(os.listdir("killed")) == sorted(os.listdir("whole"))

@@ -108,12 +108,20 @@ def test_more_points_and_replicates_change_no_row(populace):
 
 
 def test_a_point_that_comes_twice_keeps_both_rows(populace):
-    Path("points.csv").write_text("infection_rate\n0.1\n0.2\n0.1\n")
-    populace("sweep", *SIR, "--points", "points.csv", "--steps", 3, "--reps", 2, "--out", "a")
+    blocks = "blocks: [{vary: {infection_rate: [0.1, 0.2]}}, {vary: {infection_rate: [0.1]}}]"
+    Path("s.yaml").write_text(f"model: sir\n{blocks}\n")
+    populace("sweep", "s.yaml", *SIR[1:], "--steps", 3, "--reps", 2, "--out", "a")
     runs = rows("a/runs.csv")
-    assert len(runs) == 6
+    assert [run.pop("block") for run in runs] == list("111122")
     assert runs[:2] == runs[4:] != runs[2:4]
     assert len(rows("a/series.csv")) == 4 * 4
+
+
+def test_a_study_that_cannot_fit_is_refused_at_once(populace):
+    huge = ["sweep", *SIR, "--out", "a", "--vary", "infection_rate=0:1:0.00001"]
+    assert "has room for" in populace.refusal(*huge, "--reps", "1e9")
+    assert "at most" in populace.refusal(*huge, "--vary", "recovery_rate=0:1:0.00001")
+    populace("sweep", *SIR, "--steps", 1, "--out", "a")
 
 
 @pytest.mark.parametrize(

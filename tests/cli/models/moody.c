@@ -9,6 +9,7 @@ POP_MODEL(moody, "Moody", "For the tests of studies.",
     AGENTS(coin, 20),
     INT(level, "Level", 0, 0, 1000000),
     INT(bad_level, "Bad level", 137, 0, 1000000),
+    INT(nap, "Microseconds to start", 0, 0, 1000000),
     CHOICE(trouble, "Trouble", 0, ("none", "fail", "crash", "exit", "hang", "dawdle")));
 // clang-format on
 
@@ -21,6 +22,11 @@ POP_KERNEL(toss, coin, DRAWS(side)) {
 
 #ifdef POP_HOST
 enum { NONE, FAIL, CRASH, EXIT, HANG, DAWDLE };
+
+POP_INIT {
+    if (p->nap)
+        usleep(p->nap);
+}
 
 POP_STEP {
     int trouble = p->level == p->bad_level && !getenv("MOODY_IS_CALM") ? p->trouble : NONE;
