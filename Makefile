@@ -58,7 +58,7 @@ test-page: setup-test web/node_modules/.installed build/build.ninja
 	npm --prefix web --silent test
 
 test-python-slow: python wheel
-	PYTHONPATH=build/python POPULACE_WHEEL="$$(realpath build/wheel/*.whl)" \
+	PYTHONPATH=build/python:. POPULACE_WHEEL="$$(realpath build/wheel/*.whl)" \
 	    .venv/bin/python -m pytest -q -rs -p no:cacheprovider -m slow tests/python
 
 wheel: setup-build .venv/installed

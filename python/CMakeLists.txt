@@ -29,13 +29,13 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/native.c" PROPERTIES
 # modules would then bind to our SQLite, libpng or OpenSSL in place of their own. So the engine's
 # library names none: it is loaded, and they are, by a module that is otherwise empty.
 add_library(python_engine SHARED "${CMAKE_CURRENT_BINARY_DIR}/native.c" ${native_sources}
-            ${library_objects})
+            ${library_objects} $<TARGET_OBJECTS:populace_app>)
 target_link_libraries(python_engine PRIVATE populace_internal Python::Module ${CMAKE_DL_LIBS} m)
 
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
 add_library(python_native MODULE "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
 target_link_options(python_native PRIVATE LINKER:--no-as-needed)
-target_link_libraries(python_native PRIVATE python_engine ${library_dependencies})
+target_link_libraries(python_native PRIVATE python_engine ${library_dependencies} ${app_libraries})
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/populace")
 set_target_properties(python_engine PROPERTIES OUTPUT_NAME populace_python

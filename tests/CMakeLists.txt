@@ -58,5 +58,5 @@ if(POPULACE_PYTHON AND NOT POPULACE_SANITIZE)
   add_test(NAME python COMMAND ${POPULACE_PYTHON} -m pytest -q -rs -p no:cacheprovider -m "not slow"
            ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES TIMEOUT 1800 ENVIRONMENT
-                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;${environment}")
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR};${environment}")
 endif()

@@ -15,6 +15,7 @@ from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder
 from .model import Model, as_model
+from .scenario import Scenario
 from .tables import Array
 
 if TYPE_CHECKING:
@@ -97,6 +98,8 @@ class Batch:
         values = np.empty((len(table), len(study.factors)))
         for column, id in enumerate(study.factors):
             values[:, column] = [_as_number(study.model, id, value) for value in table[id].tolist()]
+            if id in study.model.params and len(table):
+                _check_extremes(study.model, id, values[:, column])
         measures = np.empty((len(table), study.replicates, len(study.measures)))
         arrays = {"values": values, "measures": measures}
         pointers = {name: ffi.from_buffer("double[]", array) for name, array in arrays.items()}
@@ -143,6 +146,15 @@ def _as_number(model: Model, id: str, value: Any) -> float:
         return float(value)
     except (TypeError, ValueError):
         raise InputError(f"{id} cannot be {value!r}") from None
+
+
+def _check_extremes(model: Model, id: str, values: Array) -> None:
+    """Has the engine refuse a wrong value now, and not after all the runs before it."""
+    fractions = np.modf(np.abs(values))[0]
+    for value in {values.min(), values.max(), values[fractions.argmax()]}:
+        choices = model.params[id].choices
+        is_choice = value in range(len(choices))
+        Scenario(model, {"set": {id: choices[int(value)] if is_choice else value}})
 
 
 def evaluate(model: Model | Path, points: Any, /, **keywords: Any) -> pd.DataFrame:

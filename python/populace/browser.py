@@ -95,7 +95,7 @@ def app(
     options.worker_command, options.scenario = command, scenario.pointer
     options.model, options.host = texts
     options.port = whole("port", port, 16)
-    for field in ("seed", "threads", "device", "device_number"):
+    for field in ("seed", "reseed", "threads", "device", "device_number"):
         setattr(options, field, getattr(run, field))
     pointer = create("pop_app", lib.pop_app_create, options)
     launch = decode(lib.pop_app_launch_address(pointer))

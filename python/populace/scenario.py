@@ -95,12 +95,14 @@ class Scenario:
         rest = {**keywords, "network": None} if network else keywords
         self.nodes: dict[str, Hashable] = network.nodes if network else {}
         self._folder = Folder()
-        self.entries = [*given, *entries(model, rest, self._folder)]
+        listed = [*given, *entries(model, rest, self._folder)]
         self.pointer = create("pop_scenario", lib.pop_scenario_create)
         needs = (model._owned, network.owned if network else None)
         self.owned = Owned(self.pointer, lib.pop_scenario_free, *needs)
-        for key, value in self.entries:
+        for key, value in listed:
             call(lib.pop_scenario_add, self.pointer, encode(key), encode(value))
+        typed = self.plan()  # binding adds the events of files, which may outlast a run
+        self.last_event = max((typed.events[i].tick for i in range(typed.event_count)), default=0)
         if network:
             call(lib.pop_scenario_give_network, self.pointer, network.pointer)
         call(lib.pop_scenario_bind, self.pointer, model._pointer)
@@ -116,9 +118,11 @@ class Scenario:
         return plan
 
     def schedule(self) -> list[Entry]:
-        """The entries that make the plan."""
-        return [
-            (key, text)
-            for key, text in self.entries
-            if key in ("act", "stop") or (key == "set" and "@" in text)
-        ]
+        """Entries that give the same plan without any file."""
+        plan = self.plan()
+        entries = [("stop", decode(plan.stop_when))] if plan.stop_when else []
+        for event in (plan.events[i] for i in range(plan.event_count)):
+            id, when = decode(event.id), decode(event.when) or event.tick
+            change = ("set", f"{id}={decode(event.value)}@{when}")
+            entries.append(change if event.value else ("act", f"{id}@{when}"))
+        return entries

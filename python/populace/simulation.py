@@ -302,4 +302,6 @@ def run(
     Other keywords are those of Simulation.
     """
     with Simulation(model, **keywords) as sim:
+        if (last := sim._scenario.last_event) > whole("steps", steps):
+            raise InputError(f"an event is due at tick {last}, but the run ends at tick {steps}")
         return sim.run(until=steps, every=every, progress=progress)

@@ -10,6 +10,7 @@ from .files import Folder
 from .paths import program
 
 Job = Literal["sweep", "app"]
+_COMMANDS = {"sweep": ["sweep-worker"], "app": ["app", "--worker"]}
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def for_c_model(job: Job, id: str, source: str, path: str | None, folder: Folder
     """The bundled program serves. `path` is the model's file, or its id if it is shipped."""
     if path is None or not (path == id or _holds(path, source)):
         path = folder.add(f"{id}.c", lambda file: file.write_text(source, encoding="utf-8"))
-    return Worker([program(), f"{job}-worker"], path)
+    return Worker([program(), *_COMMANDS[job]], path)
 
 
 def _holds(path: str, source: str) -> bool:

@@ -84,6 +84,11 @@ def test_editing_and_acting_equal_a_schedule():
     assert sim.params["infection_rate"] == 0.1
 
 
+def test_an_event_that_would_never_happen_is_refused():
+    with pytest.raises(populace.InputError, match="due at tick 11"):
+        populace.run("sir", 10, act="seed_outbreak@11", **SMALL)
+
+
 def test_a_condition_ends_a_run():
     frame = populace.Simulation("sir", **SMALL).run(500, stop="infected == 0")
     assert frame.infected.iloc[-1] == 0 < frame.infected.iloc[-2]

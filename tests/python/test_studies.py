@@ -97,7 +97,7 @@ def test_a_crash_is_a_row_and_a_warning():
 @pytest.mark.parametrize(
     "go",
     [
-        lambda: populace.sweep("sir", **{**FIXED, "steps": 10**9}, series="none"),
+        lambda: populace.sweep("sir", **{**FIXED, "steps": 10**9}, keep_series="none"),
         lambda: populace.evaluate("sir", {"infection_rate": 0.1}, **{**FIXED, "steps": 10**9}),
     ],
 )
