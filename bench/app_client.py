@@ -43,7 +43,8 @@ class Frame:
     data: bytes
 
     def layer(self, kind: str) -> Json:
-        return next(layer for layer in self.header["layers"] if layer["kind"] == kind)
+        layers: list[Json] = self.header["layers"]
+        return next(layer for layer in layers if layer["kind"] == kind)
 
     def numbers(self, code: str, offset: int, count: int) -> list[Any]:
         size = array(code).itemsize
@@ -54,13 +55,13 @@ class Page:
     """Keeps the latest message of each type, and all of the series and the log."""
 
     def __init__(self, address: str, **options: object) -> None:
-        options = {"origin": f"http://{urlsplit(address).netloc}", **options}
+        chosen: dict[str, Any] = {"origin": f"http://{urlsplit(address).netloc}", **options}
         self.socket = websocket.create_connection(
             f"ws{address.removeprefix('http')}ws",
             timeout=PATIENCE_SECONDS,
             http_no_proxy=["*"],
             skip_utf8_validation=True,
-            **options,
+            **chosen,
         )
         self.latest: dict[str, Json] = {}
         self.buckets: list[Json] = []

@@ -1,6 +1,7 @@
 /* Running out of memory at each allocation in turn. The sanitizers see crashes and leaks. */
 #include "support/sims.h"
 
+#include <populace/arrays.h>
 #include <populace/model.h>
 
 #include <stdio.h>
@@ -134,10 +135,47 @@ TEST(a_size_far_too_large_is_refused_before_it_is_allocated) {
     pop_model_close(model);
 }
 
+static pop_pinned pin(pop_sim *sim, pop_lane lane) {
+    pop_pinned pinned;
+    assert_int_equal(pop_sim_pin_lane(sim, lane, &pinned, NULL), POP_OK);
+    return pinned;
+}
+
+static float last_of(pop_pinned pinned) {
+    return ((const float *)pinned.values)[pinned.count - 1];
+}
+
+/* The larger lane is mapped, and fills its pages. */
+TEST(a_pinned_lane_outlasts_growth_and_its_simulation) {
+    const char *const sizes[] = {"initial_sheep=1024", "initial_sheep=524288"};
+    pop_model *model = model_shipped("predator_prey", POP_ISA_BEST);
+    pop_lane energy = model_lane(model, "sheep", "energy");
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+        pop_sim *sim = sim_build(model, (pop_options){0}, sizes[i]);
+        pop_fill(sim, energy, 1);
+        pop_pinned outgrown = pin(sim, energy);
+        pop_unpin(pin(sim, energy).pin);
+        pop_spawn(sim, (pop_population){energy.part});
+        pop_fill(sim, energy, 2);
+        pop_pinned unshared = pin(sim, energy);
+        assert_int_equal(pop_sim_unshare(sim, NULL), POP_OK);
+        assert_true(pop_mean(sim, energy) == 2);
+        pop_fill(sim, energy, 3);
+        pop_pinned orphaned = pin(sim, energy);
+        pop_sim_free(sim);
+        assert_true(last_of(outgrown) == 1 && last_of(unshared) == 2 && last_of(orphaned) == 3);
+        pop_unpin(outgrown.pin);
+        pop_unpin(unshared.pin);
+        pop_unpin(orphaned.pin);
+    }
+    pop_model_close(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_call_fails_cleanly),
         cmocka_unit_test(the_shipped_models_fail_cleanly),
+        cmocka_unit_test(a_pinned_lane_outlasts_growth_and_its_simulation),
         cmocka_unit_test(a_size_far_too_large_is_refused_before_it_is_allocated)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

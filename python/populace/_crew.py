@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,14 @@ def _as_json(value: object) -> object:
     raise InputError(f"a study cannot hold a {type(value).__name__}")
 
 
+def _with_tables_as_text(model: Model, vary: Any) -> Any:
+    if not isinstance(vary, Mapping):
+        return vary
+    tables = [id for id in vary if id in model.params and model.params[id].shape]
+    listed = (id for id in tables if not isinstance(vary[id], str))
+    return {**vary, **{id: [model._text(id, level) for level in vary[id]] for id in listed}}
+
+
 def parse_spec(text: str) -> Owned:
     return Owned(create("pop_spec", lib.pop_spec_parse, encode(text)), lib.pop_spec_free)
 
@@ -54,7 +63,8 @@ def make_spec(
     Whatever else there is makes the tree that a YAML file would."""
     keys = scenario.keys_of(lib.pop_spec_key_at)
     tree, entries = {}, list[scenario.Entry]()
-    for name, value in keywords.items():
+    for name, given in keywords.items():
+        value = _with_tables_as_text(model, given) if name == "vary" else given
         if name in keys and name in model.params:
             raise InputError(f"{name} is both a parameter and a key of a study; use set= or a file")
         if name in model.params or name in scenario.KEYS:
@@ -62,6 +72,8 @@ def make_spec(
         elif name in keys and (from_file or not isinstance(value, Mapping)):
             key = keys[name]
             entries += ((decode(key.name), text) for text in scenario.texts(key, value, folder))
+        elif isinstance(value, Number):  # no other key takes one, so it is a misspelt parameter
+            entries += scenario.entries(model, {name: value}, folder)
         else:
             tree[name] = value
     if from_file and tree:

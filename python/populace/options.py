@@ -2,6 +2,7 @@
 
 from ._calls import CData, choose, whole
 from ._native import ffi, lib
+from .errors import InputError
 
 _DEVICES = {
     name.removeprefix("POP_DEVICE_").lower(): number
@@ -16,4 +17,6 @@ def make_options(seed: int | None, threads: int, device: str, device_number: int
     options.threads = whole("threads", threads, 32)
     options.device = choose("device", device, _DEVICES)
     options.device_number = whole("device_number", device_number, 32)
+    if device_number and options.device == lib.POP_DEVICE_CPU:
+        raise InputError('device_number needs device="gpu" or device="opencl"')
     return options

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import running
@@ -228,6 +228,9 @@ class Simulation:
                 return Table(self, index)
         tables = ", ".join(self.model.tables)
         raise UnknownName(f'{self.model.id} has no table "{name}"; choose from {tables}')
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.model.tables)
 
     def __getattr__(self, name: str) -> Table:
         if name.startswith("_") or name == "model":

@@ -132,6 +132,7 @@ def test_help_and_completion_know_the_parameters():
         ({"seed": -1}, ValueError, "seed must be a whole number"),
         ({"threads": 1.5}, ValueError, "threads must be a whole number"),
         ({"device": "tpu"}, ValueError, "choose from cpu, gpu, opencl"),
+        ({"device_number": 2}, ValueError, "needs device="),
         ({"act": "nothing@3"}, ValueError, "nothing"),
     ],
 )

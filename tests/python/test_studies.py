@@ -85,6 +85,22 @@ def test_a_folder_keeps_its_runs(tmp_path, results):
         populace.sweep("sir", **{**SWEEP, "steps": 11}, out=tmp_path)
 
 
+def test_levels_that_are_tables_and_a_misspelt_parameter():
+    peaks = [np.eye(2), np.full((2, 2), 0.5)]
+    runs = populace.sweep("sugarscape", vary={"peaks": peaks}, steps=0).runs
+    assert list(runs.state_hash) == [populace.models.sugarscape(peaks=p).state_hash for p in peaks]
+    with pytest.raises(populace.InputError, match='did you mean "grid_width"'):
+        populace.sweep("sir", grid_widht=3)
+
+
+def test_a_search_fits_a_frame():
+    observed = populace.run("sir", **FIXED, infection_rate=0.2)[["infected"]]
+    study = {**FIXED, "vary": {"infection_rate": "0:0.4:0.05"}, "observed": observed, "reps": 1}
+    with ThreadPoolExecutor(2) as pool:
+        tried = populace.sweep("sir", **study, search={"budget": 30}, executor=pool).search
+    assert list(tried.infection_rate[tried.objective == 0]) == [0.2]
+
+
 def test_a_crash_is_a_row_and_a_warning():
     model = populace.Model.from_source(FRAGILE)
     with pytest.warns(RuntimeWarning, match="2 of 3 runs failed"):
