@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from . import (
+    app,
     baseline,
     cases,
     law,
@@ -70,9 +71,16 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     playbooks = [row for row in PLAYBOOKS if arguments.only.lower() in f"{row.model} playbooks"]
     from_python = arguments.only.lower() in "python"
     sweeps = arguments.only.lower() in studies.NAMES
-    if not (from_python or sweeps or chosen or scalings or playbooks):
+    watched = app.ROWS if arguments.only.lower() in "app" else []
+    if not (watched or from_python or sweeps or chosen or scalings or playbooks):
         models = ", ".join(
-            [*sorted({case.work.model for case in cases.CASES}), "playbooks", "python", "sweep"]
+            [
+                *sorted({case.work.model for case in cases.CASES}),
+                "playbooks",
+                "python",
+                "sweep",
+                "app",
+            ]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
     raced = {(case.work.model, case.peer) for case in chosen}
@@ -117,6 +125,8 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
             for row in announced("size", scalings)
         ]
         yield report.sizes(grown, names)
+    if watched:
+        yield app.section(watched, builds[0], rounds)
     if from_python:
         yield python_package.section(builds[0], rounds)
         methods.append(python_package.METHOD)

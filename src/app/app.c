@@ -39,7 +39,7 @@ static void take_event(pop_app *app) {
     } else if (event.data.fd == app->listener) {
         int socket = accept4(app->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (socket >= 0 && !setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)))
-            lws_adopt_socket_vhost(app->site, socket);
+            pop_lws.adopt_socket_vhost(app->site, socket);
         else if (socket >= 0)
             close(socket);
     } else {
@@ -54,7 +54,7 @@ typedef struct {
 
 static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *user, void *data,
                     size_t size) {
-    pop_app *app = lws_context_user(lws_get_context(socket));
+    pop_app *app = pop_lws.context_user(pop_lws.get_context(socket));
     connection *own = user;
     switch (reason) {
     case LWS_CALLBACK_RAW_RX_FILE:
@@ -92,23 +92,26 @@ static pop_status open_web(pop_app *app, pop_error *error) {
                                              .fd_limit_per_thread = MOST_DESCRIPTORS,
                                              .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS |
                                                         LWS_SERVER_OPTION_VALIDATE_UTF8};
-    lws_set_log_level(0, NULL);
+    if (pop_websockets_load(error))
+        return POP_EIO;
+    pop_lws.set_log_level(0, NULL);
     /* The library ignores SIGPIPE for the whole process, though its sends never raise it. */
     struct sigaction on_broken_pipe;
     sigaction(SIGPIPE, NULL, &on_broken_pipe);
-    app->web = lws_create_context(&info);
+    app->web = pop_lws.create_context(&info);
     sigaction(SIGPIPE, &on_broken_pipe, NULL);
     app->events = epoll_create1(EPOLL_CLOEXEC);
     app->timer = timerfd_create(CLOCK_MONOTONIC, TFD_NONBLOCK | TFD_CLOEXEC);
     app->stop_request = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     struct itimerspec period = {{0, LOOK_NANOSECONDS}, {0, LOOK_NANOSECONDS}};
     lws_sock_file_fd_type events;
-    if (!app->web || !(app->site = lws_create_vhost(app->web, &info)) ||
+    if (!app->web || !(app->site = pop_lws.create_vhost(app->web, &info)) ||
         !pop_app_listen_to(app, app->listener) || !pop_app_listen_to(app, app->timer) ||
         !pop_app_listen_to(app, app->stop_request) ||
         timerfd_settime(app->timer, 0, &period, NULL) ||
         (events.filefd = fcntl(app->events, F_DUPFD_CLOEXEC, 0)) < 0 ||
-        !lws_adopt_descriptor_vhost(app->site, LWS_ADOPT_RAW_FILE_DESC, events, "populace", NULL))
+        !pop_lws.adopt_descriptor_vhost(app->site, LWS_ADOPT_RAW_FILE_DESC, events, "populace",
+                                        NULL))
         return pop_error_set(error, POP_EIO, "cannot start the server: %s", strerror(errno));
     return POP_OK;
 }
@@ -147,7 +150,7 @@ pop_status pop_app_serve(pop_app *app, pop_error *error) {
     pop_app_start_run(app, NULL);
     pop_app_build(app);
     pop_app_find_devices(app);
-    while (!app->stopped && lws_service(app->web, 0) >= 0) {
+    while (!app->stopped && pop_lws.service(app->web, 0) >= 0) {
     }
     pop_app_end_worker(app, &app->runner, NULL);
     pop_app_end_worker(app, &app->loader, NULL);
@@ -165,7 +168,7 @@ void pop_app_free(pop_app *app) {
     if (!app)
         return;
     if (app->web)
-        lws_context_destroy(app->web);
+        pop_lws.context_destroy(app->web);
     int descriptors[] = {app->events, app->listener, app->timer, app->stop_request};
     for (size_t i = 0; i < sizeof descriptors / sizeof *descriptors; i++)
         if (descriptors[i] >= 0)

@@ -31,7 +31,7 @@ static pop_letter *letter_of(json_t *message) {
 }
 
 static void post(pop_client *client, pop_letter *letter) {
-    lws_callback_on_writable(client->socket);
+    pop_lws.callback_on_writable(client->socket);
     if (!letter || client->letter_count == MOST_LETTERS) {
         client->broken = true;
         free(letter);
@@ -61,7 +61,7 @@ void pop_app_announce(pop_app *app, unsigned parts) {
     for (size_t i = 0; i < POP_MAX_VIEWERS; i++)
         if (app->clients[i]) {
             app->clients[i]->lacks |= parts;
-            lws_callback_on_writable(app->clients[i]->socket);
+            pop_lws.callback_on_writable(app->clients[i]->socket);
         }
 }
 
@@ -73,7 +73,7 @@ pop_client *pop_app_find_client(pop_app *app, uint64_t id) {
 }
 
 static int refuse(struct lws *socket, enum lws_close_status status, const char *reason) {
-    lws_close_reason(socket, status, (unsigned char *)reason, strlen(reason));
+    pop_lws.close_reason(socket, status, (unsigned char *)reason, strlen(reason));
     return -1;
 }
 
@@ -85,7 +85,7 @@ static int welcome(pop_app *app, struct lws *socket, pop_client *client) {
     client->lacks = 2 * POP_LACKS_REPLAY - 1;
     if (slot < POP_MAX_VIEWERS)
         app->clients[slot] = client;
-    lws_callback_on_writable(socket);
+    pop_lws.callback_on_writable(socket);
     return 0;
 }
 
@@ -100,14 +100,14 @@ static void forget(pop_app *app, pop_client *client) {
 }
 
 static int receive(pop_app *app, pop_client *client, const void *data, size_t size) {
-    if (lws_frame_is_binary(client->socket))
+    if (pop_lws.frame_is_binary(client->socket))
         return refuse(client->socket, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "commands are text");
-    if (client->inbox.size + size + lws_remaining_packet_payload(client->socket) >
+    if (client->inbox.size + size + pop_lws.remaining_packet_payload(client->socket) >
             LONGEST_COMMAND ||
         (size && !pop_bytes_append(&client->inbox, data, size)))
         return refuse(client->socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE,
                       "the command is too long");
-    if (!lws_is_final_fragment(client->socket))
+    if (!pop_lws.is_final_fragment(client->socket))
         return 0;
     json_t *command = json_loadb(client->inbox.data, client->inbox.size, 0, NULL);
     client->inbox.size = 0;
@@ -117,8 +117,8 @@ static int receive(pop_app *app, pop_client *client, const void *data, size_t si
 }
 
 static bool deliver(pop_client *client, pop_letter *letter) {
-    bool sent = letter && lws_write(client->socket, letter->data + LWS_PRE, letter->size,
-                                    letter->is_frame ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) >= 0;
+    bool sent = letter && pop_lws.write(client->socket, letter->data + LWS_PRE, letter->size,
+                                        letter->is_frame ? LWS_WRITE_BINARY : LWS_WRITE_TEXT) >= 0;
     free(letter);
     return sent;
 }
@@ -149,7 +149,7 @@ static int send_next(pop_app *app, pop_client *client) {
         pop_app_pass_waiting(app);
     }
     if (client->lacks || client->letters)
-        lws_callback_on_writable(client->socket);
+        pop_lws.callback_on_writable(client->socket);
     return 0;
 }
 

@@ -18,16 +18,16 @@ typedef struct {
 } request;
 
 static bool read_request(const pop_app *app, struct lws *socket, request *asked) {
-    return lws_hdr_copy(socket, asked->path, LONGEST_HEADER, WSI_TOKEN_GET_URI) > 0 &&
-           lws_hdr_copy(socket, asked->host, LONGEST_HEADER, WSI_TOKEN_HOST) > 0 &&
-           lws_hdr_copy(socket, asked->origin, LONGEST_HEADER, WSI_TOKEN_ORIGIN) >= 0 &&
+    return pop_lws.hdr_copy(socket, asked->path, LONGEST_HEADER, WSI_TOKEN_GET_URI) > 0 &&
+           pop_lws.hdr_copy(socket, asked->host, LONGEST_HEADER, WSI_TOKEN_HOST) > 0 &&
+           pop_lws.hdr_copy(socket, asked->origin, LONGEST_HEADER, WSI_TOKEN_ORIGIN) >= 0 &&
            pop_access_allows(&app->access, asked->host, asked->origin);
 }
 
 static bool send_bytes(struct lws *socket, const char *data, size_t size) {
     unsigned char piece[LWS_PRE + PIECE_BYTES];
     memcpy(piece + LWS_PRE, data, size);
-    return lws_write(socket, piece + LWS_PRE, size, LWS_WRITE_HTTP) == (int)size;
+    return pop_lws.write(socket, piece + LWS_PRE, size, LWS_WRITE_HTTP) == (int)size;
 }
 
 /* `more` is whole lines. The token is in the address, so no other site may learn that. */
@@ -47,7 +47,7 @@ static int send_head(struct lws *socket, pop_reply *reply, const char *status, c
                         "Connection: close\r\n\r\n",
                         status, more, length);
     reply->under_way = true;
-    lws_callback_on_writable(socket);
+    pop_lws.callback_on_writable(socket);
     return send_bytes(socket, head, (size_t)size) ? 0 : -1;
 }
 
@@ -123,8 +123,8 @@ static bool send_rows(struct lws *socket, pop_reply *reply) {
         char digits[24];
         snprintf(digits, sizeof digits, "%0*zx", SIZE_DIGITS, size - (size_t)start - 2);
         memcpy(chunk + LWS_PRE, digits, SIZE_DIGITS);
-        sent = lws_write(socket, (unsigned char *)chunk + LWS_PRE, size - LWS_PRE,
-                         LWS_WRITE_HTTP) >= 0;
+        sent = pop_lws.write(socket, (unsigned char *)chunk + LWS_PRE, size - LWS_PRE,
+                             LWS_WRITE_HTTP) >= 0;
     }
     free(chunk);
     reply->is_series = reply->rows.size > 0;
@@ -143,8 +143,8 @@ static int send_more(struct lws *socket, pop_reply *reply) {
         reply->rest += size;
         reply->rest_size -= size;
     }
-    lws_set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
-    lws_callback_on_writable(socket);
+    pop_lws.set_timeout(socket, PENDING_TIMEOUT_HTTP_CONTENT, PATIENCE_SECONDS);
+    pop_lws.callback_on_writable(socket);
     return 0;
 }
 
@@ -156,7 +156,7 @@ static int admit(const pop_app *app, struct lws *socket) {
                            : NULL;
     if (path && strcmp(path, "/ws") == 0)
         return 0;
-    lws_return_http_status(socket, HTTP_STATUS_FORBIDDEN, NULL);
+    pop_lws.return_http_status(socket, HTTP_STATUS_FORBIDDEN, NULL);
     return -1;
 }
 

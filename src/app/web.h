@@ -3,8 +3,7 @@
 #define POP_APP_WEB_H
 
 #include "app/server.h"
-
-#include <libwebsockets.h>
+#include "app/websockets.h"
 
 /** An answer to an HTTP request, while it is being sent. */
 typedef struct {

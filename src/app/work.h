@@ -75,7 +75,7 @@ typedef struct {
     pop_layout *layout; /**< NULL if it has nothing to move */
     pop_selection selection;
     bool unpainted;
-    double painted_at, paint_at, layout_credit;
+    double painted_at, paint_at, layout_credit, iteration_seconds;
 } pop_work;
 
 /** Whether one of the plan's events is from the command line, and not from a file. */

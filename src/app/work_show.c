@@ -10,15 +10,21 @@
  * the usual one is the user's own choice, and comes on top. */
 #define SHARE_FOR_SHOW 0.06
 #define USUAL_LAYOUT_SECONDS 0.004
+#define GUESSED_NODE_SECONDS 2e-7
 
-/* An iteration on a large graph overruns the budget, and later frames go without to repay it. */
+/* An iteration on a large graph costs more than the budget, so a playing run saves up for it. */
 static pop_status move_layout(pop_work *work, pop_error *error) {
     double budget = work->pacing.layout_seconds, start = pop_seconds();
-    work->layout_credit = work->playing ? fmin(work->layout_credit + budget, budget) : budget;
-    if (work->layout_credit <= 0)
+    if (work->iteration_seconds == 0)
+        work->iteration_seconds = GUESSED_NODE_SECONDS * (double)pop_sim_population(work->sim);
+    work->layout_credit += budget;
+    if (work->playing && work->layout_credit < work->iteration_seconds)
         return POP_OK;
-    pop_status status = pop_layout_run_for(work->layout, work->layout_credit, NULL, error);
-    work->layout_credit -= pop_seconds() - start;
+    uint32_t iterations;
+    pop_status status = pop_layout_run_for(work->layout, budget, &iterations, error);
+    double spent = pop_seconds() - start;
+    work->iteration_seconds = iterations ? spent / iterations : 0;
+    work->layout_credit = work->playing ? fmin(work->layout_credit - spent, budget) : 0;
     return status;
 }
 

@@ -231,7 +231,13 @@ static pop_status copy_agents(owner *self, pop_agent_layer *layer, const pop_lay
     float *x = stored->columns[0].data, *y = stored->columns[1].data;
     layer->slots = places.table->view->rows;
     layer->living = places.table->view->live;
-    for (uint32_t slot = 0; slot < layer->slots; slot++) {
+    bool as_stored = layer->slots && layer->slots == layer->living && !places.scattered &&
+                     places.cell_lane == POP_NONE;
+    if (as_stored) {
+        memcpy(x, places.table->view->lanes[places.x.index], layer->slots * sizeof *x);
+        memcpy(y, places.table->view->lanes[places.y.index], layer->slots * sizeof *y);
+    }
+    for (uint32_t slot = 0; !as_stored && slot < layer->slots; slot++) {
         const pop_node *kept =
             places.kind == POP_NO_PLACES ? pop_layout_node(layout, &places, slot) : NULL;
         if (kept) {

@@ -1,0 +1,30 @@
+#include "app/websockets.h"
+
+#include "base/error.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdbool.h>
+
+pop_websockets pop_lws;
+
+static void load(void) {
+    void *library = dlopen(POP_WEBSOCKETS_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        return;
+    pop_websockets found;
+    bool whole = true;
+#define LOAD(name) whole &= (*(void **)&found.name = dlsym(library, "lws_" #name)) != NULL;
+    POP_WEBSOCKETS_FUNCTIONS(LOAD)
+    if (whole)
+        pop_lws = found;
+}
+
+pop_status pop_websockets_load(pop_error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    return pop_lws.service ? POP_OK
+                           : pop_error_set(error, POP_EIO,
+                                           "the app needs " POP_WEBSOCKETS_LIBRARY
+                                           ", which cannot be loaded; install libwebsockets");
+}
