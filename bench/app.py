@@ -111,10 +111,10 @@ def section(rows: Sequence[Row], build: Populace, rounds: int) -> str:
         f"Within {ACK_TARGET_SECONDS * 1000:g} ms",
     ]
     return (
-        f"## The app\n\nThe {build.name} build steps on {THREADS} of {CORES} cores, with the layout "
-        f"on. The viewer asks for a frame of {VIEWPORT['width']} by {VIEWPORT['height']} pixels as "
-        "soon as it has the last, and draws nothing. Headless is `populace bench --every 1`, which "
-        "like the app takes statistics every tick; bare steps take none. The slowest ack is of "
-        f"{EDITS} edits at full speed.\n\n"
+        f"## The app\n\nThe {build.name} build steps on {THREADS} of {CORES} cores, with the "
+        f"layout on. The viewer asks for a frame of {VIEWPORT['width']} by {VIEWPORT['height']} "
+        "pixels as soon as it has the last, and draws nothing. Headless is `populace bench --every "
+        "1`, which like the app takes statistics every tick; bare steps take none. The slowest ack "
+        f"is of {EDITS} edits at full speed.\n\n"
         + report.table(head, [measured(build, row, rounds) for row in rows])
     )

@@ -12,13 +12,17 @@
 /* About what one command line can hold. */
 enum { MOST_LOG_ENTRIES = 20000 };
 
+/* What a channel that can be written to is sure to take at once. */
+enum { LONGEST_PASSED = 128 << 10 };
+
 /* The worker may be waiting for us to read, so waiting for it in turn could never end. */
 static bool pass(pop_app *app, const json_t *command) {
     if (!pop_app_is_running(app) ||
         poll(&(struct pollfd){app->runner.channel, POLLOUT, 0}, 1, 0) < 1)
         return false;
     char *text = json_dumps(command, JSON_COMPACT);
-    bool sent = text && pop_message_send(app->runner.channel, POP_APP_COMMAND, text, strlen(text));
+    bool sent = text && strlen(text) <= LONGEST_PASSED &&
+                pop_message_send(app->runner.channel, POP_APP_COMMAND, text, strlen(text));
     free(text);
     return sent;
 }
@@ -53,7 +57,9 @@ static pop_status to_worker(request *asked, pop_error *error) {
         return pop_error_set(error, POP_EINPUT, "there is no run; build the model first");
     pop_app_pass_waiting(asked->app);
     asked->passed = pass(asked->app, asked->command);
-    return asked->passed ? POP_OK : pop_error_set(error, POP_EINPUT, "the run is busy; try again");
+    return asked->passed
+               ? POP_OK
+               : pop_error_set(error, POP_EINPUT, "the run is busy, or the command is too long");
 }
 
 static pop_status take_event(request *asked, pop_error *error) {

@@ -50,7 +50,7 @@ json_t *pop_palette_json(const pop_palette *palette, bool named);
 
 json_t *pop_frame_grid(pop_frame_maker *maker, const pop_snapshot *snapshot,
                        const pop_grid_layer *grid);
-json_t *pop_frame_edges(pop_frame_maker *maker, const pop_frame_order *order, uint32_t layer);
+json_t *pop_frame_edges(pop_frame_maker *maker, const pop_frame_order *order, uint32_t index);
 json_t *pop_frame_agents(pop_frame_maker *maker, const pop_agent_layer *agents,
                          uint32_t most_points);
 

@@ -101,7 +101,8 @@ pop_status pop_painter_request(pop_painter *self, json_t *command, pop_error *er
     viewer *one = &self->viewers[json_integer_value(json_object_get(command, "viewer"))];
     pthread_mutex_lock(&self->lock);
     one->asked = asked;
-    one->waits = self->hungry = true;
+    one->waits = true;
+    self->hungry = true;
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
     return POP_OK;
@@ -129,7 +130,8 @@ void pop_painter_return(pop_painter *self, json_t *readout) {
     json_decref(self->readout);
     self->readout = readout;
     self->refreshes++;
-    self->in_use = self->hungry = false;
+    self->hungry = false;
+    self->in_use = false;
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
 }

@@ -81,8 +81,8 @@ typedef struct {
 /** Whether one of the plan's events is from the command line, and not from a file. */
 bool pop_work_was_typed(const pop_work *work, const pop_event *event);
 
-/** The answering thread. */
-void *pop_work_answer(void *work);
+/** The answering thread, for a pop_work. */
+void *pop_work_answer(void *context);
 
 /** The simulation's thread, from the first tick until the model fails or the channel ends. */
 pop_status pop_work_run(pop_work *work, pop_error *error);

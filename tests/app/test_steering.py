@@ -63,6 +63,21 @@ def test_edits_during_play_replay_while_frames_are_drawn(start, replays):
     assert len(tab.log) == 6
 
 
+def test_watching_and_picking_change_no_shipped_model(start, replays):
+    tab = start()
+    for model in tab["hello"]["models"]:
+        tab.build(model=model["name"])
+        left, top, right, bottom = tab.frame().header["bounds"]
+        tab.do("pick", x=(left + right) / 2, y=(top + bottom) / 2, radius=right - left)
+        for action in tab["state"]["model"]["actions"]:
+            tab.do("act", id=action["id"])
+        tab.settled_replay()
+        while (frame := tab.frame()).header["tick"] != 1:
+            pass
+        assert frame.header["layers"]
+        replays(tab)
+
+
 def test_a_reload_parameter_waits_for_a_build_and_edits_outlast_it(start, replays):
     tab = start(*SMALL)
     tab.do("set", id="num_agents", value=300)
