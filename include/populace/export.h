@@ -29,6 +29,24 @@ POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t ti
  * One with neither is POP_EINPUT. */
 POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);
 
+typedef enum { POP_EDGE_CSV, POP_GRAPHML } pop_network_format;
+
+/** GraphML for a name that ends in .graphml or .xml, and otherwise CSV. The ending of another
+ *  format, such as .gml, is POP_EINPUT. */
+POP_API pop_status pop_network_format_for(const char *path, pop_network_format *format,
+                                          pop_error *error);
+
+/** Streams a graph's edges in their order, with ids and values as pop_agents_write gives them. CSV
+ *  has `source`, `target` and the edges' lanes. GraphML also has the direction and every living
+ *  node with its lanes. */
+POP_API pop_status pop_graph_write(FILE *file, pop_sim *sim, pop_graph graph,
+                                   pop_network_format format, pop_error *error);
+
+/** Writes a network that no model has had, whole or not at all, in the format for `path`. GraphML
+ *  reads back as one that gives any model the same start, if its nodes were in order of id. */
+POP_API pop_status pop_network_write(const pop_network *network, const char *path,
+                                     pop_error *error);
+
 /** One agent, followed from its birth to its death. */
 typedef struct {
     pop_population population;

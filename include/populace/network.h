@@ -78,8 +78,8 @@ POP_API pop_status pop_network_read(const char *path, const pop_network_options 
                                     pop_network **network, pop_error *error);
 
 /** Copies a network whose edges may include loops and repeated pairs, and makes the copy simple.
- *  `listed` has no `listings`: its edge attributes have a row for each of its edges. The nodes keep
- *  their order. */
+ *  `listed` has no `listings`: its edge attributes have a row for each of its edges. Named nodes
+ * are sorted as a file's would be. */
 POP_API pop_status pop_network_from_listed(const pop_network *listed, pop_network **network,
                                            pop_error *error);
 

@@ -41,13 +41,10 @@ POP_API pop_status pop_scenario_add(pop_scenario *scenario, const char *key, con
  *  process, makes an equal one. */
 POP_API const pop_scenario_entry *pop_scenario_entry_at(const pop_scenario *scenario, size_t index);
 
-/** Data in memory, in place of the file of `network` or `agent-table`, for a scenario that has not
- *  been read. The data must outlive it. It is no entry, so it does not reach an equal scenario. */
+/** A network in memory, in place of the file of `network`, for a scenario that has not been read.
+ *  It must outlive the scenario. It is no entry, so it does not reach an equal scenario. */
 POP_API pop_status pop_scenario_give_network(pop_scenario *scenario, const pop_network *network,
                                              pop_error *error);
-/** `population` may be NULL, as in pop_table_source. */
-POP_API pop_status pop_scenario_give_agents(pop_scenario *scenario, const pop_agent_table *table,
-                                            const char *population, pop_error *error);
 
 /** Refuses every id, value and condition that would fail later, and reads the small files that give
  *  parameters their values. It is quick. The model must outlive the scenario. */

@@ -1,5 +1,7 @@
 #include "base/parallel.h"
 
+#include <populace/machine.h>
+
 #include <math.h>
 #include <omp.h>
 #include <pthread.h>
@@ -85,6 +87,12 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
         share_out(workers, count, grain, grains, task, context);
     else if (count)
         task(context, 0, count, 0);
+}
+
+void pop_parallel_on_all(uint32_t count, uint32_t grain, pop_task *task, void *context) {
+    uint32_t cores = count > grain ? pop_cores_available() : 1;
+    pop_parallel_for(cores < POP_MAX_THREADS ? cores : POP_MAX_THREADS, count, grain, task,
+                     context);
 }
 
 double pop_seconds(void) {

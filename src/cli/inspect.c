@@ -1,89 +1,122 @@
+#include "cli/inspect.h"
+
 #include "base/error.h"
 #include "cli/format.h"
-#include "cli/json.h"
-#include "cli/options.h"
+#include "cli/scenario.h"
 
-#include <stdlib.h>
+#include <stdio.h>
+#include <string.h>
 
-static int compare_degrees(const void *a, const void *b) {
-    uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+static const struct {
+    const char *name; /* for --as */
+    /* Whether a file is surely of this kind. It must leave a pipe unread. May be NULL. */
+    bool (*recognise)(const char *path);
+    cli_describer *describe;
+} kinds[] = {
+    {"network", NULL, cli_inspect_network},
+    {"agents", NULL, cli_inspect_agents},
+};
+
+enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
+
+void cli_inspection_add(cli_inspection *inspection, const char *key, const char *label,
+                        json_t *value) {
+    if (label)
+        inspection->rows =
+            pop_json_append(inspection->rows, json_pack("[oO]", pop_json_text(label), value));
+    if (key)
+        inspection->facts = pop_json_set(inspection->facts, key, value);
+    else
+        json_decref(value);
 }
 
-static void print_row(const char *name, double value) {
-    printf("%-20s %s\n", name, cli_format_number(value).text);
-}
-
-static pop_status print_degrees(const pop_network *network, pop_error *error) {
-    uint32_t count = network->node_count, isolated = 0;
-    uint32_t *degrees = calloc(count, sizeof *degrees);
-    if (!degrees)
-        return pop_error_no_memory(error);
-    for (uint32_t edge = 0; edge < network->edge_count; edge++) {
-        degrees[network->sources[edge]]++;
-        degrees[network->targets[edge]]++;
+void cli_inspection_note(cli_inspection *inspection, const char *lines) {
+    for (size_t length; lines && *lines; lines += length + (lines[length] != '\0')) {
+        char line[sizeof(pop_error)];
+        length = strcspn(lines, "\n");
+        snprintf(line, sizeof line, "%.*s", (int)length, lines);
+        inspection->notes = pop_json_append(inspection->notes, pop_json_text(line));
     }
-    qsort(degrees, count, sizeof *degrees, compare_degrees);
-    while (isolated < count && degrees[isolated] == 0)
-        isolated++;
-    uint32_t lower_middle = degrees[(count - 1) / 2], upper_middle = degrees[count / 2];
-    print_row("isolated nodes", isolated);
-    print_row("least degree", degrees[0]);
-    print_row("median degree", ((double)lower_middle + upper_middle) / 2);
-    print_row("mean degree", 2.0 * network->edge_count / count);
-    print_row("greatest degree", degrees[count - 1]);
-    free(degrees);
+}
+
+static pop_status print(const cli_inspection *inspection, bool json, pop_error *error) {
+    if (!inspection->facts || !inspection->rows || !inspection->notes)
+        return pop_error_no_memory(error);
+    if (json)
+        return cli_json_print(
+            pop_json_set(json_incref(inspection->facts), "notes", json_incref(inspection->notes)),
+            error);
+    for (size_t i = 0; i < json_array_size(inspection->rows); i++) {
+        const json_t *row = json_array_get(inspection->rows, i), *value = json_array_get(row, 1);
+        printf("%-20s %s\n", json_string_value(json_array_get(row, 0)),
+               json_is_string(value)    ? json_string_value(value)
+               : json_is_number(value)  ? cli_format_number(json_number_value(value)).text
+               : json_is_boolean(value) ? (json_is_true(value) ? "yes" : "no")
+                                        : "none");
+    }
+    for (size_t i = 0; i < json_array_size(inspection->notes); i++)
+        printf("%s%s\n", i ? "" : "\n", json_string_value(json_array_get(inspection->notes, i)));
     return POP_OK;
 }
 
-static pop_status describe(const pop_network *network, bool json, pop_error *error) {
-    uint32_t components;
-    pop_status status = pop_network_components(network, &components, error);
-    if (status)
+static cli_describer *choose_describer(const char *path, unsigned chosen) {
+    for (unsigned kind = 0; kind < KIND_COUNT; kind++)
+        if (chosen < KIND_COUNT ? kind == chosen
+                                : kinds[kind].recognise && kinds[kind].recognise(path))
+            return kinds[kind].describe;
+    return cli_inspect_either;
+}
+
+static pop_status describe(cli_inspection *inspection, unsigned chosen, pop_error *error) {
+    pop_status status = choose_describer(inspection->path, chosen)(inspection, error);
+    if (status || !inspection->model ||
+        (status = pop_scenario_bind(inspection->scenario, inspection->model, error)) ||
+        (status = pop_scenario_read(inspection->scenario, error)))
         return status;
-    // clang-format off
-    if (json)
-        return cli_json_print(json_pack("{sI sI sb sI sI sI}",
-            "nodes", (json_int_t)network->node_count,
-            "edges", (json_int_t)network->edge_count,
-            "directed", network->directed,
-            "components", (json_int_t)components,
-            "self_loops", (json_int_t)network->self_loops,
-            "duplicates", (json_int_t)network->duplicates), error);
-    // clang-format on
-    print_row("nodes", network->node_count);
-    print_row("edges", network->edge_count);
-    printf("%-20s %s\n", "directed", network->directed ? "yes" : "no");
-    print_row("components", components);
-    print_row("self-loops dropped", (double)network->self_loops);
-    print_row("duplicates dropped", (double)network->duplicates);
-    return print_degrees(network, error);
+    cli_inspection_note(inspection, pop_scenario_report(inspection->scenario));
+    return POP_OK;
 }
 
 static pop_status inspect(const cli_command *command, int argc, char **argv, pop_error *error) {
+    const char *names[KIND_COUNT + 1] = {0}, *model_name = NULL;
+    char help[200] = "what it is, if that is not plain:";
+    for (unsigned kind = 0; kind < KIND_COUNT; kind++)
+        snprintf(strchr(help, '\0'), sizeof help - strlen(help), "%s %s", kind ? "," : "",
+                 names[kind] = kinds[kind].name);
+    unsigned chosen = KIND_COUNT;
     bool json = false;
-    const char *path = NULL;
-    pop_network_options reading = {0};
-    const cli_option options[] = {CLI_TEXT("--columns", "A,B",
-                                           "the two columns of node ids, by name or from 1",
-                                           &reading.columns),
-                                  CLI_FLAG("--json", "print a JSON object", &json),
-                                  {0}};
-    pop_network *network = NULL;
-    pop_status status = cli_parse(command, argc, argv, options, NULL, &path, error);
-    if (!status)
-        status = pop_network_read(path, &reading, &network, error);
-    if (!status)
-        status = describe(network, json, error);
-    pop_network_free(network);
+    const cli_option options[] = {
+        CLI_CHOICE("--as", "KIND", help, &chosen, names),
+        CLI_TEXT("--model", "MODEL", "also say what this model's lanes would get", &model_name),
+        CLI_FLAG("--json", "print a JSON object", &json),
+        {0}};
+    cli_scenario given = {.data_only = true};
+    pop_status status = cli_scenario_parse(&given, command, argc, argv, options, error);
+    if (!status && model_name)
+        status = pop_model_open(model_name, NULL, &given.model, error);
+    cli_inspection inspection = {.path = given.model_name,
+                                 .scenario = given.given,
+                                 .model = given.model,
+                                 .facts = json_object(),
+                                 .rows = json_array(),
+                                 .notes = json_array()};
+    if (!status && !(status = describe(&inspection, chosen, error)))
+        status = print(&inspection, json, error);
+    cli_scenario_close(&given);
+    if (inspection.kept)
+        inspection.release(inspection.kept);
+    json_decref(inspection.facts);
+    json_decref(inspection.rows);
+    json_decref(inspection.notes);
     return status;
 }
 
 const cli_command cli_inspect = {
     .name = "inspect",
     .operand = "FILE",
-    .summary = "Describe the graph that a model would get from an edge list",
-    .examples = "  populace inspect contacts.csv\n"
-                "  populace inspect timed_contacts.dat --columns 2,3 --json\n",
+    .summary = "Say what a data file holds, and what a model would get from it",
+    .examples = "  populace inspect contacts.graphml\n"
+                "  populace inspect timed_contacts.dat --columns 2,3 --json\n"
+                "  populace inspect contacts.csv --agent-table people.csv --model virus_network\n",
     .run = inspect,
 };

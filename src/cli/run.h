@@ -14,6 +14,7 @@ typedef struct {
     cli_scenario scenario;
     cli_output outputs[CLI_MOST_OUTPUTS]; /**< one for each of cli_output_kinds */
     const char *traced;                   /**< the agent of --trace, or NULL */
+    const char *graph;                    /**< that of --graph-out, or NULL */
     uint64_t steps, every;
     pop_picture_options picture;
     bool params, json, chart;

@@ -44,6 +44,8 @@ static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
                              "--every needs --stats FILE, --trace ID or --chart");
     if (request->picture.width && !cli_request_output(request, "--picture")->path)
         return pop_error_set(error, POP_EINPUT, "--picture-size needs --picture FILE");
+    if (request->graph && !cli_request_output(request, "--network-out")->path)
+        return pop_error_set(error, POP_EINPUT, "--graph-out needs --network-out FILE");
     if (!request->every)
         request->every = has_rows ? 1 : 1 + request->steps / CHART_SAMPLES;
     if (!request->picture.width)
@@ -88,6 +90,8 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
     const cli_option after[] = {
         CLI_CUSTOM("--picture-size", "WxH", "the size in pixels; one number for a square",
                    take_picture_size, &request.picture),
+        CLI_TEXT("--graph-out", "ID", "the graph for --network-out, if the model has several",
+                 &request.graph),
         CLI_TEXT("--trace", "ID", "print one agent tick by tick; or POPULATION:ID",
                  &request.traced),
         CLI_FLAG("--chart", "draw the statistics in the terminal", &request.chart),

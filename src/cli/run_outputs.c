@@ -2,7 +2,9 @@
 #include "cli/run.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/checkpoint.h"
+#include "io/scenario.h"
 
 #include <populace/export.h>
 #include <populace/log.h>
@@ -126,11 +128,50 @@ static pop_status write_picture(cli_job *job, cli_output *output, pop_error *err
     return pop_sim_write_png(job->sim, output->output.file, &job->request->picture, error);
 }
 
+static pop_status choose_graph(const cli_job *job, const cli_output *output, pop_graph *graph,
+                               pop_network_format *format, pop_error *error) {
+    const cli_scenario *scenario = &job->request->scenario;
+    const char *id =
+        job->request->graph ? job->request->graph : pop_scenario_value(scenario->given, "graph");
+    if ((graph->part = pop_model_part(scenario->model, POP_GRAPH_PART, 0)) == POP_NONE)
+        return pop_error_set(error, POP_EINPUT, "%s has no graph for --network-out to write",
+                             pop_model_describe(scenario->model)->id);
+    if (id && pop_model_find_part(scenario->model, POP_GRAPH_PART, id, &graph->part, error))
+        return POP_EINPUT;
+    return pop_network_format_for(output->path, format, error);
+}
+
+static pop_status prepare_network(cli_job *job, cli_output *output, pop_error *error) {
+    return choose_graph(job, output, &(pop_graph){0}, &(pop_network_format){0}, error);
+}
+
+static pop_status write_network(cli_job *job, cli_output *output, pop_error *error) {
+    pop_graph graph;
+    pop_network_format format;
+    pop_status status = choose_graph(job, output, &graph, &format, error);
+    if (status || (status = pop_graph_write(output->output.file, job->sim, graph, format, error)) ||
+        format == POP_GRAPHML || cli_request_output(job->request, "--agents")->path)
+        return status;
+    pop_population nodes = {pop_model_describe(pop_sim_model(job->sim))->parts[graph.part]->owner};
+    uint32_t isolated = 0;
+    for (uint32_t slot = 0; slot < pop_slots(job->sim, nodes); slot++)
+        isolated += pop_alive(job->sim, nodes, slot) && !pop_graph_degree(job->sim, graph, slot);
+    cli_progress_clear(&job->progress);
+    if (isolated)
+        fprintf(stderr,
+                "populace: an edge list cannot hold %s with no edge; add --agents FILE, or "
+                "write a .graphml\n",
+                pop_count_format(isolated, "node").text);
+    return POP_OK;
+}
+
 const cli_output_kind cli_output_kinds[] = {
     {"--stats", "FILE", "write the statistics as CSV; - is standard output", .streams = true,
      .shares_output = true, .start = start_stats, .sample = sample_stats},
     {"--agents", "FILE", "write the final agents as CSV", .stage = "writing agents",
      .prepare = prepare_agents, .write = write_agents},
+    {"--network-out", "FILE", "write the final graph: GraphML if FILE ends in .graphml, else CSV",
+     .stage = "writing the network", .prepare = prepare_network, .write = write_network},
     {"--events", "FILE", "write the events that the model reports as CSV", .streams = true,
      .prepare = prepare_events, .start = start_events},
     /* After those that stream, and before those that take long. */

@@ -44,7 +44,8 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
         return POP_ENOMEM;
     cli_key_options shared = {0};
     cli_add_keys(&shared, pop_scenario_key_at, take_entry, scenario->given);
-    memcpy(shared.options + shared.count, machine, sizeof machine);
+    if (!scenario->data_only)
+        memcpy(shared.options + shared.count, machine, sizeof machine);
     const char *operands[2] = {0};
     pop_status status = cli_parse(command, argc, argv, own, shared.options, operands, error);
     scenario->model_name = operands[0];

@@ -14,6 +14,7 @@ typedef struct {
     unsigned isa, device;
     uint64_t device_number;
     bool seed_given, time_phases;
+    bool data_only; /**< set before parsing: there is no run, so no seed, threads or device */
     pop_scenario *given;
     pop_model *model;
 } cli_scenario;

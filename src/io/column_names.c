@@ -28,8 +28,7 @@ static const struct {
     {{"u", "v"}, POP_NAMES_WEAK},
 };
 
-/* "FromNodeId", "from_node" and "From" are one name. */
-static bool is_called(pop_field field, const char *name) {
+bool pop_column_is_called(pop_field field, const char *name) {
     char plain[32];
     size_t length = 0, name_length = strlen(name);
     if (field.length >= sizeof plain)
@@ -52,7 +51,7 @@ pop_names_found pop_column_names_find(const pop_records *records, size_t ends[2]
         size_t columns[2] = {0}, matches[2] = {0};
         for (size_t i = 0; i < records->count; i++)
             for (int end = 0; end < 2; end++)
-                if (is_called(records->fields[i], pairs[pair].names[end])) {
+                if (pop_column_is_called(records->fields[i], pairs[pair].names[end])) {
                     columns[end] = i;
                     matches[end]++;
                 }

@@ -11,6 +11,9 @@ typedef enum {
     POP_NAMES_SEVERAL /**< more than one way to choose the two columns */
 } pop_names_found;
 
+/** "FromNodeId", "from_node" and "From" are all called "from". */
+bool pop_column_is_called(pop_field field, const char *name);
+
 /** Looks for a known pair of names in the current record, and gives their columns from 0. */
 pop_names_found pop_column_names_find(const pop_records *records, size_t ends[2]);
 

@@ -71,19 +71,13 @@ static pop_status try_comment(const search *s, pop_field comment, bool *named) {
         return status;
     pop_names_found found = s->records->count == width ? find_names(s) : POP_NAMES_NONE;
     *named = found == POP_NAMES_WEAK || found == POP_NAMES_STRONG;
+    if (*named)
+        s->columns->comment = comment;
     return pop_records_return(s->records, first, s->error);
 }
 
 static bool is_word(pop_field field) {
     return field.length && !pop_field_is_number(field);
-}
-
-static bool is_missing_value(pop_field field) {
-    static const char *const spellings[] = {"NA", "N/A", "NaN", "null", "None", "inf", "-", "."};
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
-        if (field.length == strlen(spellings[i]) && pop_field_starts_with(field, spellings[i]))
-            return true;
-    return false;
 }
 
 /* "time,who,whom" above "20,Ann,Bo" gives itself away by the column that holds no ids. */
@@ -93,7 +87,7 @@ static pop_status look_below(const search *s) {
     uint64_t words = 0;
     for (size_t i = 0; i < records->count && i < 64; i++)
         if (i != s->columns->ends[0] && i != s->columns->ends[1] && is_word(records->fields[i]) &&
-            !is_missing_value(records->fields[i]))
+            !pop_field_is_missing(records->fields[i]) && !pop_field_is(records->fields[i], "inf"))
             words |= UINT64_C(1) << i;
     if (!words || pop_records_numbers(records))
         return POP_OK;
@@ -119,26 +113,53 @@ static pop_status take_only_two(const search *s) {
     return POP_OK;
 }
 
+/* ",0,1" above "0,5,6" is pandas' header and index. */
+static pop_status find_index(const search *s, bool *indexed) {
+    pop_records *records = s->records;
+    pop_records_place first = pop_records_here(records);
+    if (records->fields[0].length || !pop_records_count_up(records, 1))
+        return POP_OK;
+    size_t width = records->count;
+    pop_status status = pop_records_next(records, s->error);
+    *indexed = width > 2 && pop_records_field(records, 0).length;
+    return status ? status : pop_records_return(records, first, s->error);
+}
+
+static void judge_first_line(const search *s) {
+    const pop_records *records = s->records;
+    if (is_word(pop_records_field(records, s->columns->ends[0])) &&
+        is_word(pop_records_field(records, s->columns->ends[1])) && !pop_records_numbers(records) &&
+        !pop_field_starts_with(records->note, "{"))
+        s->columns->first_line = POP_FIRST_WORDS;
+    else if (records->line == 1 && records->separator != ' ' && pop_records_count_up(records, 0))
+        s->columns->first_line = POP_FIRST_COUNTING;
+}
+
 static pop_status find_without_names(const search *s, pop_field comment) {
     const pop_records *records = s->records;
     pop_edge_columns *columns = s->columns;
     pop_field absent = s->chosen[columns->ends[0] != SIZE_MAX];
-    bool named = false;
+    bool named = false, indexed = false;
     pop_status status = comment.length ? try_comment(s, comment, &named) : POP_OK;
     if (status == POP_OK && !named && s->by_name)
         return pop_records_fail(records, s->error, "no column is called \"%.*s\" in \"%.*s\"",
                                 POP_FIELD_SHOWN(absent), POP_FIELD_SHOWN(records->source));
-    if (status == POP_OK && !named && !s->has_choice)
-        status = take_only_two(s);
-    if (status != POP_OK || named || !is_word(pop_records_field(records, columns->ends[0])) ||
-        !is_word(pop_records_field(records, columns->ends[1])))
+    if (status || named || (status = find_index(s, &indexed)))
         return status;
-    columns->first_line = POP_FIRST_WORDS;
-    return look_below(s);
+    if (!s->has_choice && (status = take_only_two(s)))
+        return status;
+    if (indexed) {
+        columns->first_line = POP_FIRST_HEADER;
+        columns->only_ends = false;
+        return POP_OK;
+    }
+    judge_first_line(s);
+    return columns->first_line == POP_FIRST_WORDS ? look_below(s) : POP_OK;
 }
 
-pop_status pop_edge_columns_find(pop_records *records, const char *chosen,
+pop_status pop_edge_columns_find(pop_records *records, const pop_network_options *options,
                                  pop_edge_columns *columns, pop_error *error) {
+    const char *chosen = options->columns;
     *columns = (pop_edge_columns){.first_line = POP_FIRST_EDGE, .widest = SIZE_MAX};
     search s = {.records = records, .columns = columns, .error = error};
     pop_status status = chosen ? parse_choice(&s, chosen) : POP_OK;
@@ -158,6 +179,9 @@ pop_status pop_edge_columns_find(pop_records *records, const char *chosen,
         if (!s.has_choice || s.by_name)
             columns->widest = records->count;
     }
+    if (options->header)
+        columns->first_line =
+            pop_field_is(pop_field_of(options->header), "yes") ? POP_FIRST_HEADER : POP_FIRST_EDGE;
     if (status == POP_OK && columns->ends[0] == columns->ends[1])
         return pop_records_fail(records, error, "--columns names column %zu twice",
                                 columns->ends[0] + 1);

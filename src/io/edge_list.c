@@ -1,29 +1,23 @@
-#include "io/edge_list.h"
-
+/* Reads the rows of an edge list. */
 #include "base/error.h"
 #include "io/column_names.h"
-#include "io/edge_columns.h"
+#include "io/first_line.h"
+#include "io/plain_edges.h"
+#include "io/python_dict.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { EDGES_SEARCHED_FOR_HEADER = 32 };
 
 typedef struct {
+    pop_draft *draft;
     pop_records *records;
     pop_edge_columns columns;
     pop_node_ids *ids;
     pop_network *network;
-    size_t capacity;
+    bool undecided; /* the first line may be an edge, and has row 0 of the cells meanwhile */
     pop_error *error;
 } reader;
-
-static bool grow_ends(uint32_t **ends, size_t capacity) {
-    uint32_t *larger = reallocarray(*ends, capacity, sizeof *larger);
-    if (larger)
-        *ends = larger;
-    return larger;
-}
 
 static bool is_title(const reader *in) {
     return !in->network->edge_count && in->columns.first_line == POP_FIRST_EDGE &&
@@ -54,34 +48,35 @@ static pop_status check_row(const reader *in, pop_field source, pop_field target
     return POP_OK;
 }
 
-static pop_status add_edge(reader *in) {
-    pop_network *network = in->network;
+static pop_status add_cells(const reader *in, uint32_t row) {
+    const pop_records *records = in->records;
+    pop_cells *cells = &in->draft->edge_cells;
+    for (size_t i = 0; records->count > 2 && i < records->count && !cells->state; i++)
+        if (i != in->columns.ends[0] && i != in->columns.ends[1] && records->fields[i].length)
+            pop_cells_put(cells, pop_cells_at(cells, i), row, records->fields[i]);
+    if (records->note.length && *records->note.text == '{' &&
+        !pop_python_dict_read(records->note, cells, row))
+        return pop_records_fail(records, in->error, "cannot read the attributes %.*s",
+                                POP_FIELD_SHOWN(records->note));
+    return POP_OK;
+}
+
+static pop_status add_ends(const reader *in) {
     pop_field source = pop_records_field(in->records, in->columns.ends[0]);
     pop_field target = pop_records_field(in->records, in->columns.ends[1]);
     pop_status status = check_row(in, source, target);
-    if (status != POP_OK)
-        return status;
-    uint32_t e = network->edge_count;
-    if (e == INT32_MAX)
-        return pop_records_fail(in->records, in->error, "a file may list at most %d edges",
-                                INT32_MAX);
-    if (e == in->capacity) {
-        in->capacity = in->capacity * 2 + 1024;
-        if (!pop_node_ids_flush(in->ids) || !grow_ends(&network->sources, in->capacity) ||
-            !grow_ends(&network->targets, in->capacity))
-            return pop_error_no_memory(in->error);
-    }
-    if (!pop_node_ids_add(in->ids, source, &network->sources[e]) ||
-        !pop_node_ids_add(in->ids, target, &network->targets[e]))
-        return pop_error_no_memory(in->error);
-    network->edge_count++;
-    return POP_OK;
+    return status ? status : pop_draft_add_edge(in->draft, source, target, false);
+}
+
+static pop_status add_edge(const reader *in) {
+    pop_status status = add_ends(in);
+    return status ? status : add_cells(in, in->network->edge_count - 1 + in->undecided);
 }
 
 /* Lines above a header are notes of some kind, and were about to pass for edges. */
 static pop_status refuse_late_header(const reader *in) {
     size_t ends[2];
-    if (in->columns.first_line == POP_FIRST_HEADER ||
+    if (in->columns.first_line == POP_FIRST_HEADER || in->draft->options->header ||
         in->network->edge_count >= EDGES_SEARCHED_FOR_HEADER ||
         pop_column_names_find(in->records, ends) != POP_NAMES_STRONG)
         return POP_OK;
@@ -96,29 +91,23 @@ static pop_status flush_ids(const reader *in) {
 }
 
 /* Files that were joined repeat their header; `repeats` counts such lines. */
-static pop_status add_later_edges(reader *in, uint64_t *repeats) {
+static pop_status add_later_edges(const reader *in, uint64_t *repeats) {
     pop_records *records = in->records;
-    pop_field header = in->columns.first_line == POP_FIRST_EDGE ? (pop_field){0} : records->source;
+    pop_first_line first = in->columns.first_line;
+    bool may_repeat = first != POP_FIRST_EDGE && pop_records_numbers(records) < 2;
+    pop_field header = may_repeat ? records->source : (pop_field){0};
+    bool may_be_plain = in->columns.ends[0] == 0 && in->columns.ends[1] == 1;
     pop_status status;
     while ((status = pop_records_next(records, in->error)) == POP_OK && records->count) {
         if (pop_field_equals(records->source, header))
             ++*repeats;
         else if ((status = refuse_late_header(in)) != POP_OK || (status = add_edge(in)) != POP_OK)
             break;
+        if (may_be_plain && in->network->edge_count == EDGES_SEARCHED_FOR_HEADER &&
+            (status = pop_plain_edges_read(in->draft)) != POP_OK)
+            break;
     }
     return status == POP_OK ? flush_ids(in) : status;
-}
-
-/* Whether an id is `name`, or `name` with another number at its end. */
-static bool has_id_like(const pop_node_ids *ids, pop_field name) {
-    size_t stem = name.length;
-    while (stem && pop_is_digit(name.text[stem - 1]))
-        stem--;
-    for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
-        if (strncmp(id, name.text, stem) == 0 &&
-            (stem < name.length ? pop_is_digit(id[stem]) : !id[stem]))
-            return true;
-    return false;
 }
 
 static void move_last_to_front(uint32_t *ends, size_t count) {
@@ -129,32 +118,31 @@ static void move_last_to_front(uint32_t *ends, size_t count) {
 
 /* The first line is the current record again, now that every other id is known. */
 static pop_status settle_first_line(reader *in, uint64_t repeats) {
-    const pop_records *records = in->records;
     pop_network *network = in->network;
-    pop_field source = pop_records_field(records, in->columns.ends[0]);
-    pop_field target = pop_records_field(records, in->columns.ends[1]);
-    bool like_ids = has_id_like(in->ids, source) || has_id_like(in->ids, target);
-    if (in->columns.first_line == POP_FIRST_WEAK_NAMES) {
-        if (!like_ids)
-            return POP_OK;
-        if (in->columns.widest != SIZE_MAX && pop_records_filled(records) > 2)
-            return pop_edge_columns_ask(records, in->error);
-    } else if (network->edge_count && !in->ids->word_count) {
-        return POP_OK;
-    } else if (!like_ids && in->ids->word_count * (size_t)2 < pop_node_ids_count(in->ids)) {
-        return pop_records_fail(records, in->error,
-                                "\"%.*s\" may be a header or an edge, since most ids but not all "
-                                "are numbers; give a header's names with --columns, or put the "
-                                "header source,target above an edge",
-                                POP_FIELD_SHOWN(records->source));
-    }
-    pop_status status = add_edge(in);
-    if (status != POP_OK || (status = flush_ids(in)) != POP_OK)
+    bool is_edge;
+    pop_status status = pop_first_line_settle(in->draft, &in->columns, &is_edge);
+    in->undecided = false;
+    in->columns.first_line = is_edge ? POP_FIRST_EDGE : POP_FIRST_HEADER;
+    if (!is_edge)
+        pop_cells_drop_first_row(&in->draft->edge_cells);
+    if (status || !is_edge || (status = add_ends(in)) || (status = flush_ids(in)))
         return status;
     move_last_to_front(network->sources, network->edge_count);
     move_last_to_front(network->targets, network->edge_count);
-    *(pop_field_equals(source, target) ? &network->self_loops : &network->duplicates) += repeats;
-    return POP_OK;
+    for (; repeats && !status; repeats--)
+        status = add_edge(in);
+    return status;
+}
+
+/* The first line is the current record. */
+static pop_status name_columns(const reader *in) {
+    pop_records *records = in->records;
+    pop_field comment = in->columns.comment;
+    pop_status status =
+        comment.length ? pop_records_split_comment(records, comment, in->error) : POP_OK;
+    if (comment.length || in->columns.first_line == POP_FIRST_HEADER)
+        pop_cells_take_header(&in->draft->edge_cells, records->fields, records->count);
+    return status;
 }
 
 /* In a network of hashtags, skipping comments would skip edges. */
@@ -168,22 +156,34 @@ static pop_status refuse_hashtags(const reader *in) {
     return POP_OK;
 }
 
-pop_status pop_edge_list_read(pop_records *records, const char *chosen, pop_node_ids *ids,
-                              pop_network *network, pop_error *error) {
-    reader in = {.records = records, .ids = ids, .network = network, .error = error};
-    pop_status status = pop_edge_columns_find(records, chosen, &in.columns, error);
-    pop_records_place first = pop_records_here(records);
-    pop_first_line first_line = in.columns.first_line;
+static pop_status read_rows(reader *in) {
+    pop_records_place first = pop_records_here(in->records);
+    pop_first_line first_line = in->columns.first_line;
     uint64_t repeats = 0;
-    if (status == POP_OK && records->count && first_line == POP_FIRST_EDGE)
-        status = add_edge(&in);
-    if (status == POP_OK)
-        status = add_later_edges(&in, &repeats);
-    if (status == POP_OK && (first_line == POP_FIRST_WORDS || first_line == POP_FIRST_WEAK_NAMES) &&
-        (status = pop_records_return(records, first, error)) == POP_OK)
-        status = settle_first_line(&in, repeats);
-    if (status == POP_OK && !network->edge_count)
-        return pop_error_set(error, POP_EINPUT, "%s %s; expected two node ids on each line",
+    in->undecided = first_line != POP_FIRST_EDGE && first_line != POP_FIRST_HEADER;
+    pop_status status = in->undecided                  ? add_cells(in, 0)
+                        : first_line == POP_FIRST_EDGE ? add_edge(in)
+                                                       : POP_OK;
+    if (status || (status = add_later_edges(in, &repeats)) ||
+        (status = pop_records_return(in->records, first, in->error)) ||
+        (in->undecided && (status = settle_first_line(in, repeats))))
+        return status;
+    return name_columns(in);
+}
+
+pop_status pop_edge_list_read(pop_draft *draft) {
+    pop_records *records = &draft->records;
+    reader in = {.draft = draft,
+                 .records = records,
+                 .ids = &draft->ids,
+                 .network = draft->network,
+                 .error = draft->error};
+    draft->edge_cells.semicolons = records->separator == ';';
+    pop_status status = pop_edge_columns_find(records, draft->options, &in.columns, in.error);
+    if (status || (records->count && (status = read_rows(&in))))
+        return status;
+    if (!in.network->edge_count)
+        return pop_error_set(in.error, POP_EINPUT, "%s %s; expected two node ids on each line",
                              records->path, records->size ? "has no edges" : "is empty");
-    return status == POP_OK ? refuse_hashtags(&in) : status;
+    return refuse_hashtags(&in);
 }

@@ -55,3 +55,40 @@ bool pop_field_starts_with(pop_field field, const char *prefix) {
     size_t length = strlen(prefix);
     return field.length >= length && strncasecmp(field.text, prefix, length) == 0;
 }
+
+bool pop_field_is(pop_field field, const char *word) {
+    return field.length == strlen(word) && pop_field_starts_with(field, word);
+}
+
+bool pop_field_is_missing(pop_field field) {
+    static const char *const spellings[] = {"NA",   "N/A",  "#N/A", "<NA>", "NaN",
+                                            "null", "None", "-",    "."};
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+        if (pop_field_is(field, spellings[i]))
+            return true;
+    return false;
+}
+
+bool pop_field_is_zero(pop_field number) {
+    while (take(&number, "+-0.,"))
+        continue;
+    return !number.length || take(&number, "eE");
+}
+
+uint64_t pop_field_count(pop_field field) {
+    uint64_t value = 0;
+    if (!field.length || field.length > 18)
+        return UINT64_MAX;
+    for (size_t i = 0; i < field.length; i++) {
+        if (!pop_is_digit(field.text[i]))
+            return UINT64_MAX;
+        value = value * 10 + (uint64_t)(field.text[i] - '0');
+    }
+    return value;
+}
+
+bool pop_may_group_thousands(const char *number) {
+    number += strspn(number, "+-");
+    size_t before = strcspn(number, ",");
+    return number[0] != '0' && before <= 3 && strlen(number + before) == 4;
+}

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 /** Borrowed text, with no terminator. */
@@ -21,6 +22,10 @@ static inline bool pop_is_blank(char c) {
 
 static inline bool pop_is_digit(char c) {
     return c >= '0' && c <= '9';
+}
+
+static inline pop_field pop_field_of(const char *text) {
+    return (pop_field){text, strlen(text)};
 }
 
 static inline pop_field pop_field_trim(const char *start, const char *end) {
@@ -54,5 +59,17 @@ bool pop_field_has_decimal_comma(pop_field field);
 bool pop_field_is_failed_formula(pop_field field);
 /** Whether it starts with `prefix`, in any case. */
 bool pop_field_starts_with(pop_field field, const char *prefix);
+/** Whether it is `word`, in any case. */
+bool pop_field_is(pop_field field, const char *word);
+/** Whether it is NA, NaN, null or another program's word for a missing number. */
+bool pop_field_is_missing(pop_field field);
+/** Whether a number has no digit but 0 before any exponent. */
+bool pop_field_is_zero(pop_field number);
+/** The value of up to 18 digits, or else UINT64_MAX. */
+uint64_t pop_field_count(pop_field field);
+
+/** Of a number with a decimal comma: "1,234" may be a fraction or a thousand and more; "0,234" and
+ *  "1,23" may not. */
+bool pop_may_group_thousands(const char *number);
 
 #endif

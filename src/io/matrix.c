@@ -19,13 +19,6 @@ typedef struct {
     pop_error *error;
 } reader;
 
-/* "1,234" may be a fraction or a thousand and more; "0,234" and "1,23" may not. */
-static bool may_group_thousands(const char *number) {
-    number += strspn(number, "+-");
-    size_t before = strcspn(number, ",");
-    return number[0] != '0' && before <= 3 && strlen(number + before) == 4;
-}
-
 static pop_status read_cell(reader *in, size_t column, float *cell) {
     const pop_records *records = &in->records;
     pop_field field = records->fields[column];
@@ -34,7 +27,7 @@ static pop_status read_cell(reader *in, size_t column, float *cell) {
         memcpy(number, field.text, field.length);
     in->point |= strchr(number, '.') != NULL;
     if (*number && pop_field_has_decimal_comma(field)) {
-        if (records->separator != ';' && !in->comma && may_group_thousands(number))
+        if (records->separator != ';' && !in->comma && pop_may_group_thousands(number))
             return pop_records_fail(records, in->error,
                                     "the comma in \"%s\" may mark decimals or thousands; "
                                     "write a decimal point, and no thousands separator",
@@ -56,18 +49,6 @@ static pop_status read_cell(reader *in, size_t column, float *cell) {
     return POP_OK;
 }
 
-/* pandas names columns 0, 1, 2 and so on when they have no names. */
-static bool counts_from_zero(const pop_records *records) {
-    for (size_t i = 0; i < records->count; i++) {
-        char index[24];
-        size_t length = (size_t)snprintf(index, sizeof index, "%zu", i);
-        if (records->fields[i].length != length ||
-            !pop_field_starts_with(records->fields[i], index))
-            return false;
-    }
-    return records->count > 1;
-}
-
 static bool starts_with_number(const pop_records *records) {
     pop_field first = pop_records_field(records, 0);
     return pop_field_is_number(first) || pop_field_has_decimal_comma(first);
@@ -87,7 +68,8 @@ static pop_status skip_header(reader *in) {
         return status;
     size_t width = records->count, numbers = pop_records_numbers(records), below = 0;
     bool corner = !starts_with_number(records), empty_corner = !records->fields[0].length;
-    bool named = width - numbers > corner || counts_from_zero(records);
+    bool named =
+        width - numbers > corner || (records->count > 1 && pop_records_count_up(records, 0));
     while ((status = pop_records_next(records, in->error)) == POP_OK && records->count)
         if (below++ == 0)
             named |= corner && starts_with_number(records);

@@ -124,9 +124,7 @@ bool pop_node_ids_add(pop_node_ids *ids, pop_field id, uint32_t *ticket) {
     if (value >= ids->small_limit)
         return enqueue(ids, id, ticket);
     *ticket = (uint32_t)value;
-    ids->small[value / 64] |= UINT64_C(1) << value % 64;
-    if (value >= ids->small_end)
-        ids->small_end = *ticket + 1;
+    pop_node_ids_add_small(ids, *ticket);
     return true;
 }
 

@@ -51,6 +51,13 @@ void pop_node_ids_free(pop_node_ids *ids);
 bool pop_node_ids_add(pop_node_ids *ids, pop_field id, uint32_t *ticket);
 bool pop_node_ids_flush(pop_node_ids *ids);
 
+/** For a number below `small_limit`, which is its own ticket. */
+static inline void pop_node_ids_add_small(pop_node_ids *ids, uint32_t number) {
+    ids->small[number / 64] |= UINT64_C(1) << number % 64;
+    if (number >= ids->small_end)
+        ids->small_end = number + 1;
+}
+
 size_t pop_node_ids_count(const pop_node_ids *ids);
 
 /** Walks the hashed ids: pass NULL for the first. Returns NULL after the last. */

@@ -1,6 +1,7 @@
 #include "io/records.h"
 
 #include "base/error.h"
+#include "io/input_limits.h"
 #include "io/lines.h"
 #include "io/text_file.h"
 
@@ -108,7 +109,7 @@ static pop_status split_quoted(pop_records *records, pop_field content, pop_erro
                                           "write a quote inside one as \"\"");
         if (records->row_ended)
             break;
-        if (!*records->next.at)
+        if (!*records->next.at || records->next.at - records->source.text > POP_LONGEST_LINE)
             return pop_records_fail(records, error, "a quote is never closed");
         pop_line line = pop_line_at(records->next.at);
         records->next = (pop_records_place){line.next, records->next.line + 1};
@@ -153,6 +154,13 @@ static char separator_of(const pop_records *records, const pop_line *line) {
     return '\t';
 }
 
+pop_status pop_records_check_length(const pop_records *records, size_t length, pop_error *error) {
+    return length <= POP_LONGEST_LINE
+               ? POP_OK
+               : pop_records_fail(records, error, "a line may be at most %d MiB long",
+                                  POP_LONGEST_LINE >> 20);
+}
+
 pop_status pop_records_next(pop_records *records, pop_error *error) {
     records->count = 0;
     while (!records->count && *records->next.at) {
@@ -160,12 +168,17 @@ pop_status pop_records_next(pop_records *records, pop_error *error) {
         records->source = line.content;
         records->line = records->next.line++;
         records->next.at = line.next;
+        if (pop_records_check_length(records, line.content.length, error))
+            return POP_EINPUT;
         if (!line.numeric && pop_line_is_comment(&line)) {
             note_comment(records, line.content);
             continue;
         }
         if (!line.numeric)
             pop_line_drop_notes(&line, records->separator);
+        const char *end = records->source.text + records->source.length,
+                   *cut = line.content.text + line.content.length;
+        records->note = pop_field_trim(cut + (cut < end), end);
         if (split(records, line.content, separator_of(records, &line))) {
             pop_status status = split_quoted(records, line.content, error);
             if (status != POP_OK)
@@ -209,6 +222,13 @@ size_t pop_records_numbers(const pop_records *records) {
         count += pop_field_is_number(records->fields[i]) ||
                  pop_field_has_decimal_comma(records->fields[i]);
     return count;
+}
+
+bool pop_records_count_up(const pop_records *records, size_t first) {
+    for (size_t i = first; i < records->count; i++)
+        if (pop_field_count(records->fields[i]) != i - first)
+            return false;
+    return true;
 }
 
 pop_status pop_records_fail(const pop_records *records, pop_error *error, const char *format, ...) {

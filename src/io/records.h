@@ -25,6 +25,7 @@ typedef struct {
     size_t count;      /**< up to the last field that is not empty; 0 at the end of the file */
     size_t line;       /**< where it starts, from 1 */
     pop_field source;  /**< that line as it was written */
+    pop_field note;    /**< what pop_line_drop_notes cut off its end, trimmed */
 
     pop_field comment;   /**< the last comment passed that says anything, without its marker */
     size_t hashtag_line; /**< the first comment with a word joined to its marker, or 0 */
@@ -57,6 +58,12 @@ static inline pop_field pop_records_field(const pop_records *records, size_t col
 /** How many fields of the current record are not empty, and how many are numbers. */
 size_t pop_records_filled(const pop_records *records);
 size_t pop_records_numbers(const pop_records *records);
+
+/** Whether the fields from `first` on are 0, 1, 2 and so on, as pandas heads unnamed columns. */
+bool pop_records_count_up(const pop_records *records, size_t first);
+
+/** Refuses a line of more than POP_LONGEST_LINE bytes, as pop_records_next does. */
+pop_status pop_records_check_length(const pop_records *records, size_t length, pop_error *error);
 
 /** Fails with POP_EINPUT and a message that starts with the file and the current line. */
 pop_status pop_records_fail(const pop_records *records, pop_error *error, const char *format, ...)

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "engine/model.h"
 
+#include <populace/inputs.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,7 @@ pop_status pop_scenario_create(pop_scenario **scenario, pop_error *error) {
 void pop_scenario_free(pop_scenario *scenario) {
     if (!scenario)
         return;
+    pop_inputs_free(scenario->inputs);
     for (size_t i = 0; i < scenario->item_count; i++) {
         pop_scenario_item *item = scenario->items[i];
         if (item->kept)
@@ -168,13 +171,14 @@ static pop_status run_stage(pop_scenario *scenario, bool reading, pop_error *err
             if (scenario->items[i]->rule == rule)
                 status = stage(scenario, scenario->items[i], error);
     }
-    return status;
+    return status ? status : pop_scenario_match(scenario, reading, error);
 }
 
 static pop_status check_needs(const pop_scenario *scenario, pop_error *error) {
     for (size_t i = 0; i < scenario->item_count; i++) {
         const pop_scenario_rule *rule = scenario->items[i]->rule;
-        if (rule->needs && !pop_scenario_value(scenario, rule->needs))
+        if (rule->needs && !pop_scenario_value(scenario, rule->needs) &&
+            !(scenario->network_is_read && strcmp(rule->needs, "network") == 0))
             return pop_error_set(error, POP_EINPUT, "--%s needs --%s %s", rule->key.name,
                                  rule->needs, find_rule(rule->needs, NULL)->key.form);
     }

@@ -40,6 +40,9 @@ struct pop_scenario {
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
     const struct pop_checkpoint *checkpoint; /**< to start from, or NULL */
+    struct pop_inputs *inputs; /**< its network and tables of agents, matched to the model */
+    const char *network_name;  /**< what messages call the network, or NULL */
+    bool network_is_read;      /**< by the caller, with the keys that need `network` */
     char *report;
 };
 
@@ -73,7 +76,13 @@ pop_status pop_scenario_resume(const pop_scenario *scenario, const pop_options *
 
 /* ---- scenario_network.c ---- */
 
-pop_scenario_stage pop_scenario_read_network;
+pop_scenario_stage pop_scenario_read_network, pop_scenario_read_agents;
 void pop_scenario_release_network(void *kept);
+void pop_scenario_release_agents(void *kept);
+pop_network_options pop_scenario_network_options(const pop_scenario *scenario);
+
+/** Ends each stage: checks the lanes that are named or, with data, joins `data.network` and the
+ *  tables, and fills the lanes. */
+pop_status pop_scenario_match(pop_scenario *scenario, bool with_data, pop_error *error);
 
 #endif

@@ -4,8 +4,9 @@
 
 #include <populace/network.h>
 
-/** Drops and counts self-loops and repeated pairs, keeping the order of the rest, and allocates
- *  `mutual`. Linear in nodes and edges, whatever the degrees. Fails if memory runs out. */
+/** Drops and counts self-loops and repeated pairs, keeping the order of the rest. `mutual`, which
+ * may be NULL, says which were listed as undirected, and is replaced. With edge attributes it also
+ * makes `listings`. Linear in nodes and edges, whatever the degrees. Fails if memory runs out. */
 bool pop_network_simplify(pop_network *network);
 
 #endif

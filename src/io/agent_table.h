@@ -1,0 +1,9 @@
+#ifndef POP_IO_AGENT_TABLE_H
+#define POP_IO_AGENT_TABLE_H
+
+#include <stdbool.h>
+
+/** Whether a regular file is more likely a table of agents than an edge list. */
+bool pop_agent_table_recognise(const char *path);
+
+#endif
