@@ -14,6 +14,11 @@ target_link_libraries(populace_app PRIVATE populace_internal)
 file(REAL_PATH "${websockets_LIBRARY}" websockets_file)
 cmake_path(GET websockets_file FILENAME websockets_name)
 target_compile_definitions(populace_app PRIVATE POP_WEBSOCKETS_LIBRARY="${websockets_name}")
+# A wheel carries only the libraries that are linked.
+if(SKBUILD)
+  target_compile_definitions(populace_app PRIVATE POP_WEBSOCKETS_LINKED)
+  target_link_libraries(populace_app INTERFACE ${app_libraries})
+endif()
 
 # For a target that has the engine's objects.
 function(link_app target)

@@ -35,7 +35,8 @@ target_link_libraries(python_engine PRIVATE populace_internal Python::Module ${C
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
 add_library(python_native MODULE "${CMAKE_CURRENT_BINARY_DIR}/empty.c")
 target_link_options(python_native PRIVATE LINKER:--no-as-needed)
-target_link_libraries(python_native PRIVATE python_engine ${library_dependencies} ${app_libraries})
+target_link_libraries(python_native PRIVATE python_engine ${library_dependencies}
+                      "$<$<BOOL:${SKBUILD}>:${app_libraries}>")
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/populace")
 set_target_properties(python_engine PROPERTIES OUTPUT_NAME populace_python

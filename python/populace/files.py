@@ -64,8 +64,10 @@ def _write_csv(key: str, value: Any, path: Path) -> None:
         frame = pd.DataFrame(value)
         if frame.index.names != [None]:
             frame = frame.reset_index()
-        elif frame.index.dtype.kind not in "iu":
-            frame = frame.reset_index(names="id")
+        elif isinstance(value, pd.Series) or frame.index.dtype.kind not in "iu":
+            # A frame's plain numbers are only what is left of its row numbers.
+            clock = "date" if frame.index.dtype.kind == "M" else "tick"
+            frame = frame.reset_index(names=clock if key in ("series", "observed") else "id")
         has_header = not isinstance(frame.columns, pd.RangeIndex)
     elif (cells := np.asarray(value)).ndim in (1, 2) and cells.dtype.kind in "biuf":
         frame, has_header = pd.DataFrame(np.atleast_2d(cells)), False

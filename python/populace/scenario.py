@@ -73,6 +73,9 @@ def entries(model: Model, keywords: Mapping[str, object], folder: Folder) -> Ite
             yield from (("set", text) for text in _settings(model, name, value))
         elif name == "set" and isinstance(value, Mapping):
             yield from (("set", text) for id in value for text in _settings(model, id, value[id]))
+        elif name == "agent_table" and isinstance(value, Mapping):
+            for population, table in value.items():
+                yield from entries(model, {name: table, "population": population}, folder)
         else:
             yield from ((decode(KEYS[name].name), t) for t in texts(KEYS[name], value, folder))
 

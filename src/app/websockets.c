@@ -8,6 +8,12 @@
 
 pop_websockets pop_lws;
 
+#ifdef POP_WEBSOCKETS_LINKED
+static void load(void) {
+#define LINK(name) pop_lws.name = lws_##name;
+    POP_WEBSOCKETS_FUNCTIONS(LINK)
+}
+#else
 static void load(void) {
     void *library = dlopen(POP_WEBSOCKETS_LIBRARY, RTLD_NOW | RTLD_LOCAL);
     if (!library)
@@ -19,6 +25,7 @@ static void load(void) {
     if (whole)
         pop_lws = found;
 }
+#endif
 
 pop_status pop_websockets_load(pop_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;

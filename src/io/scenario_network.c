@@ -15,12 +15,27 @@ pop_network_options pop_scenario_network_options(const pop_scenario *scenario) {
                                  .direction = pop_scenario_value(scenario, "direction")};
 }
 
-pop_status pop_scenario_give_network(pop_scenario *scenario, const pop_network *network,
-                                     pop_error *error) {
+static pop_status take_network(pop_scenario *scenario, const pop_network *network, const char *name,
+                               pop_error *error) {
     if (scenario->data.network || scenario->state != POP_SCENARIO_UNREAD)
         return pop_error_set(error, POP_EINPUT, "a scenario takes one network, before it is read");
+    if (!network->node_count)
+        return pop_error_set(error, POP_EINPUT, "%s has no nodes", name);
     scenario->data.network = network;
-    return POP_OK;
+    if (scenario->network_is_read)
+        return POP_OK;
+    return pop_scenario_note(scenario, error, "%s: read %s and %s; dropped %s and %s", name,
+                             pop_count_format(network->node_count, "node").text,
+                             pop_count_format(pop_network_starting_edges(network),
+                                              network->directed ? "directed edge" : "edge")
+                                 .text,
+                             pop_count_format(network->self_loops, "self-loop").text,
+                             pop_count_format(network->duplicates, "duplicate").text);
+}
+
+pop_status pop_scenario_give_network(pop_scenario *scenario, const pop_network *network,
+                                     pop_error *error) {
+    return take_network(scenario, network, "the network", error);
 }
 
 static pop_status note_lines(pop_scenario *scenario, const char *file, const char *lines,
@@ -39,17 +54,10 @@ pop_status pop_scenario_read_network(pop_scenario *scenario, pop_scenario_item *
     pop_network_options options = pop_scenario_network_options(scenario);
     pop_network *network;
     pop_status status = pop_network_read(item->text, &options, &network, error);
-    if (status || (status = pop_scenario_give_network(scenario, item->kept = network, error)))
+    if (status || (status = take_network(scenario, item->kept = network, item->text, error)))
         return status;
     scenario->network_name = item->text;
-    status = pop_scenario_note(scenario, error, "%s: read %s and %s; dropped %s and %s", item->text,
-                               pop_count_format(network->node_count, "node").text,
-                               pop_count_format(pop_network_starting_edges(network),
-                                                network->directed ? "directed edge" : "edge")
-                                   .text,
-                               pop_count_format(network->self_loops, "self-loop").text,
-                               pop_count_format(network->duplicates, "duplicate").text);
-    return status ? status : note_lines(scenario, item->text, network->remarks, error);
+    return note_lines(scenario, item->text, network->remarks, error);
 }
 
 void pop_scenario_release_network(void *kept) {

@@ -103,3 +103,15 @@ def test_a_frame_of_agents_and_parquet():
     for frame in (sim.run(3), sim.agents(), sim.contacts.to_frame()):
         pd.testing.assert_frame_equal(pd.read_parquet(io.BytesIO(frame.to_parquet())), frame)
     assert sim.agents().group.to_dict() == people.group.to_dict()
+
+
+def test_a_frame_for_each_population():
+    tables = {"sheep": pd.DataFrame({"energy": [1.5, 2.5]}), "wolf": pd.DataFrame({"energy": [7]})}
+    sim = populace.Simulation("predator_prey", agent_table=tables)
+    assert (sim.sheep.energy.tolist(), sim.wolf.energy.tolist()) == ([1.5, 2.5], [7])
+
+
+def test_a_series_joins_a_graph_by_its_index():
+    groups = pd.Series({2: "a", 1: "b", 0: "c"}, name="group")
+    sim = populace.Simulation("contact_seir", network=nx.path_graph(3), agent_table=groups)
+    assert sim.agents().group.to_dict() == groups.to_dict()

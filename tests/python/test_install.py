@@ -13,12 +13,18 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 MAIN_JOB = ["--set", "num_agents=1e6", "--set", "initial_outbreak_size=1e4", "--steps", "300"]
 SCRIPT = """
-import json, pathlib, populace
+import json, pathlib, populace, urllib.request
 sim = populace.Simulation("virus_network", num_agents=1e6, initial_outbreak_size=1e4)
 sim.run(300)
 own = populace.Simulation("flu.c")
 own.step(5)
+with populace.app("sir", open=False) as app:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    page = direct.open(app.url).read().decode()
+    loaded = pathlib.Path("/proc/self/maps").read_text().split()
 print(json.dumps({
+    "page": page,
+    "websockets": next(path for path in loaded if "libwebsockets" in path),
     "package": populace.__file__,
     "main": sim.state_hash,
     "own": own.state_hash,
@@ -48,16 +54,19 @@ def check_installed(folder, requirement, hash_of):
     found = json.loads(run(folder, bin / "python", "-c", SCRIPT))
     assert found["package"].startswith(str(folder))
     assert found["header"]
+    assert "app.js" in found["page"]
     assert found["main"] == hash_of("virus_network", *MAIN_JOB)
     assert found["own"] == found["swept"] == hash_of(folder / "flu.c", "--steps", 5)
     for words, key in ((["virus_network", *MAIN_JOB], "main"), (["flu.c", "--steps", "5"], "own")):
         output = run(folder, bin / "populace", "run", *words, "--json")
         assert json.loads(output)["state_hash"] == found[key]
-    return Path(found["package"]).parent
+    return found
 
 
 def test_the_wheel_is_self_contained(tmp_path, hash_of):
-    package = check_installed(tmp_path, os.environ["POPULACE_WHEEL"], hash_of)
+    found = check_installed(tmp_path, os.environ["POPULACE_WHEEL"], hash_of)
+    assert found["websockets"].startswith(str(tmp_path))
+    package = Path(found["package"]).parent
     for file in ("_native.abi3.so", "bin/populace"):
         loaded = re.findall(r"(\S+) => (\S+)", run(tmp_path, "ldd", package / file))
         outside = {name.split(".")[0] for name, path in loaded if str(tmp_path) not in path}
