@@ -13,8 +13,9 @@ static const struct {
     bool (*recognise)(const char *path);
     cli_describer *describe;
 } kinds[] = {
-    {"network", NULL, cli_inspect_network},
-    {"agents", NULL, cli_inspect_agents},
+    {"network", NULL, cli_inspect_network},        {"agents", NULL, cli_inspect_agents},
+    {"contacts", NULL, cli_inspect_contacts},      {"raster", cli_is_raster, cli_inspect_raster},
+    {"series", cli_is_series, cli_inspect_series},
 };
 
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
@@ -59,7 +60,17 @@ static pop_status print(const cli_inspection *inspection, bool json, pop_error *
     return POP_OK;
 }
 
-static cli_describer *choose_describer(const char *path, unsigned chosen) {
+static cli_describer *choose_describer(const cli_inspection *inspection, unsigned chosen) {
+    const char *path = inspection->path;
+    const pop_scenario_entry *entry;
+    for (size_t i = 0;
+         chosen == KIND_COUNT && (entry = pop_scenario_entry_at(inspection->scenario, i)); i++)
+        if (strncmp(entry->key->name, "contacts-", strlen("contacts-")) == 0)
+            return cli_inspect_contacts;
+        else if (strcmp(entry->key->name, "columns") == 0)
+            return cli_inspect_network;
+    if (chosen == KIND_COUNT && inspection->point)
+        return cli_inspect_raster;
     for (unsigned kind = 0; kind < KIND_COUNT; kind++)
         if (chosen < KIND_COUNT ? kind == chosen
                                 : kinds[kind].recognise && kinds[kind].recognise(path))
@@ -68,7 +79,7 @@ static cli_describer *choose_describer(const char *path, unsigned chosen) {
 }
 
 static pop_status describe(cli_inspection *inspection, unsigned chosen, pop_error *error) {
-    pop_status status = choose_describer(inspection->path, chosen)(inspection, error);
+    pop_status status = choose_describer(inspection, chosen)(inspection, error);
     if (status || !inspection->model ||
         (status = pop_scenario_bind(inspection->scenario, inspection->model, error)) ||
         (status = pop_scenario_read(inspection->scenario, error)))
@@ -78,7 +89,7 @@ static pop_status describe(cli_inspection *inspection, unsigned chosen, pop_erro
 }
 
 static pop_status inspect(const cli_command *command, int argc, char **argv, pop_error *error) {
-    const char *names[KIND_COUNT + 1] = {0}, *model_name = NULL;
+    const char *names[KIND_COUNT + 1] = {0}, *model_name = NULL, *point = NULL;
     char help[200] = "what it is, if that is not plain:";
     for (unsigned kind = 0; kind < KIND_COUNT; kind++)
         snprintf(strchr(help, '\0'), sizeof help - strlen(help), "%s %s", kind ? "," : "",
@@ -88,6 +99,7 @@ static pop_status inspect(const cli_command *command, int argc, char **argv, pop
     const cli_option options[] = {
         CLI_CHOICE("--as", "KIND", help, &chosen, names),
         CLI_TEXT("--model", "MODEL", "also say what this model's lanes would get", &model_name),
+        CLI_TEXT("--at", "X,Y", "also read a raster at this point of the map", &point),
         CLI_FLAG("--json", "print a JSON object", &json),
         {0}};
     cli_scenario given = {.data_only = true};
@@ -97,6 +109,7 @@ static pop_status inspect(const cli_command *command, int argc, char **argv, pop
     cli_inspection inspection = {.path = given.model_name,
                                  .scenario = given.given,
                                  .model = given.model,
+                                 .point = point,
                                  .facts = json_object(),
                                  .rows = json_array(),
                                  .notes = json_array()};
@@ -116,7 +129,7 @@ const cli_command cli_inspect = {
     .operand = "FILE",
     .summary = "Say what a data file holds, and what a model would get from it",
     .examples = "  populace inspect contacts.graphml\n"
-                "  populace inspect timed_contacts.dat --columns 2,3 --json\n"
+                "  populace inspect timed_contacts.dat --contacts-tick 1h --json\n"
                 "  populace inspect contacts.csv --agent-table people.csv --model virus_network\n",
     .run = inspect,
 };

@@ -12,6 +12,7 @@ typedef struct {
      *  this, and `inspect` then reads it and reports what went where. */
     pop_scenario *scenario;
     const pop_model *model; /**< or NULL */
+    const char *point;      /**< of --at, or NULL */
     void *kept;             /**< data that the scenario borrows, for `release` */
     void (*release)(void *kept);
     json_t *facts, *rows, *notes; /**< private */
@@ -37,5 +38,11 @@ cli_describer cli_inspect_either;
 /** The facts of a network that has been read, and how the tables of --agent-table join it. */
 pop_status cli_inspection_add_network(cli_inspection *inspection, const pop_network *network,
                                       pop_error *error);
+
+/* ---- inspect_data.c ---- */
+
+cli_describer cli_inspect_contacts, cli_inspect_raster, cli_inspect_series;
+bool cli_is_raster(const char *path);
+bool cli_is_series(const char *path);
 
 #endif

@@ -74,7 +74,7 @@ static _Noreturn void show_help(const cli_command *command, const option_list *l
         printf("%*s %s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 0, "", option->help);
     }
     printf("\nExamples:\n%s", command->examples);
-    bool written = fflush(stdout) == 0;
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
     if (!written)
         perror("populace: cannot write standard output");
     exit(!written);

@@ -15,6 +15,7 @@ typedef struct {
     cli_output outputs[CLI_MOST_OUTPUTS]; /**< one for each of cli_output_kinds */
     const char *traced;                   /**< the agent of --trace, or NULL */
     const char *graph;                    /**< that of --graph-out, or NULL */
+    const char *raster_lane;              /**< that of --raster-lane, or NULL */
     uint64_t steps, every;
     pop_picture_options picture;
     bool params, json, chart;

@@ -46,6 +46,8 @@ static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
         return pop_error_set(error, POP_EINPUT, "--picture-size needs --picture FILE");
     if (request->graph && !cli_request_output(request, "--network-out")->path)
         return pop_error_set(error, POP_EINPUT, "--graph-out needs --network-out FILE");
+    if (request->raster_lane && !cli_request_output(request, "--raster-out")->path)
+        return pop_error_set(error, POP_EINPUT, "--raster-lane needs --raster-out FILE");
     if (!request->every)
         request->every = has_rows ? 1 : 1 + request->steps / CHART_SAMPLES;
     if (!request->picture.width)
@@ -92,6 +94,8 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
                    take_picture_size, &request.picture),
         CLI_TEXT("--graph-out", "ID", "the graph for --network-out, if the model has several",
                  &request.graph),
+        CLI_TEXT("--raster-lane", "LANE", "the lane for --raster-out (default the first of states)",
+                 &request.raster_lane),
         CLI_TEXT("--trace", "ID", "print one agent tick by tick; or POPULATION:ID",
                  &request.traced),
         CLI_FLAG("--chart", "draw the statistics in the terminal", &request.chart),

@@ -8,6 +8,7 @@
 
 #include <populace/export.h>
 #include <populace/log.h>
+#include <populace/raster.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -165,6 +166,20 @@ static pop_status write_network(cli_job *job, cli_output *output, pop_error *err
     return POP_OK;
 }
 
+static pop_status prepare_raster(cli_job *job, cli_output *output, pop_error *error) {
+    if (!(output->kept = malloc(sizeof(pop_lane))))
+        return pop_error_no_memory(error);
+    return pop_model_find_grid_lane(job->request->scenario.model, job->request->raster_lane,
+                                    output->kept, error);
+}
+
+static pop_status write_raster(cli_job *job, cli_output *output, pop_error *error) {
+    pop_status status =
+        pop_raster_write(output->output.file, job->sim, *(pop_lane *)output->kept, error);
+    bool is_file = output->output.temporary;
+    return status || !is_file ? status : pop_raster_write_projection(output->path, job->sim, error);
+}
+
 const cli_output_kind cli_output_kinds[] = {
     {"--stats", "FILE", "write the statistics as CSV; - is standard output", .streams = true,
      .shares_output = true, .start = start_stats, .sample = sample_stats},
@@ -172,6 +187,8 @@ const cli_output_kind cli_output_kinds[] = {
      .prepare = prepare_agents, .write = write_agents},
     {"--network-out", "FILE", "write the final graph: GraphML if FILE ends in .graphml, else CSV",
      .stage = "writing the network", .prepare = prepare_network, .write = write_network},
+    {"--raster-out", "FILE", "write a lane of the final grid as an ESRI ASCII raster",
+     .stage = "writing the raster", .prepare = prepare_raster, .write = write_raster},
     {"--events", "FILE", "write the events that the model reports as CSV", .streams = true,
      .prepare = prepare_events, .start = start_events},
     /* After those that stream, and before those that take long. */

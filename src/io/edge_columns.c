@@ -191,6 +191,7 @@ pop_status pop_edge_columns_find(pop_records *records, const pop_network_options
 pop_status pop_edge_columns_ask(const pop_records *records, pop_error *error) {
     return pop_records_fail(records, error,
                             "cannot tell which of the %zu columns in \"%.*s\" hold the node ids; "
-                            "say which, as in --columns 1,2",
+                            "say which, as in --columns 1,2. Timed contacts take --contacts, "
+                            "or --as contacts in inspect",
                             records->count, POP_FIELD_SHOWN(records->source));
 }

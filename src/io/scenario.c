@@ -91,6 +91,14 @@ const char *pop_scenario_value(const pop_scenario *scenario, const char *key) {
     return NULL;
 }
 
+const char *pop_scenario_value_for(const pop_scenario *scenario, const char *key, const char *id) {
+    for (size_t i = 0; i < scenario->item_count; i++)
+        if (strcmp(scenario->items[i]->entry.key->name, key) == 0 &&
+            strcmp(scenario->items[i]->id, id) == 0)
+            return scenario->items[i]->text;
+    return NULL;
+}
+
 const pop_scenario_entry *pop_scenario_entry_at(const pop_scenario *scenario, size_t index) {
     return index < scenario->item_count ? &scenario->items[index]->entry : NULL;
 }
@@ -181,6 +189,10 @@ static pop_status check_needs(const pop_scenario *scenario, pop_error *error) {
             !(scenario->network_is_read && strcmp(rule->needs, "network") == 0))
             return pop_error_set(error, POP_EINPUT, "--%s needs --%s %s", rule->key.name,
                                  rule->needs, find_rule(rule->needs, NULL)->key.form);
+        const char *id = scenario->items[i]->id;
+        if (rule->same_id && !pop_scenario_value_for(scenario, rule->needs, id))
+            return pop_error_set(error, POP_EINPUT, "--%s %s=... needs --%s %s=FILE",
+                                 rule->key.name, id, rule->needs, id);
     }
     return POP_OK;
 }
@@ -249,5 +261,9 @@ pop_status pop_scenario_build(const pop_scenario *scenario, const pop_options *o
     pop_status status = scenario->checkpoint ? pop_scenario_resume(scenario, &joined, sim, error)
                                              : pop_sim_create(scenario->model, &joined, sim, error);
     free(settings);
+    if (!status && (status = pop_scenario_check_series(scenario, *sim, error))) {
+        pop_sim_free(*sim);
+        *sim = NULL;
+    }
     return status;
 }

@@ -3,6 +3,7 @@
 #ifndef POP_IO_SCENARIO_H
 #define POP_IO_SCENARIO_H
 
+#include <populace/contacts.h>
 #include <populace/scenario.h>
 
 typedef struct pop_scenario_item {
@@ -21,6 +22,7 @@ typedef pop_status pop_scenario_stage(pop_scenario *scenario, pop_scenario_item 
 typedef struct pop_scenario_rule {
     pop_scenario_key key;
     const char *needs; /**< a key without which it means nothing, or NULL */
+    bool same_id;      /**< whether that key must be given for this entry's id */
     /** Each may be NULL. `take` runs as the entry is added. The other two run in the order of the
      *  rules, and have the model. */
     pop_scenario_stage *take, *bind, *read;
@@ -40,14 +42,18 @@ struct pop_scenario {
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
     const struct pop_checkpoint *checkpoint; /**< to start from, or NULL */
-    struct pop_inputs *inputs; /**< its network and tables of agents, matched to the model */
-    const char *network_name;  /**< what messages call the network, or NULL */
-    bool network_is_read;      /**< by the caller, with the keys that need `network` */
+    struct pop_inputs *inputs;  /**< its network and tables of agents, matched to the model */
+    const char *network_name;   /**< what messages call the network, or NULL */
+    bool network_is_read;       /**< by the caller, with the keys that need `network` */
+    double series_tick_seconds; /**< by which days became ticks, or 0 */
     char *report;
 };
 
 /** The value of a key that does not repeat, or NULL. */
 const char *pop_scenario_value(const pop_scenario *scenario, const char *key);
+
+/** What follows "ID=" in the first entry of a key for that id, or NULL. */
+const char *pop_scenario_value_for(const pop_scenario *scenario, const char *key, const char *id);
 
 /** Their strings must last as long as the scenario. */
 pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting, pop_error *error);
@@ -73,6 +79,24 @@ void pop_scenario_release_checkpoint(void *kept);
 /** `options` already has the scenario's settings and data. */
 pop_status pop_scenario_resume(const pop_scenario *scenario, const pop_options *options,
                                pop_sim **sim, pop_error *error);
+
+/* ---- scenario_contacts.c, scenario_series.c and scenario_rasters.c ---- */
+
+pop_scenario_stage pop_scenario_bind_contacts, pop_scenario_read_contacts, pop_scenario_bind_series,
+    pop_scenario_bind_raster, pop_scenario_read_raster;
+void pop_scenario_release_contacts(void *kept);
+void pop_scenario_release_raster(void *kept);
+
+/** Fills in what the keys give, in options that start zeroed or with a default length of tick. */
+pop_status pop_scenario_contacts_options(const pop_scenario *scenario,
+                                         pop_contacts_options *options, pop_error *error);
+
+/** Refuses a run whose ticks have another length than its series were laid out for. */
+pop_status pop_scenario_check_series(const pop_scenario *scenario, const pop_sim *sim,
+                                     pop_error *error);
+
+/** The length of a tick as the user gave it, for the contacts or for the model; or NULL. */
+const char *pop_scenario_tick_length(const pop_scenario *scenario);
 
 /* ---- scenario_network.c ---- */
 

@@ -5,6 +5,7 @@
 #include "phase/selection.h"
 #include "space/graph.h"
 #include "store/memo.h"
+#include "store/phase_times.h"
 
 #include <stdatomic.h>
 
@@ -210,6 +211,7 @@ static bool expect_transmission(pop_sim *sim, const pop_transmission *given) {
 }
 
 void pop_transmit(pop_sim *sim, const pop_transmission *transmission, pop_stream *stream) {
+    POP_TIME_PHASE(sim, "transmit");
     const pop_race race = {.key = pop_bits(pop_next(stream)),
                            .rate = transmission->rate,
                            .between_groups = transmission->between_groups,
