@@ -60,6 +60,8 @@ class Folder:
 def _write_csv(key: str, value: Any, path: Path) -> None:
     import pandas as pd
 
+    if key == "series" and not isinstance(value, pd.Series) and np.ndim(value) == 1:
+        value = pd.Series(value)
     if isinstance(value, (pd.DataFrame, pd.Series)):
         frame = pd.DataFrame(value)
         if frame.index.names != [None]:
@@ -73,5 +75,7 @@ def _write_csv(key: str, value: Any, path: Path) -> None:
         frame, has_header = pd.DataFrame(np.atleast_2d(cells)), False
     else:
         raise InputError(f"{key} takes a path, a frame or an array, not {type(value).__name__}")
+    if key in ("raster", "table") and not has_header:
+        frame = frame.astype(float)  # or a first row of 0, 1, 2 might be the columns' numbers
     truths = dict.fromkeys(frame.select_dtypes("bool").columns, "Int8")
     frame.astype(truths).to_csv(path, index=False, header=has_header)
