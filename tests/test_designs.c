@@ -245,6 +245,7 @@ TEST(a_mistake_is_refused_with_its_line_and_the_nearest_name) {
         {"vary: {kick: 3}", "vary its tick as action.kick"},
         {"vary: {action.kick: 101}", "from 0 to 100"},
         {"act: kick@1\nvary: {action.kick: 1}", "both varied and scheduled"},
+        {"network: x.csv\nvary: {num_agents: 3}", "num_agents cannot vary"},
         {"vary: {a: '0:1'}", "needs a step"},
         {"vary: {a: 'log:0:1:3'}", "above 0"},
         {"vary: {n: '1:3:0.5'}", "whole number"},

@@ -2,6 +2,7 @@
 #include "support/sample_files.h"
 #include "support/studies.h"
 
+#include <populace/checkpoint.h>
 #include <populace/model.h>
 #include <populace/search.h>
 #include <populace/study.h>
@@ -144,6 +145,43 @@ TEST(distances_compare_the_observed_ticks_alone) {
     expect_run("measures: []\nobserved: {ticks: '1,9', values: {late: '1,9'}}", "-", NULL);
 }
 
+TEST(an_observed_file_goes_by_tick_or_by_date) {
+    static const char *const files[][2] = {
+        {"tick,height\n0,0\n2,25\n4,NA\n8,25\n6,33\n", ""},
+        {"Date;Height\n2024-02-27;0\n2024-02-28;25,0\n2024-03-01;33\n2024-03-02;25\n",
+         ", ticks-per-day: 2"},
+        {"when,note,cases\n2023-12-31,a,0\n2024-01-02,b,25\n2024-01-06,,33\n2024-01-08,,25\n",
+         ", compare: {height: cases}, start: 2023-12-31"},
+        {"year,height\n1990,0\n1992,25\n1996,33\n1998,25\n", ", start: 1990"}};
+    static const char *const faults[][3] = {
+        {"tick,hieght\n1,1\n", "", "did you mean \"height\"?"},
+        {"tick,height\n1,many\n", "", "seen.csv:2: expected a number"},
+        {"tick,height\n1,\n", "", "no value for height"},
+        {"date,height\n2024-01-01,1\n", ", start: 2024-01-02", "seen.csv:2: this row is before"},
+        {"day,height\n1,1\n", ", ticks-per-day: 0.5", "between two ticks"}};
+    static const char form[] = "measures: distance\nobserved: {file: seen.csv%s}";
+    char yaml[200];
+    for (size_t i = 0; i < LENGTH_OF(files); i++) {
+        sample_write("seen.csv", files[i][0]);
+        sprintf(yaml, form, files[i][1]);
+        expect_run(yaml, "7.79423", NULL);
+    }
+    for (size_t i = 0; i < LENGTH_OF(faults); i++) {
+        sample_write("seen.csv", faults[i][0]);
+        sprintf(yaml, form, faults[i][1]);
+        expect_study_refused(model, yaml, faults[i][2]);
+    }
+}
+
+TEST(observed_dates_count_from_the_start_of_a_driving_series) {
+    sample_write("drive.csv", "date,n\n2024-05-01,0\n2024-05-03,100\n");
+    sample_write("seen.csv", "date,height\n2024-05-02,9\n2024-05-03,116\n");
+    expect_run("series: n=drive.csv\nmeasures: distance\nobserved: {file: seen.csv}", "0", NULL);
+    expect_study_refused(model,
+                         "series: n=drive.csv\nobserved: {file: seen.csv, start: 2024-05-02}",
+                         "has tick 0 on 2024-05-01");
+}
+
 TEST(bad_measures_and_searches_are_refused) {
     static const char *const faults[][2] = {
         {"measures:\n- height.max\n- hieght.max", "study.yaml:3: arch has no statistic \"hieght\""},
@@ -183,6 +221,19 @@ TEST(a_runner_goes_on_after_a_failure_and_keeps_the_time_limit) {
     }
     pop_runner_free(runner);
     pop_study_free(study);
+}
+
+TEST(a_resumed_study_starts_from_the_saved_tick_and_values) {
+    pop_sim *sim = sim_build(model, (pop_options){0}, "n=1000");
+    sim_step(sim, 3);
+    assert_int_equal(pop_sim_save(sim, "saved.pop", NULL), POP_OK);
+    pop_sim_free(sim);
+    expect_run("resume: saved.pop\nsteps: 5\nevery: 2\nkeep-series: height\n"
+               "measures: [height.at(1), height.min]\ndesign: one-at-a-time\nvary: {n: 7}",
+               "- 1024", "3 1021 4 1024 5 1025");
+    expect_study_refused(model, "resume: saved.pop\nsteps: 3", "the checkpoint is at tick 3");
+    expect_study_refused(model, "resume: saved.pop\nvary: {action.raise: 2}", "from 3 to 100");
+    expect_study_refused(model, "resume: saved.pop\nvary: {num_agents: 2}", "cannot vary");
 }
 
 TEST(a_replicate_equals_its_seed_run_alone) {
@@ -443,6 +494,25 @@ TEST(a_search_recovers_the_parameters_behind_synthetic_data) {
     pop_model_close(sir);
 }
 
+TEST(the_example_fits_the_school_outbreak_of_1978) {
+    const char *data = sample_public_file("influenza_england_1978_school.csv");
+    pop_spec *spec;
+    pop_model *school;
+    pop_error error;
+    expect_ok(pop_spec_read(POP_SOURCE_DIR "/examples/school_flu/fit.yaml", &spec, &error), &error);
+    expect_ok(pop_spec_add(spec, "observed", data, &error), &error);
+    expect_ok(pop_spec_add(spec, "budget", "500", &error), &error);
+    expect_ok(pop_model_open(pop_spec_model(spec), NULL, &school, &error), &error);
+    outcome found = search_by_running(study_from_spec(school, spec));
+    const pop_search_trial *best = pop_search_best(found.search);
+    /* The counts themselves have a root mean square of 130. They sum to 1,559 days in bed, which is
+     * 3.04 for each of the 512 boys who fell ill. */
+    assert_true(best->confirmed < 30);
+    assert_float_equal(best->values[4], 3.04, 0.6);
+    forget(found);
+    pop_model_close(school);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reductions_leave_out_tick_0_the_warm_up_and_missing_values),
@@ -452,8 +522,11 @@ int main(void) {
         cmocka_unit_test(statistics_are_taken_only_where_a_measure_needs_them),
         cmocka_unit_test(a_point_sets_parameters_and_times_actions_whatever_their_order),
         cmocka_unit_test(distances_compare_the_observed_ticks_alone),
+        cmocka_unit_test(an_observed_file_goes_by_tick_or_by_date),
+        cmocka_unit_test(observed_dates_count_from_the_start_of_a_driving_series),
         cmocka_unit_test(bad_measures_and_searches_are_refused),
         cmocka_unit_test(a_runner_goes_on_after_a_failure_and_keeps_the_time_limit),
+        cmocka_unit_test(a_resumed_study_starts_from_the_saved_tick_and_values),
         cmocka_unit_test(a_replicate_equals_its_seed_run_alone),
         cmocka_unit_test(each_method_finds_the_least_of_known_functions),
         cmocka_unit_test(a_small_space_is_tried_whole_and_no_point_twice),
@@ -462,6 +535,7 @@ int main(void) {
         cmocka_unit_test(fresh_seeds_undo_the_winners_luck),
         cmocka_unit_test(a_pattern_search_fills_cells_that_chance_would_miss),
         cmocka_unit_test(a_search_recovers_the_parameters_behind_synthetic_data),
+        cmocka_unit_test(the_example_fits_the_school_outbreak_of_1978),
     };
     model = model_from(&pop_model_export, POP_ISA_BEST);
     int failures = cmocka_run_group_tests(tests, sample_folder_enter, sample_folder_leave);

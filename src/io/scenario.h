@@ -98,6 +98,13 @@ pop_status pop_scenario_check_series(const pop_scenario *scenario, const pop_sim
 /** The length of a tick as the user gave it, for the contacts or for the model; or NULL. */
 const char *pop_scenario_tick_length(const pop_scenario *scenario);
 
+/** That length, or else the model's own, or else a day. */
+pop_status pop_scenario_tick_seconds(const pop_scenario *scenario, double *seconds,
+                                     pop_error *error);
+
+/** The date of tick 0, if a series with dates drives the bound scenario. */
+bool pop_scenario_start_date(const pop_scenario *scenario, double *seconds);
+
 /* ---- scenario_network.c ---- */
 
 pop_scenario_stage pop_scenario_read_network, pop_scenario_read_agents;

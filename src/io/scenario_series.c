@@ -37,8 +37,8 @@ static pop_status choose_column(const pop_scenario *scenario, const char *id,
                                       series->records.path, id, id, names.message);
 }
 
-static pop_status find_tick_seconds(const pop_scenario *scenario, double *seconds,
-                                    pop_error *error) {
+pop_status pop_scenario_tick_seconds(const pop_scenario *scenario, double *seconds,
+                                     pop_error *error) {
     const char *length = pop_scenario_tick_length(scenario);
     uint32_t index;
     *seconds = pop_model_find_param(scenario->model, POP_TICK_SECONDS, &index, NULL)
@@ -69,6 +69,18 @@ static pop_status find_start(const pop_scenario *scenario, const pop_scenario_it
                                  (*other)->text, item->text);
     }
     return POP_OK;
+}
+
+bool pop_scenario_start_date(const pop_scenario *scenario, double *seconds) {
+    for (size_t i = 0; i < scenario->item_count; i++) {
+        const pop_scenario_item *item = scenario->items[i];
+        const driver *own = item->rule->bind == pop_scenario_bind_series ? item->kept : NULL;
+        if (own && own->dated) {
+            *seconds = own->start;
+            return true;
+        }
+    }
+    return false;
 }
 
 static void reverse(pop_event *events, size_t count) {
@@ -129,7 +141,7 @@ static pop_status drive(pop_scenario *scenario, pop_scenario_item *item, pop_ser
                             ? choose_column(scenario, item->id, series, &column, error)
                             : pop_error_no_memory(error);
     if (!status && series->clock != POP_BY_TICK &&
-        !(status = find_tick_seconds(scenario, &tick_length, error)))
+        !(status = pop_scenario_tick_seconds(scenario, &tick_length, error)))
         scenario->series_tick_seconds = tick_length;
     if (!status && !(status = find_start(scenario, item, series, error)) &&
         !(status = pop_series_values(series, column, values, error)))

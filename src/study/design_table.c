@@ -3,14 +3,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/model.h"
 #include "io/decimals.h"
 #include "io/records.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 typedef struct {
     pop_study *study;
@@ -26,29 +23,26 @@ typedef struct {
     char text[256];
 } factor_name;
 
-/* The model's own spelling of a name, whatever its case and whether it has spaces for "_". */
+/* The model's own spelling of a header, if it is `known`. */
 static factor_name name_in(const pop_model *model, pop_field field, bool *known) {
-    factor_name name, loose;
-    snprintf(name.text, sizeof name.text, "%.*s", POP_FIELD_SHOWN(field));
-    loose = name;
-    for (char *at = loose.text; (at = strchr(at, ' '));)
-        *at = '_';
-    *known = pop_field_starts_with(field, POP_ACTION_PREFIX);
-    for (char *at = loose.text; *known && *at != '.'; at++)
-        *at = (char)tolower((unsigned char)*at);
-    for (uint32_t i = 0; i < model->def.param_count && !*known; i++)
-        if ((*known = strcmp(name.text, model->def.params[i].id) == 0))
-            return name;
-    for (uint32_t i = 0; i < model->def.param_count && !*known; i++)
-        if ((*known = strcasecmp(loose.text, model->def.params[i].id) == 0))
-            snprintf(loose.text, sizeof loose.text, "%s", model->def.params[i].id);
-    for (uint32_t i = 0; i < model->def.part_count; i++)
-        if (model->def.parts[i]->kind == POP_ACTION_PART &&
-            pop_field_starts_with(field, POP_ACTION_PREFIX) &&
-            strcasecmp(loose.text + strlen(POP_ACTION_PREFIX), model->def.parts[i]->id) == 0)
-            snprintf(loose.text, sizeof loose.text, POP_ACTION_PREFIX "%s",
-                     model->def.parts[i]->id);
-    return *known ? loose : name;
+    factor_name header, name, found;
+    snprintf(header.text, sizeof header.text, "%.*s", POP_FIELD_SHOWN(field));
+    const pop_model_def *def = pop_model_describe(model);
+    found = header;
+    *known = false;
+    for (uint32_t i = 0; i < def->param_count + def->part_count; i++) {
+        const pop_part *part = i < def->param_count ? NULL : def->parts[i - def->param_count];
+        if (part && part->kind != POP_ACTION_PART)
+            continue;
+        snprintf(name.text, sizeof name.text, "%s%s", part ? POP_ACTION_PREFIX : "",
+                 part ? part->id : def->params[i].id);
+        if (strcmp(header.text, name.text) == 0 ||
+            (!*known && pop_header_names(header.text, name.text))) {
+            found = name;
+            *known = true;
+        }
+    }
+    return found;
 }
 
 /* Passes over titles. If no row names a factor, the first is taken, to be refused by name. */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/model.h"
+#include "io/scenario.h"
 #include "store/random.h"
 
 #include <math.h>
@@ -137,6 +138,27 @@ static pop_status check_action(const pop_study *study, const char *id, pop_error
     return POP_OK;
 }
 
+/* The key of an input that would make every other value of the parameter fail, or NULL. Where
+ * there are several populations, only reading the input would tell whose size it gives. */
+static const char *key_that_fixes(const pop_study *study, const pop_param_def *param) {
+    const pop_scenario *scenario = study->outline.scenario;
+    bool sizes =
+        param->sizes && pop_model_part(study->outline.model, POP_POPULATION_PART, 1) == POP_NONE;
+    bool of_grid = strcmp(param->id, "grid_width") == 0 || strcmp(param->id, "grid_height") == 0;
+    const struct {
+        const char *key;
+        bool fixes;
+    } inputs[] = {{"resume", param->reload},
+                  {"network", sizes},
+                  {"contacts", sizes},
+                  {"agent-table", sizes},
+                  {"raster", of_grid}};
+    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+        if (inputs[i].fixes && pop_scenario_value(scenario, inputs[i].key))
+            return inputs[i].key;
+    return NULL;
+}
+
 static pop_status resolve(pop_study *study, pop_factor *factor, pop_error *error) {
     const pop_model *model = study->outline.model;
     const char *name = factor->name;
@@ -147,6 +169,10 @@ static pop_status resolve(pop_study *study, pop_factor *factor, pop_error *error
     }
     if (!pop_model_find_param(model, name, &index, error)) {
         factor->param = &model->def.params[index];
+        const char *key = key_that_fixes(study, factor->param);
+        if (key)
+            return pop_error_set(error, POP_EINPUT,
+                                 "%s cannot vary, since the file given to %s fixes it", name, key);
         return value_in(study, factor, study->params, &factor->base, error);
     }
     if (!pop_model_find_part(model, POP_ACTION_PART, name, &index, NULL))

@@ -104,9 +104,11 @@ pop_status pop_study_read_observed(pop_study *study, const pop_node *root, pop_e
     uint32_t distance = POP_RMSE;
     if (!map)
         return POP_OK;
-    if (pop_node_choice(map, "distance", pop_distance_names, &distance, error))
+    if (pop_node_expect(map, POP_NODE_MAP, error) ||
+        pop_node_choice(map, "distance", pop_distance_names, &distance, error))
         return POP_EINPUT;
     study->observed.distance = distance;
-    pop_status status = read_written(study, map, error);
+    pop_status status = pop_node_get(map, "file") ? pop_observed_read_file(study, map, error)
+                                                  : read_written(study, map, error);
     return status ? status : pop_node_blame(map, check(study, error), error);
 }

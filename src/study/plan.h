@@ -132,6 +132,8 @@ pop_status pop_study_find_column(const pop_study *study, const char *name, uint3
 pop_status pop_study_plain_columns(pop_study *study, uint32_t **columns, uint32_t *count,
                                    pop_error *error);
 
+pop_status pop_observed_read_file(pop_study *study, const pop_node *map, pop_error *error);
+
 /** Makes room in the study's observed series, which has `rows` rows and no column yet. */
 pop_status pop_observed_reserve(pop_study *study, size_t rows, size_t columns, pop_error *error);
 

@@ -118,12 +118,15 @@ static double aggregate(pop_search *search, uint32_t point, uint32_t output,
         return median_of(values, count, search->rules->goal.maximizes ? -INFINITY : INFINITY,
                          standard_error);
     pop_moments moments = {0};
-    for (uint32_t i = 0; i < count; i++)
+    double sum = 0; /* exact for counts, unlike the moments' running mean, so that ties are ties */
+    for (uint32_t i = 0; i < count; i++) {
         pop_moments_add(&moments, values[i]);
+        sum += values[i];
+    }
     if (moments.count < count)
         return NAN;
     *standard_error = pop_moments_deviation(&moments) / sqrt(count);
-    return moments.mean;
+    return sum / count;
 }
 
 static void close_confirming_batch(pop_search *search) {
