@@ -46,6 +46,8 @@ set_target_properties(python_native PROPERTIES PREFIX "" OUTPUT_NAME _native SUF
 add_custom_target(python_package ALL DEPENDS python_native populace)
 
 if(SKBUILD)
+  # No MPI module, which must be built with the launcher's own library.
+  target_compile_definitions(populace PRIVATE POP_MODULE_FOLDER=".")
   install(TARGETS python_native python_engine LIBRARY DESTINATION populace)
   install(TARGETS populace RUNTIME DESTINATION populace/bin)
   install(DIRECTORY "${root}/include" DESTINATION populace)
