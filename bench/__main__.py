@@ -12,6 +12,7 @@ from . import (
     app,
     baseline,
     cases,
+    checkpoints,
     law,
     modelly,
     playbook_report,
@@ -72,7 +73,8 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     from_python = arguments.only.lower() in "python"
     sweeps = arguments.only.lower() in studies.NAMES
     watched = app.ROWS if arguments.only.lower() in "app" else []
-    if not (watched or from_python or sweeps or chosen or scalings or playbooks):
+    saves = arguments.only.lower() in "checkpoints"
+    if not (saves or watched or from_python or sweeps or chosen or scalings or playbooks):
         models = ", ".join(
             [
                 *sorted({case.work.model for case in cases.CASES}),
@@ -80,6 +82,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
                 "python",
                 "sweep",
                 "app",
+                "checkpoints",
             ]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
@@ -133,6 +136,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if sweeps:
         yield from studies.sections(builds, rounds, not arguments.baseline)
         methods.append(studies.METHOD)
+    if saves:
+        yield checkpoints.section(builds[0], rounds)
+        methods.append(checkpoints.METHOD)
     yield report.method(rounds, methods)
 
 

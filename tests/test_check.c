@@ -223,6 +223,7 @@ TEST(a_slow_model_gets_shorter_runs_after_the_first) {
     assert_int_equal(pop_check("virus_network", &options, &failures, NULL), POP_OK);
     expect_result("run", POP_PASSED, "100 ticks");
     expect_result("copy", POP_PASSED, "at tick 8 ");
+    expect_result("resume", POP_PASSED, "at tick 8 ");
 }
 
 TEST(a_missing_compiler_skips_what_needs_it) {

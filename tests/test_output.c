@@ -1,9 +1,11 @@
+#include "base/text.h"
 #include "io/output.h"
 #include "support/sample_files.h"
 #include "support/testing.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -169,6 +171,36 @@ TEST(text_stays_text_in_a_spreadsheet) {
 #define IN_EMPTY_FOLDER(test) \
     cmocka_unit_test_setup_teardown(test, sample_folder_enter, sample_folder_leave)
 
+TEST(a_second_writer_leaves_the_first_alone) {
+    pop_output outputs[2];
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(pop_output_open("out", &outputs[i], NULL), POP_OK);
+        fputs(i ? "second" : "one", outputs[i].file);
+    }
+    for (int i = 0; i < 2; i++) {
+        struct stat file;
+        assert_int_equal(pop_output_commit(&outputs[i], NULL), POP_OK);
+        assert_int_equal(stat("out", &file), 0);
+        assert_int_equal(file.st_size, i ? 6 : 3);
+    }
+}
+
+TEST(floats_are_written_as_printf_would_with_the_fewest_digits) {
+    uint32_t bits = 1;
+    for (int i = 0; i < 300000; i++) {
+        bits = bits * 1664525u + 1013904223u;
+        /* Any size, then short decimals, then short binary fractions, whose digits end in a tie. */
+        float value = i % 3 == 0   ? ldexpf((float)(int32_t)bits, i % 97 - 90)
+                      : i % 3 == 1 ? (float)((bits >> 22) * pow(10, -(i % 17)))
+                                   : ldexpf((float)(bits >> 18), -(i % 23));
+        char expected[32];
+        for (int digits = 6; digits == 6 || strtof(expected, NULL) != value; digits++)
+            snprintf(expected, sizeof expected, "%.*g", digits, (double)value);
+        if (value != truncf(value))
+            assert_string_equal(pop_number_format(value, true).text, expected);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_EMPTY_FOLDER(a_file_changes_only_at_the_commit),
@@ -179,6 +211,8 @@ int main(void) {
         IN_EMPTY_FOLDER(permissions_are_kept_or_come_from_the_umask),
         IN_EMPTY_FOLDER(a_path_that_cannot_be_a_file_is_wrong_input),
         IN_EMPTY_FOLDER(text_stays_text_in_a_spreadsheet),
+        IN_EMPTY_FOLDER(a_second_writer_leaves_the_first_alone),
+        cmocka_unit_test(floats_are_written_as_printf_would_with_the_fewest_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,10 @@
 #include "support/dots.h"
 #include "support/sample_files.h"
-#include "support/testing.h"
+#include "support/sims.h"
 
 #include "io/picture_scene.h"
+
+#include <populace/film.h>
 
 #include <math.h>
 #include <png.h>
@@ -53,7 +55,7 @@ TEST(nodes_have_their_states_colours) {
     assert_int_equal(pop_sim_write_picture(world.sim, "teams.png", &bare, NULL), POP_OK);
     picture *shown = read_back("teams.png");
     const pop_agent_layer *people = dots_look(&world);
-    pop_camera camera = pop_camera_frame(world.snapshot, WIDTH, HEIGHT);
+    pop_camera camera = pop_camera_frame(world.snapshot, WIDTH, HEIGHT, &(pop_framing){0});
     for (uint32_t slot = 0; slot < people->slots; slot++) {
         pop_point at = pop_camera_project(&camera, people, slot);
         if (!isnan(at.x))
@@ -185,8 +187,69 @@ TEST(numbers_keep_their_points_and_signs) {
     assert_true(inks("+", 25, 60) && inks("+", 40, 45) && !inks("+", 40, 99));
 }
 
+/* The first frame, and one after `ticks` more. */
+static void shoot(const char *model, const char *settings, uint64_t ticks, picture **frames) {
+    pop_sim *sim = sim_build(model_shipped(model, POP_ISA_BEST), (pop_options){0}, settings);
+    pop_film *film;
+    pop_error error;
+    expect_ok(pop_film_create(sim, ".", &(pop_film_options){.picture = bare}, &film, &error),
+              &error);
+    for (int frame = 0; frame < 2; frame++) {
+        expect_ok(pop_film_add_frame(film, &error), &error);
+        frames[frame] = read_back(frame ? "frame-000001.png" : "frame-000000.png");
+        sim_step(sim, ticks);
+    }
+    pop_film_free(film);
+    sim_close(sim);
+}
+
+TEST(a_film_stands_still_while_nothing_happens) {
+    picture *frames[2];
+    shoot("virus_network", "num_agents=200 virus_spread_chance=0 recovery_chance=0", 3, frames);
+    assert_memory_equal(frames[0], frames[1], sizeof(picture));
+    free(frames[0]);
+    free(frames[1]);
+}
+
+TEST(cohorts_are_bars_on_one_scale) {
+    const uint32_t adult = 0x007AF5FF;
+    picture *frames[2];
+    shoot("insect_cohorts", "initial_adults=100000 lay_prob=0 adult_survival=0.25", 1, frames);
+    assert_true(count_color(frames[0], adult) > WIDTH * HEIGHT / 20);
+    assert_float_equal((double)count_color(frames[1], adult) / count_color(frames[0], adult), 0.25,
+                       0.01);
+    free(frames[0]);
+    free(frames[1]);
+}
+
+TEST(held_colours_widen_seldom_and_never_narrow) {
+    pop_sim *sim = sim_build(model_shipped("sugarscape", POP_ISA_BEST), (pop_options){0}, "");
+    pop_snapshot *snapshot;
+    assert_int_equal(pop_snapshot_create(sim, &snapshot, NULL), POP_OK);
+    pop_snapshot_hold_colors(snapshot, 0, 0);
+    assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);
+    const pop_grid_layer *grid = &snapshot->grid_layers[0];
+    pop_lane lane = model_lane(pop_sim_model(sim), grid->id, grid->palette.lane);
+    double high = grid->high;
+    const double values[] = {1, high + 1, high + 2, 0}, wider = 1.5 * high + 1;
+    for (size_t i = 0; i < LENGTH_OF(values); i++) {
+        pop_fill(sim, lane, values[i]);
+        assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);
+        assert_true(grid->low == 0 && grid->high == (i ? wider : high));
+        assert_int_equal(grid->colors[0], lround(255 * values[i] / grid->high));
+    }
+    pop_snapshot_hold_colors(snapshot, -1, 4);
+    assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);
+    assert_int_equal(grid->colors[0], 51);
+    pop_snapshot_free(snapshot);
+    sim_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_film_stands_still_while_nothing_happens),
+        cmocka_unit_test(cohorts_are_bars_on_one_scale),
+        cmocka_unit_test(held_colours_widen_seldom_and_never_narrow),
         cmocka_unit_test(nodes_have_their_states_colours),
         cmocka_unit_test(hand_made_snapshot_is_drawn_upright),
         cmocka_unit_test(numbers_keep_their_points_and_signs),

@@ -29,6 +29,17 @@ POP_API void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t ti
  * One with neither is POP_EINPUT. */
 POP_API pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error);
 
+typedef struct {
+    bool cells; /**< the grids' cells, also in a model that has agents */
+    bool ticks; /**< a first column `tick`, so that many ticks can share a file */
+} pop_rows_form;
+
+/** The two halves of pop_agents_write. Rows are made on the simulation's threads, a few thousand at
+ *  a time. A lane called tick is headed `lane.tick` where that would clash. */
+POP_API pop_status pop_rows_write_header(FILE *file, const pop_model *model, pop_rows_form form,
+                                         pop_error *error);
+POP_API pop_status pop_rows_write(FILE *file, pop_sim *sim, pop_rows_form form, pop_error *error);
+
 typedef enum { POP_EDGE_CSV, POP_GRAPHML } pop_network_format;
 
 /** GraphML for a name that ends in .graphml or .xml, and otherwise CSV. The ending of another

@@ -125,6 +125,11 @@ POP_API void pop_snapshot_free(pop_snapshot *snapshot);
 POP_API pop_status pop_snapshot_refresh(pop_snapshot *snapshot, const pop_layout *layout,
                                         pop_error *error);
 
+/** From now on a grid of plain numbers keeps the ends of its colours from one refresh to the next.
+ *  They are `low` and `high` if the one is below the other. Otherwise they widen when a value
+ * passes them, with room to spare. */
+POP_API void pop_snapshot_hold_colors(pop_snapshot *snapshot, double low, double high);
+
 /* ---- Pictures ---- */
 
 enum { POP_MIN_PICTURE_SIDE = 16, POP_MAX_PICTURE_SIDE = 16384 };

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/error.h"
+#include "base/short_floats.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -42,6 +43,9 @@ pop_number_text pop_number_format(double value, bool as_float) {
     if (fabs(value) < 1e15 && value == trunc(value))
         return pop_whole_format((int64_t)value);
     pop_number_text number;
+    if (as_float && (double)(float)value == value &&
+        pop_float_format_quickly((float)value, &number))
+        return number;
     locale_t previous = enter_c_locale();
     for (int digits = as_float ? 6 : 15; digits <= 17; digits++) {
         snprintf(number.text, sizeof number.text, "%.*g", digits, value);
@@ -49,6 +53,14 @@ pop_number_text pop_number_format(double value, bool as_float) {
                      : strtod(number.text, NULL) == value)
             break;
     }
+    leave_c_locale(previous);
+    return number;
+}
+
+pop_number_text pop_number_round(double value, int digits) {
+    pop_number_text number;
+    locale_t previous = enter_c_locale();
+    snprintf(number.text, sizeof number.text, "%.*g", digits, value);
     leave_c_locale(previous);
     return number;
 }

@@ -20,6 +20,9 @@ pop_number_text pop_whole_format(int64_t value);
 /** The shortest text that reads back as `value`, or as the same float if `as_float`. */
 pop_number_text pop_number_format(double value, bool as_float);
 
+/** To at most this many digits, up to 17. */
+pop_number_text pop_number_round(double value, int digits);
+
 /** Reads a whole number, in digits or like 1e6. `what` names it in the message. */
 pop_status pop_count_parse(const char *what, const char *text, uint64_t least, uint64_t most,
                            uint64_t *count, pop_error *error);

@@ -1,12 +1,10 @@
 #ifndef POP_CLI_CHART_H
 #define POP_CLI_CHART_H
 
-#include "cli/history.h"
-
-#include <stdio.h>
+#include <populace/chart.h>
 
 /** Draws the series against the tick, with axes and a legend. Those that the largest would flatten
  *  get a second panel. */
-void cli_chart_print(const cli_history *history, FILE *file);
+void cli_chart_print(const pop_chart *history, FILE *file);
 
 #endif

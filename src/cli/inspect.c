@@ -4,6 +4,8 @@
 #include "cli/format.h"
 #include "cli/scenario.h"
 
+#include <populace/checkpoint.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -13,8 +15,11 @@ static const struct {
     bool (*recognise)(const char *path);
     cli_describer *describe;
 } kinds[] = {
-    {"network", NULL, cli_inspect_network},        {"agents", NULL, cli_inspect_agents},
-    {"contacts", NULL, cli_inspect_contacts},      {"raster", cli_is_raster, cli_inspect_raster},
+    {"checkpoint", pop_checkpoint_recognise, cli_inspect_checkpoint},
+    {"network", NULL, cli_inspect_network},
+    {"agents", NULL, cli_inspect_agents},
+    {"contacts", NULL, cli_inspect_contacts},
+    {"raster", cli_is_raster, cli_inspect_raster},
     {"series", cli_is_series, cli_inspect_series},
 };
 

@@ -28,6 +28,10 @@ void cli_inspection_note(cli_inspection *inspection, const char *lines);
 
 typedef pop_status cli_describer(cli_inspection *inspection, pop_error *error);
 
+/* ---- inspect_checkpoint.c ---- */
+
+cli_describer cli_inspect_checkpoint;
+
 /* ---- inspect_network.c ---- */
 
 cli_describer cli_inspect_network, cli_inspect_agents;

@@ -21,7 +21,7 @@ typedef struct {
     cli_job job; /**< first, so that a job is its run */
     chosen outputs[CLI_MOST_OUTPUTS], *end;
     cli_timing timing;
-    cli_history history;
+    pop_chart *chart;   /**< for the terminal */
     bool results_taken; /**< whether an output goes to standard output */
     bool flush_due;     /**< so that whoever reads a pipe sees a slow run's rows as they come */
 } run;
@@ -44,10 +44,8 @@ static pop_status prepare_output(run *self, const chosen *next, pop_error *error
 
 static pop_status prepare(run *self, pop_error *error) {
     cli_request *request = self->job.request;
-    const pop_model *model = request->scenario.model;
-    if (request->chart && !pop_model_column_count(model))
-        return pop_error_set(error, POP_EINPUT, "%s has no statistics for --chart to draw",
-                             pop_model_describe(model)->id);
+    if (request->chart && pop_chart_create(request->scenario.model, &self->chart, error))
+        return error->status;
     pop_status status =
         cli_outputs_open(request->outputs, cli_output_kind_count, &request->scenario, error);
     for (size_t i = 0; i < cli_output_kind_count && !status; i++) {
@@ -101,7 +99,7 @@ static bool is_due(const run *self, const cli_output *output, uint64_t every) {
 static pop_status on_sample(void *context, uint64_t tick, const double *columns, pop_error *error) {
     run *self = context;
     if (self->job.request->chart)
-        cli_history_add(&self->history, tick, columns);
+        pop_chart_add(self->chart, tick, columns);
     pop_status status = POP_OK;
     for (const chosen *next = self->outputs; next < self->end && !status; next++)
         if (next->kind->sample &&
@@ -162,7 +160,6 @@ static pop_status step(run *self, pop_error *error) {
     }
     pop_scenario_fill_plan(request->scenario.given, &plan);
     cli_signals_defer();
-    cli_history_start(&self->history, request->scenario.model);
     self->flush_due = true;
     cli_progress_stage(&self->job.progress, "running");
     return pop_sim_run(self->job.sim, &plan, &self->timing.step_seconds, error);
@@ -189,7 +186,7 @@ static pop_status print_results(run *self, pop_error *error) {
     bool json = self->job.request->json;
     cli_progress_clear(&self->job.progress);
     if (self->job.request->chart)
-        cli_chart_print(&self->history, json || self->results_taken ? stderr : stdout);
+        cli_chart_print(self->chart, json || self->results_taken ? stderr : stdout);
     return json || !self->results_taken ? cli_report(self->job.sim, self->timing, json, error)
                                         : POP_OK;
 }
@@ -248,6 +245,7 @@ pop_status cli_request_run(cli_request *request, pop_error *error) {
             (cli_output_kinds[i].release ? cli_output_kinds[i].release : free)(output->kept);
         pop_output_discard(&output->output);
     }
+    pop_chart_free(self.chart);
     pop_sim_free(self.job.sim);
     return status;
 }

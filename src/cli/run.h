@@ -8,7 +8,7 @@
 
 #include <populace/view.h>
 
-enum { CLI_MOST_OUTPUTS = 16 };
+enum { CLI_MOST_OUTPUTS = 20 };
 
 typedef struct {
     cli_scenario scenario;
@@ -18,6 +18,7 @@ typedef struct {
     const char *raster_lane;              /**< that of --raster-lane, or NULL */
     uint64_t steps, every;
     pop_picture_options picture;
+    double colors[2]; /**< the ends of --color-range, or both 0 */
     bool params, json, chart;
 } cli_request;
 
@@ -65,5 +66,14 @@ pop_status cli_job_publish_rows(cli_job *job, pop_error *error);
 
 /** Builds and runs an opened scenario, and writes and prints what was asked for. */
 pop_status cli_request_run(cli_request *request, pop_error *error);
+
+/* ---- run_pictures.c ---- */
+
+cli_output_step cli_write_picture, cli_prepare_chart, cli_write_chart, cli_start_film,
+    cli_write_frame;
+pop_status cli_sample_chart(cli_job *job, cli_output *output, const double *columns,
+                            pop_error *error);
+void cli_release_chart(void *kept);
+void cli_release_film(void *kept);
 
 #endif

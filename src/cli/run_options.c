@@ -27,6 +27,18 @@ static pop_status take_picture_size(const cli_option *option, char *text, pop_er
     return POP_OK;
 }
 
+static pop_status take_color_range(const cli_option *option, char *text, pop_error *error) {
+    double *ends = option->target;
+    char *comma = strchr(text, ',');
+    if (comma)
+        *comma = '\0';
+    if (comma && pop_number_parse(text, &ends[0]) && pop_number_parse(comma + 1, &ends[1]) &&
+        ends[0] < ends[1])
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT, "%s takes two numbers, the lower first, such as 0,2.5",
+                         option->name);
+}
+
 static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
     if (request->traced)
         cli_request_output(request, "--trace")->path = "-";
@@ -41,9 +53,14 @@ static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
     }
     if (request->every && !samples && !request->json)
         return pop_error_set(error, POP_EINPUT,
-                             "--every needs --stats FILE, --trace ID or --chart");
-    if (request->picture.width && !cli_request_output(request, "--picture")->path)
-        return pop_error_set(error, POP_EINPUT, "--picture-size needs --picture FILE");
+                             "--every needs --stats FILE, --trace ID, --chart or --svg FILE; other "
+                             "outputs have their own, such as --agents-every");
+    bool films = cli_request_output(request, "--frames")->path;
+    if (request->picture.width && !films && !cli_request_output(request, "--picture")->path)
+        return pop_error_set(error, POP_EINPUT,
+                             "--picture-size needs --picture FILE or --frames FOLDER");
+    if (request->colors[0] < request->colors[1] && !films)
+        return pop_error_set(error, POP_EINPUT, "--color-range needs --frames FOLDER");
     if (request->graph && !cli_request_output(request, "--network-out")->path)
         return pop_error_set(error, POP_EINPUT, "--graph-out needs --network-out FILE");
     if (request->raster_lane && !cli_request_output(request, "--raster-out")->path)
@@ -92,6 +109,8 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
     const cli_option after[] = {
         CLI_CUSTOM("--picture-size", "WxH", "the size in pixels; one number for a square",
                    take_picture_size, &request.picture),
+        CLI_CUSTOM("--color-range", "LOW,HIGH", "fix the colour scale of the frames' grids",
+                   take_color_range, request.colors),
         CLI_TEXT("--graph-out", "ID", "the graph for --network-out, if the model has several",
                  &request.graph),
         CLI_TEXT("--raster-lane", "LANE", "the lane for --raster-out (default the first of states)",
@@ -116,10 +135,13 @@ const cli_command cli_run = {
     .name = "run",
     .operand = "MODEL",
     .summary = "Run a shipped model, or your own .c file",
-    .examples = "  populace run virus_network --params\n"
-                "  populace run virus_network --set num_agents=1e6 --steps 500 --chart\n"
-                "  populace run virus_network --set recovery_chance=0.2@50 --act rewire@10 --json\n"
-                "  populace run virus_network --network contacts.csv --stats out.csv --every 10\n"
-                "  populace run flu.c --seed 42 --agents people.csv --picture people.png\n",
+    .examples =
+        "  populace run virus_network --params\n"
+        "  populace run virus_network --set num_agents=1e6 --steps 500 --chart\n"
+        "  populace run virus_network --set recovery_chance=0.2@50 --act rewire@10 --json\n"
+        "  populace run virus_network --network contacts.csv --stats out.csv --every 10\n"
+        "  populace run flu.c --seed 42 --agents people.csv --picture people.png\n"
+        "  populace run sir --steps 5000 --save sir.pop --save-every 500 --svg sir.svg\n"
+        "  populace run sir --steps 6000 --resume sir.pop --frames film --frames-every 10\n",
     .run = run_model,
 };

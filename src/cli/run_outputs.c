@@ -61,16 +61,35 @@ static pop_status end_trace(cli_job *job, cli_output *output, POP_UNUSED pop_err
     return POP_OK;
 }
 
-static pop_status prepare_agents(cli_job *job, POP_UNUSED cli_output *output, pop_error *error) {
-    const pop_model *model = job->request->scenario.model;
-    if (pop_model_has_agents(model) || pop_model_part(model, POP_GRID_PART, 0) != POP_NONE)
-        return POP_OK;
-    return pop_error_set(error, POP_EINPUT, "%s has no population or grid for --agents to write",
-                         pop_model_describe(model)->id);
+static pop_rows_form form_of(const cli_output *output) {
+    return (pop_rows_form){.cells = strcmp(output->option, "--cells") == 0, .ticks = output->every};
 }
 
-static pop_status write_agents(cli_job *job, cli_output *output, pop_error *error) {
-    return pop_agents_write(output->output.file, job->sim, error);
+static pop_status prepare_rows(cli_job *job, cli_output *output, pop_error *error) {
+    const pop_model *model = job->request->scenario.model;
+    bool cells = form_of(output).cells;
+    if ((!cells && pop_model_has_agents(model)) ||
+        pop_model_part(model, POP_GRID_PART, 0) != POP_NONE)
+        return POP_OK;
+    return pop_error_set(error, POP_EINPUT, "%s has no %sgrid for %s to write",
+                         pop_model_describe(model)->id, cells ? "" : "population or ",
+                         output->option);
+}
+
+static pop_status write_rows_header(cli_job *job, cli_output *output, pop_error *error) {
+    return pop_rows_write_header(output->output.file, pop_sim_model(job->sim), form_of(output),
+                                 error);
+}
+
+static pop_status start_rows(cli_job *job, cli_output *output, pop_error *error) {
+    pop_status status = output->every ? write_rows_header(job, output, error) : POP_OK;
+    return status || !output->every ? status
+                                    : cli_output_continue(output, job->first_tick, NULL, error);
+}
+
+static pop_status write_rows(cli_job *job, cli_output *output, pop_error *error) {
+    pop_status status = output->every ? POP_OK : write_rows_header(job, output, error);
+    return status ? status : pop_rows_write(output->output.file, job->sim, form_of(output), error);
 }
 
 static pop_status write_history(cli_job *job, cli_output *output, pop_error *error) {
@@ -123,10 +142,6 @@ static pop_status write_checkpoint(cli_job *job, cli_output *output, pop_error *
         (status = pop_sim_save_to(job->sim, saved->file, false, error)))
         return status;
     return pop_output_commit(saved, error);
-}
-
-static pop_status write_picture(cli_job *job, cli_output *output, pop_error *error) {
-    return pop_sim_write_png(job->sim, output->output.file, &job->request->picture, error);
 }
 
 static pop_status choose_graph(const cli_job *job, const cli_output *output, pop_graph *graph,
@@ -183,22 +198,31 @@ static pop_status write_raster(cli_job *job, cli_output *output, pop_error *erro
 const cli_output_kind cli_output_kinds[] = {
     {"--stats", "FILE", "write the statistics as CSV; - is standard output", .streams = true,
      .shares_output = true, .start = start_stats, .sample = sample_stats},
-    {"--agents", "FILE", "write the final agents as CSV", .stage = "writing agents",
-     .prepare = prepare_agents, .write = write_agents},
-    {"--network-out", "FILE", "write the final graph: GraphML if FILE ends in .graphml, else CSV",
-     .stage = "writing the network", .prepare = prepare_network, .write = write_network},
-    {"--raster-out", "FILE", "write a lane of the final grid as an ESRI ASCII raster",
-     .stage = "writing the raster", .prepare = prepare_raster, .write = write_raster},
+    {"--agents", "FILE", "write the final agents as CSV", "--agents-every",
+     "and those of every Nth tick, under a column tick", "writing agents", .streams = true,
+     .prepare = prepare_rows, .start = start_rows, .write = write_rows},
+    {"--cells", "FILE", "write the grids' final cells as CSV", "--cells-every",
+     "and those of every Nth tick, under a column tick", "writing cells", .streams = true,
+     .prepare = prepare_rows, .start = start_rows, .write = write_rows},
     {"--events", "FILE", "write the events that the model reports as CSV", .streams = true,
      .prepare = prepare_events, .start = start_events},
     /* After those that stream, and before those that take long. */
     {"--save", "FILE", "save a checkpoint at the end, or when stopped", "--save-every",
      "and at every Nth tick", "saving", .is_binary = true, .prepare = prepare_save,
      .write = write_checkpoint},
+    {"--network-out", "FILE", "write the final graph: GraphML if FILE ends in .graphml, else CSV",
+     .stage = "writing the network", .prepare = prepare_network, .write = write_network},
+    {"--raster-out", "FILE", "write a lane of the final grid as an ESRI ASCII raster",
+     .stage = "writing the raster", .prepare = prepare_raster, .write = write_raster},
     {"--history", "FILE", "write the past values that the model kept as CSV",
      .stage = "writing history", .write = write_history},
+    {"--svg", "FILE", "draw the statistics as an SVG chart", .prepare = cli_prepare_chart,
+     .sample = cli_sample_chart, .write = cli_write_chart, .release = cli_release_chart},
+    {"--frames", "FOLDER", "draw numbered PNGs for a film", "--frames-every",
+     "at every Nth tick (default 1)", "drawing", .is_folder = true, .start = cli_start_film,
+     .write = cli_write_frame, .release = cli_release_film},
     {"--picture", "FILE", "draw the final state as a PNG", .stage = "drawing", .is_binary = true,
-     .write = write_picture},
+     .write = cli_write_picture},
     {"--trace", .streams = true, .shares_output = true, .start = start_trace,
      .sample = sample_trace, .write = end_trace},
 };

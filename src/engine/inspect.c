@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "engine/model.h"
 #include "store/table.h"
-
-#include <stdlib.h>
 #include <string.h>
 
 const pop_model *pop_sim_model(const pop_sim *sim) {
@@ -43,10 +41,35 @@ uint64_t pop_sim_population(const pop_sim *sim) {
     return total;
 }
 
-static int compare_ids(const void *a, const void *b, void *ids) {
-    uint64_t first = ((const uint64_t *)ids)[*(const uint32_t *)a];
-    uint64_t second = ((const uint64_t *)ids)[*(const uint32_t *)b];
-    return (first > second) - (first < second);
+/* An in-place radix sort, from the eight bits that end at `top` downwards. */
+// NOLINTNEXTLINE(misc-no-recursion): at most eight deep
+static void sort_by_id(uint32_t *slots, uint32_t count, const uint64_t *ids, uint32_t top) {
+    if (count <= 48 || !top) {
+        for (uint32_t i = 1; i < count; i++) {
+            uint32_t slot = slots[i], at = i;
+            for (; at && ids[slots[at - 1]] > ids[slot]; at--)
+                slots[at] = slots[at - 1];
+            slots[at] = slot;
+        }
+        return;
+    }
+    uint32_t shift = top > 8 ? top - 8 : 0, ends[256] = {0}, next[256];
+    for (uint32_t i = 0; i < count; i++)
+        ends[ids[slots[i]] >> shift & 255]++;
+    for (uint32_t digit = 0, start = 0; digit < 256; digit++) {
+        next[digit] = start;
+        start = ends[digit] += start;
+    }
+    for (uint32_t digit = 0, start = 0; digit < 256; start = ends[digit++]) {
+        /* Sweeping on past each swap keeps the reads of ids from waiting on one another. */
+        while (next[digit] < ends[digit])
+            for (uint32_t i = next[digit]; i < ends[digit]; i++) {
+                uint32_t slot = slots[i], *home = &slots[next[ids[slot] >> shift & 255]++];
+                slots[i] = *home;
+                *home = slot;
+            }
+        sort_by_id(slots + start, ends[digit] - start, ids, shift);
+    }
 }
 
 void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots) {
@@ -57,7 +80,7 @@ void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t
         if (pop__holds(table->view, slot))
             slots[count++] = slot;
     if (count && table->view->alive)
-        qsort_r(slots, count, sizeof *slots, compare_ids, pop_table_extra(table, POP_IDS));
+        sort_by_id(slots, count, table->view->ids, 64 - (uint32_t)__builtin_clzll(table->next_id));
 }
 
 bool pop_sim_agents_named(const pop_sim *sim, pop_population population) {

@@ -1,7 +1,10 @@
 #include <populace/export.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/agent_fields.h"
+#include "io/parallel_rows.h"
+#include "store/lanes.h"
 
 #include <populace/host/grid.h>
 
@@ -11,6 +14,7 @@
 typedef struct {
     FILE *file;
     pop_sim *sim;
+    bool ticks;
     const pop_model *model;
     uint32_t populations[POP_MAX_PARTS], population_count;
     bool cells;           /**< whether those are grids */
@@ -78,18 +82,24 @@ static bool choose_columns(writer *out) {
 }
 
 static void write_header(const writer *out) {
-    fprintf(out->file, "%s%s", out->population_count > 1 ? "population," : "",
-            out->cells ? "x,y" : "id");
+    fprintf(out->file, "%s%s%s", out->ticks ? "tick," : "",
+            out->population_count > 1 ? "population," : "", out->cells ? "x,y" : "id");
     for (uint32_t column = 0; column < out->column_count; column++) {
         const char *id = out->columns[column];
         bool taken =
-            strcmp(id, "population") == 0 ||
+            strcmp(id, "population") == 0 || (out->ticks && strcmp(id, "tick") == 0) ||
             (out->cells ? strcmp(id, "x") == 0 || strcmp(id, "y") == 0 : strcmp(id, "id") == 0);
         fprintf(out->file, ",%s%s", taken ? "lane." : "", id);
         if (out->positioned[column])
             fprintf(out->file, ",%s.x,%s.y", id, id);
     }
     fputc('\n', out->file);
+}
+
+static void write_cell(const writer *out, uint32_t cell) {
+    fputs_unlocked(pop_whole_format(pop_grid_x(out->sim, cell)).text, out->file);
+    putc_unlocked(',', out->file);
+    fputs_unlocked(pop_whole_format(pop_grid_y(out->sim, cell)).text, out->file);
 }
 
 /* `def` is NULL if the agent has no such lane. */
@@ -101,7 +111,8 @@ static void write_position(const writer *out, const pop_lane_def *def, pop_lane 
     if (place == POP_NONE || !pop_alive(out->sim, (pop_population){def->place - 1}, place)) {
         fputs(",,", out->file);
     } else if (part_of(out, def->place - 1)->kind == POP_GRID_PART) {
-        fprintf(out->file, ",%d,%d", pop_grid_x(out->sim, place), pop_grid_y(out->sim, place));
+        putc_unlocked(',', out->file);
+        write_cell(out, place);
     } else {
         for (uint32_t axis = 0; axis < 2; axis++) {
             fputc(',', out->file);
@@ -110,47 +121,71 @@ static void write_position(const writer *out, const pop_lane_def *def, pop_lane 
     }
 }
 
-/* `lanes` has, for each column, the population's lane or one whose part is another's. */
-static void write_agent(const writer *out, pop_population population, const pop_lane *lanes,
-                        uint32_t slot) {
+/** One table's rows. */
+typedef struct {
+    const writer *out;
+    pop_population population;
+    const uint32_t *slots; /**< NULL if they count up from 0 */
+    const pop_lane *lanes; /**< for each column: its lane, or one whose part is another's */
+    pop_number_text tick;
+} table_rows;
+
+static void write_agent(const writer *out, const table_rows *rows, uint32_t slot) {
+    pop_population population = rows->population;
     const pop_part *part = part_of(out, population.part);
-    if (out->population_count > 1)
-        fprintf(out->file, "%s,", part->id);
-    if (out->cells)
-        fprintf(out->file, "%d,%d", pop_grid_x(out->sim, slot), pop_grid_y(out->sim, slot));
-    else if (part->kind == POP_COHORTS_PART)
-        fprintf(out->file, "%u", slot);
-    else
-        pop_write_agent_id(out->file, out->sim, population, pop_id(out->sim, population, slot));
-    for (const pop_lane *lane = lanes; lane < lanes + out->column_count; lane++) {
-        fputc(',', out->file);
-        const pop_lane_def *def = lane->part == population.part ? &part->lanes[lane->index] : NULL;
-        if (def)
-            pop_write_value(out->file, out->sim, *lane, slot);
-        if (out->positioned[lane - lanes])
-            write_position(out, def, *lane, slot);
+    if (out->ticks) {
+        fputs_unlocked(rows->tick.text, out->file);
+        putc_unlocked(',', out->file);
     }
-    fputc('\n', out->file);
+    if (out->population_count > 1) {
+        fputs_unlocked(part->id, out->file);
+        putc_unlocked(',', out->file);
+    }
+    if (out->cells)
+        write_cell(out, slot);
+    else
+        pop_write_agent_id(out->file, out->sim, population,
+                           pop_table_id(pop_sim_table(out->sim, population.part), slot));
+    for (uint32_t column = 0; column < out->column_count; column++) {
+        pop_lane lane = rows->lanes[column];
+        const pop_lane_def *def = lane.part == population.part ? &part->lanes[lane.index] : NULL;
+        putc_unlocked(',', out->file);
+        if (def)
+            pop_write_value(out->file, out->sim, lane, slot);
+        if (out->positioned[column])
+            write_position(out, def, lane, slot);
+    }
+    putc_unlocked('\n', out->file);
+}
+
+/* Every lane is at home, so reading changes nothing that threads share. */
+static void write_agents(const void *context, FILE *file, uint32_t first, uint32_t end) {
+    const table_rows *rows = context;
+    writer own = *rows->out;
+    own.file = file;
+    for (uint32_t i = first; i < end; i++)
+        write_agent(&own, rows, rows->slots ? rows->slots[i] : i);
 }
 
 static bool write_population(const writer *out, pop_population population) {
     const pop_part *part = part_of(out, population.part);
-    uint32_t count =
-        out->cells ? (uint32_t)pop_sim_population(out->sim) : pop_size(out->sim, population);
-    uint32_t *slots = calloc(out->cells ? 1 : (size_t)count + 1, sizeof *slots);
+    const pop__view *view = pop_sim_table(out->sim, population.part)->view;
+    uint32_t *slots = view->alive ? calloc((size_t)view->live + 1, sizeof *slots) : NULL;
     pop_lane *lanes = calloc((size_t)out->column_count + 1, sizeof *lanes);
-    bool allocated = slots && lanes;
-    if (allocated && count) {
+    bool allocated = (slots || !view->alive) && lanes;
+    if (allocated) {
         for (uint32_t column = 0; column < out->column_count; column++)
             lanes[column].part = POP_MAX_PARTS;
         for (uint32_t lane = 0; lane < part->lane_count; lane++)
             if (!part->lanes[lane].scratch)
                 lanes[find_column(out, part->lanes[lane].id)] =
                     pop_model_lane(out->model, population.part, lane);
-        if (!out->cells)
+        if (slots)
             pop_sim_slots_by_id(out->sim, population, slots);
-        for (uint32_t i = 0; i < count && !ferror(out->file); i++)
-            write_agent(out, population, lanes, out->cells ? i : slots[i]);
+        table_rows rows = {out, population, slots, lanes,
+                           pop_whole_format((int64_t)pop_tick(out->sim))};
+        allocated = pop_parallel_rows(out->file, pop_sim_threads(out->sim), view->live,
+                                      write_agents, &rows);
     }
     free(lanes);
     free(slots);
@@ -162,24 +197,42 @@ static void add_tables(writer *out, pop_part_kind kind) {
         out->populations[out->population_count++] = part;
 }
 
-pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
-    writer out = {.file = file, .sim = sim, .model = pop_sim_model(sim)};
-    out.cells = !pop_model_has_agents(out.model);
+/* Writes the header if there is no simulation, and otherwise its rows. */
+static pop_status write_part(writer out, pop_rows_form form, pop_error *error) {
+    out.ticks = form.ticks;
+    out.cells = form.cells || !pop_model_has_agents(out.model);
     add_tables(&out, out.cells ? POP_GRID_PART : POP_POPULATION_PART);
-    add_tables(&out, POP_COHORTS_PART);
+    if (!out.cells)
+        add_tables(&out, POP_COHORTS_PART);
     if (!out.population_count)
-        return pop_error_set(error, POP_EINPUT,
-                             "%s has no population, so it has no agents to write",
-                             pop_model_describe(out.model)->id);
-    pop_status status = pop_sim_prepare_view(sim, error);
-    if (status)
-        return status;
+        return pop_error_set(
+            error, POP_EINPUT, "%s has no %s to write", pop_model_describe(out.model)->id,
+            form.cells ? "grid, so it has no cells" : "population, so it has no agents");
     bool allocated = choose_columns(&out);
-    if (allocated)
+    if (allocated && !out.sim)
         write_header(&out);
-    for (uint32_t i = 0; i < out.population_count && allocated; i++)
+    for (uint32_t i = 0; out.sim && i < out.population_count && allocated; i++)
         allocated = write_population(&out, (pop_population){out.populations[i]});
     free((void *)out.columns);
     free(out.positioned);
-    return allocated ? pop_sim_status(sim, error) : pop_error_no_memory(error);
+    return allocated ? POP_OK : pop_error_no_memory(error);
+}
+
+pop_status pop_rows_write_header(FILE *file, const pop_model *model, pop_rows_form form,
+                                 pop_error *error) {
+    return write_part((writer){.file = file, .model = model}, form, error);
+}
+
+pop_status pop_rows_write(FILE *file, pop_sim *sim, pop_rows_form form, pop_error *error) {
+    pop_sim_prepare_view(sim, NULL);
+    pop_sim_bring_home(sim);
+    pop_status status = pop_sim_status(sim, error);
+    return status ? status
+                  : write_part((writer){.file = file, .sim = sim, .model = pop_sim_model(sim)},
+                               form, error);
+}
+
+pop_status pop_agents_write(FILE *file, pop_sim *sim, pop_error *error) {
+    pop_status status = pop_rows_write_header(file, pop_sim_model(sim), (pop_rows_form){0}, error);
+    return status ? status : pop_rows_write(file, sim, (pop_rows_form){0}, error);
 }

@@ -2,37 +2,15 @@
 
 #include "base/error.h"
 #include "io/output.h"
+#include "io/xml_text.h"
 
-#include <jansson.h>
 #include <string.h>
 #include <strings.h>
-
-static bool is_utf8(const char *text) {
-    json_t *checked = json_string(text);
-    json_decref(checked);
-    return checked;
-}
-
-/* XML has no way to write most control characters, so they become their pictures, U+2400 on. Text
- * that is not UTF-8 is taken for Latin-1. */
-static void write_xml_words(FILE *file, const char *text) {
-    int utf8 = -1;
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at >= 0x80 && utf8 < 0)
-            utf8 = is_utf8(text);
-        if (strchr("<>&\"\t\n\r", *at) || (*at >= 0x80 && !utf8))
-            fprintf(file, "&#%d;", *at);
-        else if (*at < ' ')
-            fprintf(file, "&#%d;", 0x2400 + *at);
-        else
-            fputc_unlocked(*at, file);
-    }
-}
 
 static void write_xml(FILE *file, const char *before, pop_value_text text) {
     fputs_unlocked(before, file);
     if (text.words)
-        write_xml_words(file, text.words);
+        pop_xml_write_text(file, text.words);
     else
         fputs_unlocked(text.number.text, file);
 }
@@ -42,7 +20,7 @@ static void write_keys(FILE *file, const pop_network_source *source, pop_element
         pop_written_column column = source->column(source->context, of, i);
         fprintf(file, "  <key id=\"%c%u\" for=\"%s\" attr.name=\"", "ne"[of], i,
                 of ? "edge" : "node");
-        write_xml_words(file, column.name);
+        pop_xml_write_text(file, column.name);
         fprintf(file, "\" attr.type=\"%s\"/>\n", column.type);
     }
 }

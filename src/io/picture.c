@@ -49,7 +49,8 @@ static pop_status encode(const pop_canvas *canvas, FILE *file, pop_error *error)
 }
 
 static pop_status write_png(const pop_snapshot *snapshot, FILE *file,
-                            const pop_picture_options *options, pop_error *error) {
+                            const pop_picture_options *options, pop_framing *framing,
+                            pop_error *error) {
     pop_picture_options chosen = options ? *options : pop_picture_options_default();
     pop_canvas canvas = {0};
     pop_status status = check_size(options, error);
@@ -58,23 +59,33 @@ static pop_status write_png(const pop_snapshot *snapshot, FILE *file,
             pop_canvas_init(&canvas, chosen.width, chosen.height, POP_PICTURE_BACKGROUND, error);
     if (!status) {
         uint32_t strip = chosen.legend ? pop_legend_draw(snapshot, &canvas) : 0;
-        pop_scene_draw(snapshot, &canvas, canvas.height - strip);
+        framing->strip = strip > framing->strip ? strip : framing->strip;
+        uint32_t height = canvas.height - framing->strip;
+        height -= pop_cohorts_draw_bars(snapshot, &canvas, height, framing);
+        if (height)
+            pop_scene_draw(snapshot, &canvas, height, framing);
         status = encode(&canvas, file, error);
     }
     pop_canvas_free(&canvas);
     return status;
 }
 
-pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
-                                      const pop_picture_options *options, pop_error *error) {
+pop_status pop_picture_write(const pop_snapshot *snapshot, const char *path,
+                             const pop_picture_options *options, pop_framing *framing,
+                             pop_error *error) {
     pop_output output;
     pop_status status = pop_output_open(path, &output, error);
     if (!status)
-        status = write_png(snapshot, output.file, options, error);
+        status = write_png(snapshot, output.file, options, framing, error);
     if (!status)
         status = pop_output_commit(&output, error);
     pop_output_discard(&output);
     return status;
+}
+
+pop_status pop_snapshot_write_picture(const pop_snapshot *snapshot, const char *path,
+                                      const pop_picture_options *options, pop_error *error) {
+    return pop_picture_write(snapshot, path, options, &(pop_framing){0}, error);
 }
 
 static pop_status take_settled_snapshot(pop_sim *sim, pop_snapshot **snapshot, pop_error *error) {
@@ -107,7 +118,7 @@ pop_status pop_sim_write_png(pop_sim *sim, FILE *file, const pop_picture_options
     pop_snapshot *snapshot = NULL;
     pop_status status = take_settled_snapshot(sim, &snapshot, error);
     if (!status)
-        status = write_png(snapshot, file, options, error);
+        status = write_png(snapshot, file, options, &(pop_framing){0}, error);
     pop_snapshot_free(snapshot);
     return status;
 }

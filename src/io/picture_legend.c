@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TEXT_COLOR 0xC4CAD4FFu
 #define SMALLEST_TEXT 7.0f
 
 /* Lengths are in heights of the text. */
@@ -32,7 +31,7 @@ static void write_entry(pen *cursor, const char *text, const pop_swatch *swatch,
     cursor->at.x += width + GAP * size;
     if (cursor->measuring)
         return;
-    pop_canvas_text(cursor->canvas, start, size, text, TEXT_COLOR);
+    pop_canvas_text(cursor->canvas, start, size, text, POP_PICTURE_TEXT);
     float radius = size * (key_length > 0 ? 0.12f : 0.5f);
     pop_point end = {start.x - 0.7f * size - radius, start.y - size / 2};
     if (swatch)
@@ -58,8 +57,8 @@ static void write_ramp(pen *cursor, const pop_grid_layer *grid) {
 }
 
 static void write_all(pen *cursor, const pop_snapshot *snapshot) {
-    char tick[32];
-    snprintf(tick, sizeof tick, "tick %" PRIu64, snapshot->tick);
+    char tick[32]; /* padded, so that a film's legend stands still */
+    snprintf(tick, sizeof tick, "tick %-6" PRIu64, snapshot->tick);
     write_entry(cursor, tick, NULL, 0);
     for (uint32_t i = 0; i < snapshot->grid_layer_count; i++) {
         if (snapshot->grid_layers[i].numeric)

@@ -1,7 +1,6 @@
 #include "io/picture_scene.h"
 
 #include "io/picture_grid.h"
-#include "view/bounds.h"
 
 #include <math.h>
 
@@ -9,8 +8,20 @@
 #define MOST_OVERDRAW 24.0
 #define SMALLEST_ARROWED_RADIUS 2.0f
 
-pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height) {
-    pop_rect box = pop_snapshot_bounds(snapshot);
+/* A film's camera moves only for what would leave the picture, and then leaves room to spare. */
+static pop_rect hold_box(pop_framing *framing, pop_rect box) {
+    pop_rect held = framing->has_box ? framing->box : box;
+    float spare = 0.1f * fmaxf(held.x1 - held.x0, held.y1 - held.y0), slack = spare / 4;
+    framing->has_box = true;
+    return framing->box = (pop_rect){.x0 = box.x0 < held.x0 - slack ? box.x0 - spare : held.x0,
+                                     .y0 = box.y0 < held.y0 - slack ? box.y0 - spare : held.y0,
+                                     .x1 = box.x1 > held.x1 + slack ? box.x1 + spare : held.x1,
+                                     .y1 = box.y1 > held.y1 + slack ? box.y1 + spare : held.y1};
+}
+
+pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height,
+                            pop_framing *framing) {
+    pop_rect box = hold_box(framing, pop_snapshot_bounds(snapshot));
     float living = 0;
     for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
         living += (float)snapshot->agent_layers[i].living;
@@ -131,12 +142,18 @@ static void draw_grids(const scene *view) {
         pop_canvas_grid(view->canvas, &view->snapshot->grid_layers[i], corner, size);
 }
 
-void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height) {
-    scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, height), 0, 0};
+void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
+                    pop_framing *framing) {
+    scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, height, framing), 0,
+                  0};
     float side = fminf((float)canvas->width, (float)height), spacing = crowded_spacing(&view);
     /* Radii shrink more slowly than the spacing, so that a crowd's nodes stay visible. */
     view.radius = fminf(0.019f * sqrtf(spacing * side), side / 150);
     view.radius = fmaxf(fminf(view.radius, 0.3f * spacing), 0.5f);
+    /* In a film they keep their size, until a growing crowd needs them much smaller. */
+    if (framing->radius > 0 && view.radius > 0.7f * framing->radius)
+        view.radius = framing->radius;
+    framing->radius = view.radius;
     view.line_width = fmaxf(0.2f * view.radius, 0.7f);
     draw_grids(&view);
     for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)

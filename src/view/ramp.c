@@ -18,7 +18,7 @@ void pop_ramp_fill(pop_swatch *swatches, bool overlay) {
     }
 }
 
-void pop_ramp_shade(const pop_sim *sim, pop_lane lane, uint8_t *steps, double *low, double *high) {
+pop_ramp_ends pop_ramp_measure(const pop_sim *sim, pop_lane lane) {
     uint32_t rows = sim->head.views[lane.part].rows;
     double least = INFINITY, most = -INFINITY;
     for (uint32_t row = 0; row < rows; row++) {
@@ -26,8 +26,20 @@ void pop_ramp_shade(const pop_sim *sim, pop_lane lane, uint8_t *steps, double *l
         least = value < least && isfinite(value) ? value : least;
         most = value > most && isfinite(value) ? value : most;
     }
-    *low = least = least <= most ? least : 0;
-    *high = most = least <= most ? most : 0;
+    return least <= most ? (pop_ramp_ends){least, most} : (pop_ramp_ends){0};
+}
+
+pop_ramp_ends pop_ramp_widen(pop_ramp_ends held, pop_ramp_ends needed) {
+    double spare = (held.high - held.low) / 2;
+    return (pop_ramp_ends){needed.low < held.low
+                               ? fmax(needed.low - spare, needed.low >= 0 ? 0 : -INFINITY)
+                               : held.low,
+                           needed.high > held.high ? needed.high + spare : held.high};
+}
+
+void pop_ramp_shade(const pop_sim *sim, pop_lane lane, pop_ramp_ends ends, uint8_t *steps) {
+    uint32_t rows = sim->head.views[lane.part].rows;
+    double least = ends.low, most = ends.high;
     double scale = most > least ? LAST / (most - least) : 1;
     for (uint32_t row = 0; row < rows; row++) {
         double step = (pop_lane_read(sim, lane, row) - least) * scale + 0.5;

@@ -11,7 +11,17 @@ enum { POP_RAMP_STEPS = 256 };
 /** Dark to light in even steps of lightness. An `overlay` also goes from clear to opaque. */
 void pop_ramp_fill(pop_swatch *swatches, bool overlay);
 
-/** Finds the range of a lane's finite values, and each row's step within it. */
-void pop_ramp_shade(const pop_sim *sim, pop_lane lane, uint8_t *steps, double *low, double *high);
+typedef struct {
+    double low, high;
+} pop_ramp_ends;
+
+/** Of a lane's finite values; both 0 if it has none. */
+pop_ramp_ends pop_ramp_measure(const pop_sim *sim, pop_lane lane);
+
+/** Ends that take in `needed`, and move only if they must. `held` may be a single point. */
+pop_ramp_ends pop_ramp_widen(pop_ramp_ends held, pop_ramp_ends needed);
+
+/** Finds each row's step between the ends. */
+void pop_ramp_shade(const pop_sim *sim, pop_lane lane, pop_ramp_ends ends, uint8_t *steps);
 
 #endif

@@ -24,6 +24,8 @@ typedef struct {
     pop_snapshot shown; /* first, so that the public pointer is also this one */
     pop_sim *sim;
     pop_heap heap;
+    bool holds_colors;
+    pop_ramp_ends fixed_colors;
     pop_agent_layer agent_layers[POP_MAX_PARTS];
     pop_edge_layer edge_layers[POP_MAX_PARTS];
     pop_grid_layer grid_layers[POP_MAX_PARTS];
@@ -276,6 +278,27 @@ static pop_status copy_edges(owner *self, pop_edge_layer *layer, pop_error *erro
     return POP_OK;
 }
 
+void pop_snapshot_hold_colors(pop_snapshot *snapshot, double low, double high) {
+    owner *self = (owner *)snapshot;
+    self->holds_colors = true;
+    self->fixed_colors = (pop_ramp_ends){low, high};
+}
+
+static void shade_cells(owner *self, pop_grid_layer *layer) {
+    storage *stored = &self->stored[layer->part];
+    pop_lane lane = pop_lane_handle(self->sim->def, layer->part, stored->color_lane);
+    pop_ramp_ends ends = self->fixed_colors;
+    if (!(ends.low < ends.high))
+        ends = self->holds_colors && stored->copied
+                   ? pop_ramp_widen((pop_ramp_ends){layer->low, layer->high},
+                                    pop_ramp_measure(self->sim, lane))
+                   : pop_ramp_measure(self->sim, lane);
+    pop_ramp_shade(self->sim, lane, ends, stored->colors.data);
+    layer->low = ends.low;
+    layer->high = ends.high;
+    stored->copied = true;
+}
+
 static pop_status copy_cells(owner *self, pop_grid_layer *layer, pop_error *error) {
     const pop__view *view = pop__view_of(self->sim, layer->part);
     storage *stored = &self->stored[layer->part];
@@ -283,8 +306,7 @@ static pop_status copy_cells(owner *self, pop_grid_layer *layer, pop_error *erro
     if (status)
         return status;
     if (layer->numeric)
-        pop_ramp_shade(self->sim, pop_lane_handle(self->sim->def, layer->part, stored->color_lane),
-                       stored->colors.data, &layer->low, &layer->high);
+        shade_cells(self, layer);
     else if (stored->color_lane != POP_NONE)
         memcpy(stored->colors.data, view->lanes[stored->color_lane], view->rows);
     layer->columns = self->sim->head.extent.width;

@@ -67,6 +67,17 @@ pop_sim *sim_copy(pop_sim *sim) {
     return copy;
 }
 
+pop_checkpoint *sim_save(pop_sim *sim) {
+    pop_error error;
+    pop_checkpoint *checkpoint;
+    void *bytes;
+    size_t size;
+    expect_ok(pop_sim_save_bytes(sim, &bytes, &size, &error), &error);
+    expect_ok(pop_checkpoint_from_bytes(bytes, size, &checkpoint, &error), &error);
+    pop_checkpoint_bytes_free(bytes);
+    return checkpoint;
+}
+
 void sim_reset(pop_sim *sim, uint64_t seed) {
     pop_error error;
     expect_ok(pop_sim_reset(sim, seed, &error), &error);

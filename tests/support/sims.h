@@ -4,7 +4,7 @@
 
 #include "support/testing.h"
 
-#include <populace/populace.h>
+#include <populace/checkpoint.h>
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 #define FOR_EACH_ISA(isa) for (pop_isa isa = POP_ISA_BASELINE; (isa) <= pop_isa_best(); (isa)++)
@@ -24,6 +24,7 @@ pop_sim *sim_open(const pop_model_def *def, pop_options options, const char *set
 void sim_close(pop_sim *sim);
 
 pop_sim *sim_copy(pop_sim *sim);
+pop_checkpoint *sim_save(pop_sim *sim);
 void sim_reset(pop_sim *sim, uint64_t seed);
 void sim_step(pop_sim *sim, uint64_t ticks);
 void sim_set(pop_sim *sim, const char *id, const char *value);

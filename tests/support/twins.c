@@ -19,7 +19,27 @@ twins twins_open(const char *name, const char *settings) {
     return pair;
 }
 
+/* Each goes on from the other's checkpoint as the CPU goes on from its own state. */
+static void change_places(twins pair) {
+    pop_checkpoint *saved[] = {sim_save(pair.device), sim_save(pair.cpu)};
+    pop_status status = pop_sim_step(pair.cpu, 2, NULL);
+    for (int i = 0; i < 2; i++) {
+        pop_options options = {.threads = 1, .device = i ? POP_DEVICE_OPENCL : POP_DEVICE_CPU};
+        pop_error error;
+        pop_sim *resumed;
+        expect_ok(pop_sim_resume(pair.model, saved[i], &options, &resumed, &error), &error);
+        assert_int_equal(pop_sim_step(resumed, 2, NULL), status);
+        if (!status)
+            assert_int_equal(sim_hash(resumed), sim_hash(pair.cpu));
+        pop_sim_free(resumed);
+        pop_checkpoint_free(saved[i]);
+    }
+}
+
 void twins_close(twins pair) {
+    if (!pop_failed(pair.cpu) && !pop_failed(pair.device) &&
+        sim_hash(pair.cpu) == sim_hash(pair.device))
+        change_places(pair);
     pop_sim_free(pair.cpu);
     pop_sim_free(pair.device);
     pop_model_close(pair.model);

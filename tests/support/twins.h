@@ -11,6 +11,8 @@ typedef struct {
 
 /** `name` is a shipped id, or a file under tests/models. */
 twins twins_open(const char *name, const char *settings);
+
+/** First has each resume from the other's checkpoint, unless they have failed or parted. */
 void twins_close(twins pair);
 
 /** Steps both, with nothing brought home on the way, and then compares statistics and hashes. */
