@@ -9,7 +9,17 @@ POP_MODEL(boltzmann_wealth, "Boltzmann Wealth",
     INT(history_ticks, "Ticks of wealth history kept", 100, 0, POP_MAX_ROWS));
 // clang-format on
 
-POP_POPULATION(person, PLAIN(u32, wealth));
+POP_STATES(rank, (BROKE, "#596070"), (MODEST, "#007AF5"), (COMFORTABLE, "#2DC79A"),
+           (RICH, "#F5D02E"));
+POP_POPULATION(person, PLAIN(u32, wealth), VIEW(rank, rank));
+
+POP_KERNEL(grade, person) {
+    uint32_t mean = (uint32_t)p->initial_wealth;
+    me.rank = me.wealth == 0          ? BROKE
+              : me.wealth <= mean     ? MODEST
+              : me.wealth <= 3 * mean ? COMFORTABLE
+                                      : RICH;
+}
 
 #ifdef POP_HOST
 POP_INIT {
@@ -26,6 +36,10 @@ POP_STEP {
     }
     pop_release(sim, person_wealth);
     pop_record(sim, person_wealth, (uint32_t)p->history_ticks);
+}
+
+POP_PREPARE_VIEW {
+    pop_run(sim, grade);
 }
 
 POP_STATS(SCALAR(gini, "Gini coefficient"), SCALAR(zero_share, "Share with nothing"),

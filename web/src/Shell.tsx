@@ -20,7 +20,7 @@ export function Shell({ toolbar, status, children }: Props): JSX.Element {
   const help = (): void => setHelping(true);
   useShortcuts([
     { keys: ["T"], does: "Light or dark", run: toggleTheme },
-    { keys: ["?"], does: "This list", run: help },
+    { keys: ["?"], does: "List these keys", run: help },
   ]);
   return (
     <div class="shell">
@@ -72,6 +72,12 @@ export function LinkNotices(): JSX.Element {
         <Notice
           tone="danger"
           text="Populace does not answer. This page keeps trying; if you started the app again, open its new address."
+        />
+      )}
+      {link.value === "full" && (
+        <Notice
+          tone="warning"
+          text="Too many pages are open on this app. Close one, and this one connects."
         />
       )}
       {refusal.value && (

@@ -2,9 +2,10 @@
 import { signal } from "@preact/signals";
 import type { Command, Hello, Message } from "./protocol";
 
-const RETRY_MS = 1000;
+const RETRY_MS = 2000;
+const TOO_MANY_PAGES = 1008;
 
-export const link = signal<"opening" | "open" | "lost">("opening");
+export const link = signal<"opening" | "open" | "lost" | "full">("opening");
 export const hello = signal<Hello | null>(null);
 /** Why the last command was refused, or "". */
 export const refusal = signal("");
@@ -29,7 +30,7 @@ function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
     return;
   }
   const message = JSON.parse(data) as Message;
-  if (message.type === "hello") hello.value = message;
+  if (message.type === "hello") [hello.value, link.value] = [message, "open"];
   if (message.type === "ack" && message.error) refusal.value = message.error;
   for (const listener of listeners) listener(message);
 }
@@ -38,9 +39,8 @@ export function connect(): void {
   socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
   socket.binaryType = "arraybuffer";
   socket.onmessage = receive;
-  socket.onopen = () => (link.value = "open");
-  socket.onclose = () => {
-    link.value = "lost";
+  socket.onclose = ({ code }) => {
+    link.value = code === TOO_MANY_PAGES ? "full" : "lost";
     setTimeout(connect, RETRY_MS);
   };
 }

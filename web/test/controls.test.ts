@@ -103,8 +103,9 @@ describe("controls", () => {
     await app.press("g");
     await page.keyboard.type("9\n");
     await app.restsAt(9);
-    await page.keyboard.press("s");
-    assert.equal(await app.box("Run to tick").inputValue(), "9s");
+    await page.keyboard.type("sgs");
+    assert.equal(await app.box("Run to tick").inputValue(), "s");
+    await app.restsAt(10);
     await app.press("Space");
     await shows(app.phase, "Playing");
     await app.press("Space");
@@ -160,17 +161,27 @@ describe("the model picker", () => {
 
   it("comes with the layout's controls for a network, which change no hash", async () => {
     const { page } = app;
-    const hash = await app.hash();
+    const built = await app.hash();
     assert.equal(await app.box("Layout budget").inputValue(), "4");
     await app.type("Layout budget", "0.1");
     const view = page.getByRole("application");
+    const toggle = (name: string) => page.getByRole("checkbox", { name, exact: true }).click();
+    const settles = () =>
+      eventually(async () => {
+        const before = await view.screenshot();
+        await page.waitForTimeout(200);
+        assert.ok(before.equals(await view.screenshot()));
+      });
+    await toggle("Layout while paused");
+    await settles();
+    await app.button("Rewire a link").click();
+    await eventually(async () => assert.notEqual(await app.hash(), built));
+    const hash = await app.hash();
     const still = await view.screenshot();
-    await page.getByRole("checkbox", { name: "Layout while paused" }).click();
+    await toggle("Layout while paused");
     await eventually(async () => assert.ok(!still.equals(await view.screenshot())));
-    await page.getByRole("checkbox", { name: "Layout", exact: true }).click();
-    await eventually(async () =>
-      assert.ok((await view.screenshot()).equals(await view.screenshot())),
-    );
+    await toggle("Layout");
+    await settles();
     assert.equal(await app.hash(), hash);
   });
 

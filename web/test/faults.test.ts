@@ -34,6 +34,17 @@ describe("a model that goes wrong", () => {
     await app.alert.waitFor({ state: "detached" });
   });
 
+  it("says why a run cannot be built, and builds with the defaults again", async () => {
+    await app.type("Grid width", "1000000");
+    await app.type("Grid height", "1000000");
+    await app.button("Rebuild").click();
+    await shows(app.alert, /could not be built/);
+    assert.ok(await app.button("Play").isDisabled());
+    await app.button("Build with defaults").click();
+    await app.restsAt(0);
+    assert.equal(await app.box("Grid width").inputValue(), "8");
+  });
+
   it("says so when the app has ended", async () => {
     await app.stopServer();
     await shows(app.alert, /Populace does not answer/);

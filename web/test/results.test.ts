@@ -75,6 +75,30 @@ describe("charts and exports", () => {
     });
   });
 
+  it("zoom by a drag, give values under the pointer, and hide a line", async () => {
+    const plot = chart("Spike").locator(".u-over");
+    const box = await plot.boundingBox();
+    assert.ok(box);
+    const { mouse } = app.page;
+    const hover = (share: number) =>
+      mouse.move(box.x + share * box.width, box.y + 20, { steps: 2 });
+    await hover(0.6);
+    await mouse.down();
+    await hover(0.69);
+    await mouse.up();
+    await hover(0.2);
+    await shows(chart("Spike").locator(".chart-note"), /tick 6,\d{3}/);
+    await plot.dblclick();
+    await hover(0.25);
+    await shows(chart("Spike").locator(".chart-note"), /tick 2,\d{3}/);
+    const key = chart("Spike").getByRole("button");
+    await key.click();
+    await eventually(async () =>
+      assert.deepEqual((await Picture.of(plot)).find("#e0751a", 60), []),
+    );
+    await key.click();
+  });
+
   it("show the memory and the time of each phase", async () => {
     await shows(app.fact("Memory"), /^[\d.]+ [KM]iB$/);
     await shows(app.page.getByRole("table", { name: "Time per tick" }), /water[\d.]+ [nµm]s/);

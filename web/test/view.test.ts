@@ -166,3 +166,17 @@ describe("the view of hexagons and edges", () => {
     await sees(app, (picture) => assert.equal(thickness(picture, 1), 0));
   });
 });
+
+describe("the view of a network with more edges than a frame holds", () => {
+  const app = new App("virus_network", "--set", "num_agents=120000", "--set", "network=Geometric");
+
+  it("goes from a density and a sample to every node and edge as it zooms in", async () => {
+    const legend = app.page.getByRole("list", { name: "Legend" });
+    await app.page.getByRole("checkbox", { name: "Layout", exact: true }).click();
+    await shows(legend, /[\d,]{6} of [\d,]{7} drawn.*as density/);
+    for (let press = 0; press < 8; press++) await app.press("+");
+    await shows(legend, /BLOCKED[\d,]{3,5} of [\d,]{7} drawn.*RESISTANT$/);
+    await shows(app.page.getByTestId("zoom"), "26×");
+    await sees(app, (picture) => assert.ok(picture.find("#007af5").length > 2000));
+  });
+});

@@ -38,8 +38,9 @@ function plotOptions(lines: readonly Line[], wholeX: boolean): PlotOptions {
   const bands: uPlot.Band[] = [];
   for (const { color, band } of lines) {
     if (band) {
-      bands.push({ series: [series.length, series.length + 1], fill: `${color}50` });
-      const edge = { width: 0, points: { show: false } };
+      bands.push({ series: [series.length, series.length + 1], fill: `${color}38` });
+      // The outline shows a peak that is narrower than a pixel.
+      const edge = { stroke: `${color}90`, width: 1, points: { show: false } };
       series.push({ ...edge }, { ...edge });
     }
     series.push({

@@ -51,7 +51,7 @@ export function Plot({ label, height, data, options, shape, onHover }: Props): J
       {
         width,
         height,
-        padding: [8, 14, 0, 0],
+        padding: [8, 18, 0, 0],
         legend: { show: false },
         cursor: { y: false, points: { size: 6 } },
         hooks: {

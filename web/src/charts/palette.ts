@@ -14,7 +14,7 @@ export function seriesColor(index: number): string {
 /** A model's colour, 0xRRGGBBAA, made darker or lighter if a line of it would not show. */
 export function legibleColor(rgba: number): string {
   const channels = [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255] as const;
-  const lightness = (0.3 * channels[0] + 0.59 * channels[1] + 0.11 * channels[2]) / 255;
+  const lightness = (0.21 * channels[0] + 0.72 * channels[1] + 0.07 * channels[2]) / 255;
   const adjust = (channel: number): number =>
     theme.value === "light"
       ? channel * Math.min(1, 0.58 / Math.max(lightness, 0.01))

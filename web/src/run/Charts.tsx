@@ -37,14 +37,16 @@ const statePalettes = computed(() =>
 // Passing through text keeps a new frame from redrawing the charts.
 const stateColors = computed(() => new Map(JSON.parse(statePalettes.value) as [string, number][]));
 
-/** The view's colours, if each statistic is named after a state or its plural. */
+/** The colour in the view of the state that a statistic is named after, also in the plural. */
+function stateColorOf({ id }: Source): number | undefined {
+  const name = id.toLowerCase();
+  return stateColors.value.get(name) ?? stateColors.value.get(name.slice(0, -1));
+}
+
+/** The view's colours if they tell all the lines apart, and otherwise the page's. */
 function colorsOf(sources: readonly Source[], all: readonly Source[]): string[] {
-  const matched = sources.flatMap(({ id }) => {
-    const name = id.toLowerCase();
-    const rgba = stateColors.value.get(name) ?? stateColors.value.get(name.slice(0, -1));
-    return rgba === undefined ? [] : [legibleColor(rgba)];
-  });
-  if (new Set(matched).size === sources.length) return matched;
+  const matched = sources.flatMap((source) => stateColorOf(source) ?? []);
+  if (new Set(matched).size === sources.length) return matched.map(legibleColor);
   return sources.map((source) => seriesColor(all.indexOf(source)));
 }
 
@@ -58,10 +60,14 @@ function isCount({ column }: Source): boolean {
 }
 
 function grouped(sources: readonly Source[], grouping: Grouping): Source[][] {
-  const shares = (source: Source): boolean =>
-    grouping === "together" || (grouping === "auto" && isCount(source));
-  const alone = sources.filter((source) => !shares(source)).map((source) => [source]);
-  return [sources.filter(shares), ...alone].filter((group) => group.length > 0);
+  const states = sources.filter((source) => stateColorOf(source) !== undefined && isCount(source));
+  const groupOf = (source: Source): string | number => {
+    if (grouping === "together") return "all";
+    if (grouping === "apart" || !isCount(source)) return source.column;
+    return states.length > 1 && states.includes(source) ? "states" : "counts";
+  };
+  const groups = sources.map(groupOf);
+  return [...new Set(groups)].map((group) => sources.filter((_, index) => groups[index] === group));
 }
 
 function SeriesChart(props: { sources: Source[]; colors: string[]; height: number }): JSX.Element {

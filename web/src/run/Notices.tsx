@@ -8,7 +8,7 @@ import { build, deviceIsDue, isDue, seedIsDue } from "./commands";
 import { state } from "./store";
 
 const HEADLINES: Record<Problem["kind"], string> = {
-  compile: "The model does not compile. It loads again when you save it.",
+  compile: "The model could not be loaded. Mend its file and save it.",
   build: "The run could not be built.",
   model: "The model stopped with an error.",
   crash: "The model crashed.",

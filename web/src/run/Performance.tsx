@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { Facts, Meter, Section } from "../ui/containers";
-import { formatBytes, formatNumber, formatSeconds } from "../ui/format";
+import { formatBytes, formatRounded, formatSeconds } from "../ui/format";
 import { playing, status } from "./store";
 
 export function Performance(): JSX.Element | null {
@@ -11,10 +11,7 @@ export function Performance(): JSX.Element | null {
     <Section title="Performance">
       <Facts
         facts={[
-          [
-            "Ticks a second",
-            playing.value ? formatNumber(Number(ticksPerSecond.toPrecision(3))) : "–",
-          ],
+          ["Ticks a second", playing.value ? formatRounded(ticksPerSecond) : "–"],
           ["Population", BigInt(population).toLocaleString("en")],
           ["Memory", formatBytes(heapBytes)],
           deviceName ? ["Device", deviceName] : ["Threads", threads],

@@ -29,7 +29,11 @@ function RunTo(): JSX.Element {
     if (typeof until !== "number") refusal.value = `Run to tick: ${until.problem}`;
     else if (until <= now)
       refusal.value = `The run is at tick ${now} already. Enter a later tick, or build it again.`;
-    else command({ type: "play", until });
+    else {
+      command({ type: "play", until });
+      // So that the shortcuts work at once.
+      input.current?.blur();
+    }
   };
   return (
     <div class="row group">

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { link } from "../connection";
 import { Shell } from "../Shell";
-import { formatNumber } from "../ui/format";
+import { formatNumber, formatRounded } from "../ui/format";
 import { Charts } from "./Charts";
 import { ExportButton } from "./Export";
 import { LayoutSection, ModelSection } from "./ModelSection";
@@ -17,7 +17,7 @@ const PHASES = { building: "Building", paused: "Paused", playing: "Playing", fai
 
 function Readings(): JSX.Element {
   if (link.value !== "open" || !state.value)
-    return <span class="phase">{link.value === "lost" ? "Disconnected" : "Connecting"}</span>;
+    return <span class="phase">{link.value === "opening" ? "Connecting" : "Disconnected"}</span>;
   const { phase, until, seed } = state.value;
   const hash =
     phase === "paused" && replay.value?.tick === status.value?.tick && replay.value?.hash;
@@ -28,6 +28,9 @@ function Readings(): JSX.Element {
         {phase === "playing" && until !== null && ` to tick ${formatNumber(until)}`}
       </span>
       <span>Seed {seed}</span>
+      {phase === "playing" && (
+        <span>{formatRounded(status.value?.ticksPerSecond ?? 0)} ticks a second</span>
+      )}
       {hash && (
         <span>
           State hash <code data-testid="hash">{hash}</code>

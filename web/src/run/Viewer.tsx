@@ -43,8 +43,9 @@ function FindAgent({ populations }: { populations: string[] }): JSX.Element {
         aria-label="Inspect an agent by its id"
         placeholder="Find by id"
         onKeyDown={({ key, currentTarget }) => {
-          if (key === "Enter")
-            viewport.select({ type: "select", population, id: currentTarget.value.trim() });
+          if (key !== "Enter") return;
+          viewport.select({ type: "select", population, id: currentTarget.value.trim() });
+          currentTarget.blur();
         }}
       />
     </div>

@@ -1,6 +1,6 @@
 // What the server has said about the run. Nothing else writes these signals.
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import { listen } from "../connection";
+import { link, listen } from "../connection";
 import type { Log, Message, Replay, Series, State, Status } from "../protocol";
 import { type Frame, FrameReader } from "../view/frame";
 
@@ -29,7 +29,9 @@ export const frame = signal<Frame | null>(null);
 
 export const playing = computed(() => state.value?.phase === "playing");
 /** Whether there is a run that can go on. */
-export const alive = computed(() => playing.value || state.value?.phase === "paused");
+export const alive = computed(
+  () => link.value === "open" && (playing.value || state.value?.phase === "paused"),
+);
 /** Whether there is anything for the canvas, which a model of cohorts alone has not. */
 export const drawable = computed(
   () => frame.value?.layers.some(({ kind }) => kind !== "cohorts") ?? false,

@@ -23,10 +23,15 @@ export function formatMarks(marks: readonly number[]): string[] {
   return marks.map((mark) => (mark === 0 ? "0" : format.format(mark)));
 }
 
+/** For a measurement, whose later digits are noise. */
+export function formatRounded(value: number): string {
+  return formatNumber(Number(value.toPrecision(3)));
+}
+
 function withUnit(value: number, base: number, units: readonly string[]): string {
   let power = 0;
   while (power < units.length - 1 && value >= base ** (power + 1)) power++;
-  return `${formatNumber(Number((value / base ** power).toPrecision(3)))} ${units[power] ?? ""}`;
+  return `${formatRounded(value / base ** power)} ${units[power] ?? ""}`;
 }
 
 export function formatBytes(bytes: number): string {

@@ -46,7 +46,8 @@ export function parseNumber(text: string, range: Range): number | Problem {
   return value;
 }
 
-const MOST_EVEN_STOPS = 1000;
+/** A model that declares a step asks for it, so it may have more of them. */
+const MOST_EVEN_STOPS = { declared: 1000, chosen: 400 };
 const MANTISSAS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
 
 function evenStops({ min, max }: Range, step: number): number[] {
@@ -73,9 +74,9 @@ export function sliderStops(range: Range): number[] {
   const hundredth = 10 ** Math.min(0, Math.round(Math.log10((max - min) / 100)));
   const step = range.step ? shortestSingle(range.step) : range.integer ? 1 : hundredth;
   const inner =
-    (max - min) / step <= MOST_EVEN_STOPS
+    (max - min) / step <= MOST_EVEN_STOPS[range.step ? "declared" : "chosen"]
       ? evenStops(range, step)
-      : logarithmicStops(range, min > 0 ? min : step);
+      : logarithmicStops(range, min > 0 ? min : Math.min(step, 0.01));
   const [low, high] = [min, max].map((end) => (range.integer ? end : shortestSingle(end))) as [
     number,
     number,

@@ -58,6 +58,7 @@ const KEY_CAPS: Record<string, string> = {
 export function ShortcutsDialog({ onClose }: { onClose: () => void }): JSX.Element {
   const facts = bound.value
     .flatMap((list) => list.current)
+    .sort((a, b) => a.does.localeCompare(b.does))
     .map(
       ({ keys, does }) =>
         [

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { legibleColor } from "../charts/palette";
 import type { CohortLayer } from "../protocol";
 import { Meter, Swatch } from "../ui/containers";
 import { type Column, DataTable } from "../ui/DataTable";
@@ -37,7 +38,9 @@ export function CohortTable({ layer }: { layer: CohortLayer }): JSX.Element {
     {
       title: "relative size",
       order: count,
-      cell: (row) => <Meter share={count(row) / largest} color={colorOf(row)} />,
+      cell: (row) => (
+        <Meter share={count(row) / largest} color={legibleColor(palette.colors[row.color] ?? 0)} />
+      ),
     },
   ];
   return (

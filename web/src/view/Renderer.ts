@@ -3,12 +3,18 @@ import { BACKGROUND_CHANNELS } from "./colors";
 import type { Edges, Frame, Lines, Pixels, Points } from "./frame";
 import { bindNewTexture, Program, type Uniforms, uploadTable } from "./gl";
 import { ARROWS, DISCS, HEXAGONS, LINES, type Shaders, SQUARES } from "./shaders";
-import { edgeInk, freeRadius, radiusOnCells } from "./sizes";
+import { edgeInk, radiiOf } from "./sizes";
 
 const background = BACKGROUND_CHANNELS.map((channel) => channel / 255);
 const UNITS = { texels: 0, nodes: 1, ends: 2, paints: 3 };
 const LEAST_RIMMED_RADIUS = 1.8;
 const LEAST_ARROWED_RADIUS = 2;
+
+/** A faint sheet that shows where a plane ends. */
+function floorOf({ world }: Frame): Pixels {
+  const colors = Uint8Array.of(255, 255, 255, 8);
+  return { width: 1, height: 1, colors, rect: [0, 0, world.width, world.height], shape: "blurred" };
+}
 
 /** Draws frames with WebGL2. Make a new one after the canvas has lost its context. */
 export class Renderer {
@@ -39,13 +45,17 @@ export class Renderer {
 
   draw(frame: Frame, camera: Camera): void {
     this.clear(camera);
-    const radius = freeRadius(frame, camera);
+    const hasPlane = frame.world.yDown && frame.layers.every(({ kind }) => kind !== "grid");
+    if (hasPlane) this.drawPixels(floorOf(frame), camera);
+    const radii = radiiOf(frame, camera);
+    // Arrows must clear their nodes, which may be of any population.
+    const nodeRadius = Math.max(0, ...radii.values());
     for (const layer of frame.layers) {
       if (layer.kind === "cohorts") continue;
-      if (layer.kind === "edges") this.drawEdges(layer, radius, camera);
+      if (layer.kind === "edges") this.drawEdges(layer, nodeRadius, camera);
       else if (layer.pixels) this.drawPixels(layer.pixels, camera);
       else if (layer.kind === "agents" && layer.dots)
-        this.drawDiscs(layer.dots, layer.onCells ? radiusOnCells(frame, layer, camera) : radius);
+        this.drawDiscs(layer.dots, radii.get(layer) ?? 0);
     }
   }
 
@@ -119,12 +129,12 @@ export class Renderer {
       this.uploadedLines = lines;
     }
     uploadTable(gl, UNITS.nodes, edges.positions);
-    const width = Math.max(0.8, 0.25 * radius);
+    const width = Math.max(0.8, Math.min(0.25 * radius, 2));
     const { opacity, brightness } = edgeInk(edges, width, camera);
     this.run(LINES, gl.TRIANGLES, 6 * count, { width: width * ratio, opacity, brightness });
     if (edges.directed && radius >= LEAST_ARROWED_RADIUS)
       this.run(ARROWS, gl.TRIANGLES, 3 * count, {
-        size: (1.3 * radius + 3) * ratio,
+        size: Math.min(1.3 * radius + 3, 14) * ratio,
         clearance: radius * ratio,
         opacity: Math.sqrt(opacity),
         brightness: Math.sqrt(brightness),

@@ -8,6 +8,8 @@ export interface Pose {
   x: number;
   y: number;
   scale: number;
+  /** The scale at which the view last fitted, which a frame of only a part cannot tell. */
+  fitted: number;
 }
 
 const MARGIN = 14;
@@ -20,7 +22,6 @@ export class Camera {
   readonly pose: Pose;
   /** Pixels down the screen for each world unit of y. */
   readonly scaleY: number;
-  private readonly fittingScale: number;
 
   /** With no pose it takes in the bounds. */
   constructor(
@@ -32,13 +33,13 @@ export class Camera {
     const [left, low, right, high] = bounds;
     const room = (pixels: number): number => Math.max(1, pixels - 2 * MARGIN);
     const scale = Math.min(room(size.width) / (right - left), room(size.height) / (high - low));
-    this.fittingScale = Number.isFinite(scale) ? scale : 1;
-    this.pose = pose ?? { x: (left + right) / 2, y: (low + high) / 2, scale: this.fittingScale };
+    const fitted = Number.isFinite(scale) ? scale : 1;
+    this.pose = pose ?? { x: (left + right) / 2, y: (low + high) / 2, scale: fitted, fitted };
     this.scaleY = yDown ? this.pose.scale : -this.pose.scale;
   }
 
   get zoom(): number {
-    return this.pose.scale / this.fittingScale;
+    return this.pose.scale / this.pose.fitted;
   }
 
   toScreen(x: number, y: number): Point {
@@ -68,15 +69,15 @@ export class Camera {
   /** The pose after the picture is dragged by so many pixels. */
   dragged([across, down]: Point): Pose {
     const { x, y, scale } = this.pose;
-    return { x: x - across / scale, y: y - down / this.scaleY, scale };
+    return { ...this.pose, x: x - across / scale, y: y - down / this.scaleY };
   }
 
   /** The pose after a zoom that keeps the pixel `at` in place, or else the middle. */
   zoomed(factor: number, at?: Point): Pose {
     const { pose } = this;
-    const scale = this.fittingScale * Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.zoom * factor));
+    const scale = pose.fitted * Math.min(MOST_ZOOM, Math.max(LEAST_ZOOM, this.zoom * factor));
     const [x, y] = at ? this.toWorld(at) : [pose.x, pose.y];
     const kept = pose.scale / scale;
-    return { x: x + (pose.x - x) * kept, y: y + (pose.y - y) * kept, scale };
+    return { ...pose, x: x + (pose.x - x) * kept, y: y + (pose.y - y) * kept, scale };
   }
 }

@@ -94,7 +94,7 @@ out vec4 color;
 void main() {
   float away = length(gl_PointCoord - 0.5) * (2.0 * (radius + rim) + 1.0);
   float disc = clamp(radius + 0.5 - away, 0.0, 1.0);
-  float cover = clamp(radius + rim + 0.5 - away, 0.0, 1.0);
+  float cover = mix(disc, clamp(radius + rim + 0.5 - away, 0.0, 1.0), 0.65);
   color = tint.a * vec4(tint.rgb * disc + background * (cover - disc), cover);
 }`,
 };

@@ -32,19 +32,29 @@ function spacing(layers: readonly Agents[], camera: Camera): number {
 }
 
 /** The radius of agents that do not stand on cells. */
-export function freeRadius(frame: Frame, camera: Camera): number {
-  const layers = frame.layers.filter((layer) => layer.kind === "agents");
+function freeRadius(layers: readonly Agents[], camera: Camera): number {
   if (layers.some(({ pixels }) => pixels)) return LEAST_RADIUS;
   const apart = spacing(layers, camera);
   return Math.max(LEAST_RADIUS, Math.min(0.3 * apart, 0.7 * Math.sqrt(apart), GREATEST_RADIUS));
 }
 
 /** Agents fill most of their cell. Later populations are smaller, so all show where they meet. */
-export function radiusOnCells(frame: Frame, agents: Agents, camera: Camera): number {
+function radiusOnCells(frame: Frame, nth: number, camera: Camera): number {
   const grid = frame.layers.find((layer) => layer.kind === "grid");
   const cell = grid ? cellSize(grid, frame.world)[0] * camera.pose.scale : 0;
-  const nth = frame.layers.filter((layer) => layer.kind === "agents").indexOf(agents);
   return Math.max(1.1, Math.min(0.36 * cell, GREATEST_RADIUS_ON_CELLS) / (1 + 0.3 * nth));
+}
+
+/** The radius of each population's agents, in order of drawing. */
+export function radiiOf(frame: Frame, camera: Camera): Map<Agents, number> {
+  const layers = frame.layers.filter((layer) => layer.kind === "agents");
+  const free = freeRadius(
+    layers.filter(({ onCells }) => !onCells),
+    camera,
+  );
+  return new Map(
+    layers.map((layer, nth) => [layer, layer.onCells ? radiusOnCells(frame, nth, camera) : free]),
+  );
 }
 
 function lengthInView(from: Point, to: Point, { size }: Camera): number {
@@ -75,8 +85,7 @@ export function edgeInk(
   }
   const overdraw = (length * width) / (camera.size.width * camera.size.height);
   return {
-    // Below the floor, a line would round to nothing in eight bits.
-    opacity: Math.max(0.03, 1 / (1 + 2.5 * overdraw)),
-    brightness: 0.3 + 0.7 / (1 + 4 * overdraw),
+    opacity: Math.max(0.08, 1 / (1 + overdraw)),
+    brightness: 0.27 + 0.73 / (1 + overdraw),
   };
 }
