@@ -73,8 +73,8 @@ export class App {
     before(() => this.start(model, options));
     afterEach(() => assert.deepEqual(this.errors.splice(0), []));
     after(async () => {
-      await this.page.context().close();
       await this.stopServer();
+      await this.page.context().close();
     });
   }
 
@@ -89,7 +89,8 @@ export class App {
       stdio: ["ignore", "pipe", "ignore"],
     });
     this.server = server;
-    const [address] = (await once(createInterface(server.stdout), "line")) as [string];
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const [address] = (await once(createInterface(server.stdout), "line", { signal })) as [string];
     browser ??= await launch();
     this.page = await browser.newPage({ viewport: { width: 1100, height: 640 } });
     this.page.setDefaultTimeout(PATIENCE_MS);

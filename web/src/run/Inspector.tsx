@@ -34,7 +34,7 @@ export function Inspector(): JSX.Element | null {
         />
       </div>
       {alive ? (
-        <Facts facts={lanes.map((lane) => [lane.id, lane.value])} />
+        <Facts facts={lanes.map((lane) => [lane.id, lane.value || "–"])} />
       ) : (
         <p class="muted">This agent has gone.</p>
       )}
