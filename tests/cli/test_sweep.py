@@ -1,6 +1,7 @@
 """A sweep's tables, and the ways to grow, split and repeat one."""
 
 import json
+import os
 import shlex
 import shutil
 import sqlite3
@@ -250,7 +251,9 @@ def test_a_later_format_and_a_damaged_store_are_refused(populace):
 
 
 @pytest.fixture
-def mpirun(populace):
+def mpirun(populace, monkeypatch):
+    # MPICH's hwloc has plug-ins that leak, and unloads them before a suppression could match.
+    monkeypatch.setenv("HWLOC_PLUGINS_PATH", os.devnull)
     if not shutil.which("mpirun") or not Path(populace.path).with_name("populace-mpi.so").exists():
         pytest.skip("there is no MPI here")
 
