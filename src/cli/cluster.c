@@ -44,9 +44,14 @@ pop_status cli_cluster_join(cli_cluster *cluster, int argc, char **argv, pop_err
         return POP_OK;
     if (load_link(cluster, error))
         return POP_EIO;
+    uint64_t command = 0;
     for (int i = 0; i < argc; i++)
-        cluster->command_hash = pop_hash_name(argv[i], cluster->command_hash);
-    cluster->place = cluster->link->join();
+        command = pop_hash_name(argv[i], command);
+    cluster->place = cluster->link->join(command);
+    if (!cluster->place.agreed)
+        return pop_error_set(error, POP_EINPUT,
+                             "the ranks have different commands; to have each run a study or a "
+                             "shard of its own, add --no-mpi");
     if (ranks < 0 || cluster->place.size == ranks)
         return POP_OK;
     return pop_error_set(error, POP_EIO,

@@ -13,7 +13,6 @@
 typedef struct {
     const pop_mpi_link *link;
     pop_mpi_place place;
-    uint64_t command_hash;
     bool begun; /**< whether rank 0 has sent the plan */
     pop_bytes in, out;
 } cli_cluster;

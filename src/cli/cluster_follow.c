@@ -62,9 +62,7 @@ static pop_status give(void *context, const char *records, size_t size, pop_erro
 }
 
 static pop_status work(cli_cluster *cluster, pop_crew *crew, pop_error *error) {
-    follower self = {.cluster = cluster,
-                     .request = {cluster->command_hash, crew->stamp, 0},
-                     .active_at = pop_seconds()};
+    follower self = {.cluster = cluster, .request = {crew->stamp, 0}, .active_at = pop_seconds()};
     cli_cluster_draft(cluster, &self.request, sizeof self.request);
     return pop_crew_work(crew, &(pop_feed){look, take, give, &self, PATIENCE_MS}, error);
 }

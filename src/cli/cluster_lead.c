@@ -24,11 +24,6 @@ static pop_status look_for_one(leader *self, pop_outlook *outlook, pop_error *er
 static pop_status grant(leader *self, int rank, pop_outlook *outlook, pop_error *error) {
     cli_cluster *cluster = self->cluster;
     const cli_request *request = (const cli_request *)cluster->in.data;
-    if (request->command_hash != cluster->command_hash)
-        return pop_error_set(error, POP_EINPUT,
-                             "rank %d has another command than rank 0; to have each rank run a "
-                             "study or a shard of its own, add --no-mpi",
-                             rank);
     if (request->stamp != self->sweep->header.study)
         return pop_error_set(error, POP_EINPUT,
                              "rank %d has another model, input or version than rank 0", rank);

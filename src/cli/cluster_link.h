@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t command_hash, stamp;
+    uint64_t stamp;
     uint64_t most_jobs;
 } cli_request;
 

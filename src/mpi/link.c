@@ -19,7 +19,7 @@ static int count_on_cores(MPI_Comm node) {
     return most;
 }
 
-static pop_mpi_place join(void) {
+static pop_mpi_place join(uint64_t token) {
     pop_mpi_place place;
     MPI_Comm node;
     MPI_Init(NULL, NULL);
@@ -29,6 +29,9 @@ static pop_mpi_place join(void) {
     MPI_Comm_size(node, &place.on_node);
     place.on_cores = count_on_cores(node);
     MPI_Comm_free(&node);
+    uint64_t own[] = {token, ~token}, all[2];
+    MPI_Allreduce(own, all, 2, MPI_UINT64_T, MPI_BAND, MPI_COMM_WORLD);
+    place.agreed = all[0] == ~all[1];
     return place;
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum { POP_ANY_RANK = -1 };
 
@@ -12,6 +13,7 @@ typedef struct {
     int rank, size;
     int on_node;  /**< the ranks on this machine, with this one */
     int on_cores; /**< those of them that may use any of this one's cores */
+    bool agreed;  /**< whether all joined with the same token */
 } pop_mpi_place;
 
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
 } pop_mpi_letter;
 
 typedef struct {
-    pop_mpi_place (*join)(void);
+    pop_mpi_place (*join)(uint64_t token);
     void (*send)(pop_mpi_letter letter, const void *data);
     /** Whether a letter from `rank` is waiting. It does not wait, since MPI would spin. */
     bool (*peek)(int rank, pop_mpi_letter *letter);

@@ -257,8 +257,8 @@ def mpirun(populace, monkeypatch):
     if not shutil.which("mpirun") or not Path(populace.path).with_name("populace-mpi.so").exists():
         pytest.skip("there is no MPI here")
 
-    def run(*args, status=0):
-        command = ["mpirun", "-n", "3", populace.path, *map(str, args)]
+    def run(*args, status=0, ranks=3):
+        command = ["mpirun", "-n", str(ranks), populace.path, *map(str, args)]
         result = subprocess.run(command, capture_output=True, text=True, timeout=120, check=False)
         assert result.returncode == status, result.stderr
         return result
@@ -288,3 +288,15 @@ def test_every_rank_works_and_outlives_a_crash(populace, mpirun, probe):
     mpirun(*study, "--time-limit", 0.5, status=3)
     statuses = [run["status"] for run in rows("a/runs.csv")]
     assert statuses == ["timed_out"] * 3 + ["crashed"] * 3 + ["ok"] * 3
+
+
+def test_ranks_with_commands_of_their_own_need_no_mpi(populace, mpirun):
+    study = ["sweep", *SIR, "--steps", 2, "--reps", 2]
+
+    def shards(*more):
+        first, second = ([*study, "--shard", f"{i}/2", "--out", i, *more] for i in (1, 2))
+        return [*first, ":", "-n", 1, populace.path, *second]
+
+    assert mpirun(*shards(), ranks=1, status=2).stderr.count("--no-mpi") == 1
+    mpirun(*shards("--no-mpi"), ranks=1)
+    assert len(rows("1/runs.csv")) == len(rows("2/runs.csv")) == 1
