@@ -67,6 +67,14 @@ static pop_status read_length(reader *in, size_t row) {
     return status;
 }
 
+/* pandas writes 7 as 7.0 all down a column that once had a gap. */
+static pop_field without_zero_fraction(pop_field id) {
+    bool has_one = id.length > 2 && id.text[id.length - 2] == '.' &&
+                   id.text[id.length - 1] == '0' &&
+                   pop_field_is_whole((pop_field){id.text, id.length - 2});
+    return (pop_field){id.text, id.length - (has_one ? 2 : 0)};
+}
+
 static pop_status read_row(reader *in) {
     const pop_records *records = &in->records;
     pop_network *network = in->contacts->network;
@@ -77,7 +85,7 @@ static pop_status read_row(reader *in) {
     if (row == in->capacity && !make_room(in))
         return pop_error_no_memory(in->error);
     for (int end = 0; end < 2; end++) {
-        pop_field id = pop_records_field(records, in->columns.ends[end]);
+        pop_field id = without_zero_fraction(pop_records_field(records, in->columns.ends[end]));
         if (!id.length || (id.text[0] == '#' && pop_field_is_failed_formula(id)))
             return pop_records_fail(records, in->error,
                                     "expected a time and two ids, found \"%.*s\"",

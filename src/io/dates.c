@@ -71,7 +71,7 @@ bool pop_date_parse(pop_field text, double *seconds) {
 }
 
 const char *pop_date_advice(pop_field text) {
-    return memchr(text.text, '/', text.length)
+    return memchr(text.text, '/', text.length) && pop_is_digit(text.text[0])
                ? "its day and month could be either way round, so write dates as 2024-03-09"
                : "write a number, or a date as 2024-03-09";
 }

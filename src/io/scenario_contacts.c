@@ -68,15 +68,16 @@ static pop_status report(pop_scenario *scenario, const char *path, const pop_con
     if (status)
         return status;
     return pop_scenario_note(
-        scenario, error, "%s: %s of %s s from %s, then %s; a row is the %s s %s its time", path,
+        scenario, error, "%s: %s of %s s from %s, then %s; a row lasts %s%s %s its time", path,
         pop_count_format(timeline->tick_count, "tick").text,
         pop_number_format(timeline->tick_seconds, false).text,
         (contacts->dated ? pop_date_format(contacts->from)
                          : pop_number_format(contacts->from, false))
             .text,
         timeline->looped ? "the same again" : "no contacts",
-        contacts->row_seconds > 0 ? pop_number_format(contacts->row_seconds, false).text : "given",
-        contacts->rows_end_at_times ? "before" : "after");
+        contacts->row_seconds > 0 ? pop_number_format(contacts->row_seconds, false).text
+                                  : "as it says",
+        contacts->row_seconds > 0 ? " s" : ",", contacts->rows_end_at_times ? "up to" : "from");
 }
 
 pop_status pop_scenario_read_contacts(pop_scenario *scenario, pop_scenario_item *item,
@@ -88,6 +89,7 @@ pop_status pop_scenario_read_contacts(pop_scenario *scenario, pop_scenario_item 
         return status;
     item->kept = contacts;
     scenario->network_name = item->text;
+    scenario->network_is_read = true;
     status = pop_scenario_give_network(scenario, contacts->network, error);
     return status ? status : report(scenario, item->text, contacts, error);
 }

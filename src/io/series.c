@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
+#include "io/column_names.h"
 #include "io/dates.h"
 #include "io/decimals.h"
 #include "io/input_limits.h"
@@ -11,6 +12,16 @@
 #include <stdlib.h>
 #include <strings.h>
 
+static const char *const time_names[] = {"tick", "step", "date", "datetime", "day",
+                                         "days", "time", "t",    NULL};
+
+static bool names_time(const pop_records *records) {
+    for (size_t i = 0; time_names[i]; i++)
+        if (pop_column_named(records, pop_field_of(time_names[i])) != SIZE_MAX)
+            return true;
+    return false;
+}
+
 static bool holds_time(const pop_records *records) {
     double seconds;
     for (size_t i = 0; i < records->count; i++)
@@ -19,14 +30,17 @@ static bool holds_time(const pop_records *records) {
     return pop_field_is_number(records->fields[0]);
 }
 
-/* The header is the last line before the first row, so that titles may stand above it. */
+/* Titles may stand above the header, which names the time or else is the last line of words. */
 static pop_status find_header(pop_records *records, bool *has_header, pop_error *error) {
     pop_records_place header = {0};
+    bool is_sure = false;
     pop_status status;
     while (!(status = pop_records_next(records, error)) && records->count && !holds_time(records) &&
            !(header.at && pop_records_numbers(records)))
-        if (records->count > 1)
+        if (records->count > 1 && !is_sure) {
             header = pop_records_here(records);
+            is_sure = names_time(records);
+        }
     if (!status && !records->count)
         return pop_error_set(error, POP_EINPUT, "%s has no rows of a time and a value",
                              records->path);
@@ -80,11 +94,9 @@ pop_status pop_series_find(const pop_series *series, const char *name, size_t *c
 }
 
 static size_t usual_time_column(const pop_series *series) {
-    static const char *const names[] = {"tick", "step", "date", "datetime",
-                                        "day",  "days", "time", "t"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (column_called(series, names[i]) < series->column_count)
-            return column_called(series, names[i]);
+    for (size_t i = 0; time_names[i]; i++)
+        if (column_called(series, time_names[i]) < series->column_count)
+            return column_called(series, time_names[i]);
     return 0;
 }
 

@@ -114,7 +114,7 @@ def test_forms_of_contacts_give_one_run(populace):
     for form in [
         text("{t}\t{j}\t{i}\tA\tB\r\n", listed=dice.sample(contacts * 2, 400)),
         text('"{i}";"{j}";{t},0\n', "\ufeffOur office\n\nI;J;Time\n"),
-        text("{i} {j} {t}\n", "# i j t\n"),
+        text("{i}.0 {j} {t}\n", "# i j t\n"),
         text("{s},{t},{i},{j}\n", "onset,terminus,tail,head\n"),
     ]:
         assert run(write("c", form)) == expected

@@ -1,0 +1,63 @@
+"""Runs the commands of docs/own-data.md, on the published files or else on made-up ones."""
+
+import csv
+import os
+import random
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+PAGE = Path(__file__).parents[2] / "docs" / "own-data.md"
+PLACE = "ncols 30\nnrows 20\nxllcorner 431000\nyllcorner 5411000\ncellsize 25\nNODATA_value -1\n"
+
+
+def provide_files():
+    folder = Path(os.environ.get("POPULACE_TEST_DATA", ""))
+    if (folder / "workplace_InVS_tij.dat").is_file():
+        shutil.copy(folder / "workplace_InVS_tij.dat", "contacts.dat")
+        shutil.copy(folder / "workplace_InVS_metadata.txt", "people.txt")
+    else:
+        dice, people = random.Random(1), range(450, 542)
+        rows = [(100 * t, *dice.sample(people, 2)) for t in range(1, 3000)]
+        Path("contacts.dat").write_text("".join(f"{t} {i} {j}\n" for t, i, j in rows))
+        Path("people.txt").write_text("".join(f"{i} {'DSE' if i % 2 else 'SRH'}\n" for i in people))
+    Path("habitat.asc").write_text(PLACE + "-1 " + "3 " * 599)
+
+
+def table(name):
+    return list(csv.DictReader(Path(name).read_text().splitlines()))
+
+
+def test_the_whole_job(populace, monkeypatch):
+    Path("bin").mkdir()
+    Path("bin/populace").symlink_to(populace.path)
+    monkeypatch.setenv("PATH", str(Path("bin").resolve()), prepend=os.pathsep)
+    provide_files()
+    script = "".join(re.findall(r"^```sh\n(.*?)^```$", PAGE.read_text(), re.MULTILINE | re.DOTALL))
+    result = subprocess.run(
+        ["sh", "-ec", script], capture_output=True, text=True, timeout=240, check=False
+    )
+    assert result.returncode == 0, result.stderr
+
+    baseline, isolation = table("baseline.csv"), table("isolation.csv")
+    before = sum(int(row["cases"]) < 5 for row in baseline)
+    assert 0 < before < len(baseline)
+    assert isolation[:before] == baseline[:before]
+    assert any(int(row["isolated"]) for row in isolation[before:])
+    assert int(table("vaccine.csv")[-1]["vaccinated"]) > 40
+
+    ill = [row for row in table("agents.csv") if row["infected_at"] != "-1"]
+    assert len(ill) == int(baseline[-1]["cases"])
+    tree = {(row["Source"], row["Target"], row["Tick"]) for row in table("tree.csv")}
+    assert tree == {(row["infector"], row["id"], row["infected_at"]) for row in ill} - {
+        ("", "492", "0")
+    }
+    graph = ElementTree.parse("office.graphml")
+    pairs = [{edge.get("source"), edge.get("target")} for edge in graph.iterfind(".//{*}edge")]
+    assert all({source, target} in pairs for source, target, _ in tree)
+
+    means = [float(row["cases.final.mean"]) for row in table("futures/summary.csv")]
+    assert means[0] > means[2] >= 5
+    assert Path("grazed.asc").read_text().startswith(PLACE + "-1 ")
