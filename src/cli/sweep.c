@@ -99,8 +99,9 @@ static pop_status run_study(const cli_command *command, int argc, char **argv, p
                                      .context = &self,
                                      .stop = &cli_stop_signal}};
     pop_status status = cli_study_parse(&self.options, command, argc, argv, error);
-    if (!self.options.no_mpi && cli_cluster_join(&self.cluster, argc, argv, error))
-        status = POP_EIO;
+    pop_status joined =
+        self.options.no_mpi ? POP_OK : cli_cluster_join(&self.cluster, argc, argv, error);
+    status = joined ? joined : status;
     cli_cluster_share(&self.cluster, &self.options.crew);
     if (self.cluster.place.rank > 0) {
         cli_signals_defer();
