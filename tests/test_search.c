@@ -46,7 +46,8 @@ static pop_model *model;
 /* ---- Measures. The heights at ticks 0 to 10 are 0 9 16 21 24 25 24 21 16 9 0. ---- */
 
 static void print_all(char *text, const double *values, size_t count) {
-    for (size_t i = *text = 0; i < count; i++)
+    *text = '\0';
+    for (size_t i = 0; i < count; i++)
         text += isnan(values[i]) ? sprintf(text, " -") : sprintf(text, " %g", values[i]);
 }
 

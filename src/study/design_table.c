@@ -103,10 +103,14 @@ static pop_status read_cell(reader *file, uint32_t axis, pop_error *error) {
     double value;
     bool is_number = !pop_factor_has_labels(factor) &&
                      pop_decimals_read(&file->decimals, field, file->records.line, &value);
-    char *text = is_number ? strdup(pop_number_format(value, false).text)
-                           : strndup(field.text, field.length);
-    pop_status status = text ? pop_factor_parse(file->study, factor, text, &value, error)
-                             : pop_error_no_memory(error);
+    char *text = strndup(field.text, field.length);
+    if (!text)
+        return pop_error_no_memory(error);
+    /* A number that is refused is read again as it was written, for the message. */
+    pop_status status = POP_OK;
+    if (!is_number ||
+        pop_factor_parse(file->study, factor, pop_number_format(value, false).text, &value, NULL))
+        status = pop_factor_parse(file->study, factor, text, &value, error);
     free(text);
     if (status && file->decimals.doubtful_comma_line == file->records.line)
         pop_error_append(error, "; write numbers with no thousands separator");

@@ -34,7 +34,8 @@ double pop_shortest_real(double value) {
 
 static char *table_text(const pop_param_def *param, const void *params) {
     uint32_t cells = param->rows * param->columns;
-    char *text = calloc((size_t)cells + 1, sizeof(pop_number_text)), *end = text;
+    size_t widest = sizeof(pop_number_text);
+    char *text = calloc((size_t)cells + 1, widest), *end = text;
     for (uint32_t cell = 0; text && cell < cells; cell++)
         end += sprintf(end, cell ? " %s" : "%s",
                        pop_number_format(pop_params_get(param, params, cell), true).text);
@@ -118,8 +119,10 @@ const char *pop_study_level(const pop_study *study, uint32_t index, double value
     const pop_factor *factor = &study->factors[index];
     if (isinf(value))
         return "never";
+    _Static_assert(sizeof *room == sizeof(pop_number_text), "a level holds any number");
     if (!pop_factor_has_labels(factor))
-        return strcpy(room->text, pop_number_format(value, pop_factor_is_real(factor)).text);
+        return memcpy(room->text, pop_number_format(value, pop_factor_is_real(factor)).text,
+                      sizeof *room);
     if (factor->param->kind == POP_BOOL)
         return value != 0 ? "true" : "false";
     return (factor->tables ? factor->tables : factor->param->choices)[(size_t)value];

@@ -22,7 +22,7 @@ typedef struct {
 /* ---- factors.c ---- */
 
 /** Adds the factor if the study lacks it. A failure names the nearest parameter or action. */
-pop_status pop_factor_find(pop_study *study, const char *name, uint32_t *factor, pop_error *error);
+pop_status pop_factor_find(pop_study *study, const char *name, uint32_t *index, pop_error *error);
 
 /** Reads and checks one value, which a table's factor then keeps. */
 pop_status pop_factor_parse(pop_study *study, pop_factor *factor, const char *text, double *value,

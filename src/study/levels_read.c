@@ -152,14 +152,14 @@ static pop_status add_all(reader *self, pop_error *error) {
     const pop_param_def *param = self->factor->param;
     if (param && param->kind == POP_TABLE)
         return pop_error_set(error, POP_EINPUT, "list the tables that %s takes", param->id);
-    if (pop_factor_has_labels(self->factor)) {
+    if (param && pop_factor_has_labels(self->factor)) {
         pop_status status = POP_OK;
         for (uint32_t i = 0; i < (param->kind == POP_BOOL ? 2 : param->choice_count) && !status;
              i++)
             status = add(self, i, error);
         return status;
     }
-    bool real = pop_factor_is_real(self->factor);
+    bool real = param && pop_factor_is_real(self->factor);
     pop_number_text from =
         pop_number_format(param ? param->min : (double)self->study->first_tick, real);
     pop_number_text to =

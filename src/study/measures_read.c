@@ -165,7 +165,8 @@ static pop_status add_measure(pop_study *study, const char *name, const char *fo
         return pop_error_set(error, POP_EINPUT, "a measure may have at most %d characters",
                              LONGEST_FORMULA);
     pop_measure measure = {0};
-    pop_status status = read_formula(study, pop_text_trim(strcpy(text, formula)), &measure, error);
+    snprintf(text, sizeof text, "%s", formula);
+    pop_status status = read_formula(study, pop_text_trim(text), &measure, error);
     if (status || !measure.formula)
         return status ? status : pop_error_no_memory(error);
     for (*index = 0; *index < count; ++*index)

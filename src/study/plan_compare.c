@@ -17,7 +17,7 @@ void pop_study_drop_paths(json_t *plan) {
         const pop_scenario_key *key = name ? pop_scenario_key_named(name) : NULL;
         json_t *value = key && key->names_file ? json_object_get(entry, name) : NULL;
         const char *text = json_string_value(value);
-        if (text)
+        if (key && text)
             json_string_setn(value, text, strchr(key->form, '=') ? strcspn(text, "=") : 0);
     }
 }

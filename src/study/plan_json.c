@@ -12,7 +12,8 @@
 
 /* One text between commas, since a table's million cells would be too many nodes. */
 static json_t *numbers_json(const double *values, size_t count, bool as_floats) {
-    char *text = calloc(count + 1, sizeof(pop_number_text)), *end = text;
+    size_t widest = sizeof(pop_number_text);
+    char *text = calloc(count + 1, widest), *end = text;
     for (size_t i = 0; text && i < count; i++) {
         double value = values[i];
         end = stpcpy(end, i ? "," : "");

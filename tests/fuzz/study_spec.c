@@ -27,7 +27,7 @@ static void check_last_point(const pop_study *study, const pop_study *again) {
 
 /* A plan that is accepted must come back whole from its own JSON. */
 static void check(pop_spec *spec) {
-    pop_study *study = NULL, *again;
+    pop_study *study = NULL, *again = NULL;
     if (spec)
         pop_study_create(spec, model, &study, NULL);
     pop_spec_free(spec);
