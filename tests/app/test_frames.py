@@ -86,11 +86,7 @@ def test_edges_are_sent_when_they_change_and_ids_stay_text(start):
     Path("ties.csv").write_bytes(b'source,target\n"<b>,x",caf\xe9\n=1,caf\xe9\n=1,d\n')
     tab = start("virus_network", "--network", "ties.csv", "--set", "virus_spread_chance=0")
     first = tab.frame()
-    moved = tab.frame()
-    assert "edges" not in moved.layer("edges")
-    assert pairs(moved, moved.layer("edges")["nodes"], 4) != pairs(
-        first, first.layer("edges")["nodes"], 4
-    )
+    assert "edges" not in tab.frame().layer("edges")
     edges = first.layer("edges")
     nodes = pairs(first, edges["nodes"], edges["nodeCount"])
     points = pairs(first, first.layer("agents")["points"]["positions"], 4)
@@ -109,6 +105,22 @@ def test_edges_are_sent_when_they_change_and_ids_stay_text(start):
     }
     tab.do("act", id="rewire")
     assert "edges" in tab.frame().layer("edges")
+
+
+def test_the_layout_moves_a_paused_network_until_it_is_turned_off(start):
+    tab = start("virus_network", "--set", "num_agents=5000")
+    tab.frame()
+    assert tab.frame().data != tab.frame().data
+    tab.do("pace", layoutWhilePaused=False)
+    tab.do("step")
+    while (frame := tab.frame()).header["tick"] != 1:
+        pass
+    tab.do("step")
+    later, nodes = tab.frame(), frame.layer("edges")["nodeCount"]
+    assert later.header["tick"] == 2
+    assert pairs(later, later.layer("edges")["nodes"], nodes) == pairs(
+        frame, frame.layer("edges")["nodes"], nodes
+    )
 
 
 def test_a_large_graph_is_a_sample_until_the_view_is_small(start):

@@ -78,6 +78,15 @@ def test_watching_and_picking_change_no_shipped_model(start, replays):
         replays(tab)
 
 
+def test_a_live_edit_wins_over_a_series_of_the_same_tick(start, replays):
+    Path("spread.csv").write_text("tick,virus_spread_chance\n0,0.1\n3,0.2\n50,0.3\n")
+    tab = start(*SMALL, "--series", "virus_spread_chance=spread.csv")
+    tab.run_to(3)
+    tab.do("set", id="virus_spread_chance", value=1)
+    replays(tab)
+    assert tab.log == [{"tick": 3, "id": "virus_spread_chance", "value": "1"}]
+
+
 def test_a_reload_parameter_waits_for_a_build_and_edits_outlast_it(start, replays):
     tab = start(*SMALL)
     tab.do("set", id="num_agents", value=300)
