@@ -44,3 +44,11 @@ def test_a_band_lies_between_the_quantiles(ax):
     assert list(ax.lines[0].get_ydata()) == list(middle)
     corners = {tuple(corner) for corner in ax.collections[0].get_paths()[0].vertices}
     assert corners == {*enumerate(low), *enumerate(high)}
+
+
+def test_odd_rows_of_hexagons_lie_half_a_cell_to_the_right(ax):
+    source = populace.models.sir.source.replace("POP_TORUS", "POP_HEXAGONS")
+    sim = populace.Model.from_source(source)(grid_width=2, grid_height=2)
+    sim.cell.state = [[1, 0], [1, 0]]
+    red = sim.plot(ax).images[0].get_array()[:, :, 0] == 0xE4
+    assert red.tolist() == [[1, 1, 0, 0, 0], [0, 1, 1, 0, 0]]
