@@ -93,7 +93,8 @@ fuzz: setup-test
 	$(call compile,build/fuzz,fuzzers)
 	set -e; cd build/fuzz; for name in $(basename $(notdir $(wildcard tests/fuzz/*.c))); do \
 	    mkdir -p corpus/$$name; \
-	    ./fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -verbosity=0 -print_final_stats=1 corpus/$$name; \
+	    ./fuzz_$$name -max_total_time=$(FUZZ_SECONDS) -seed=1 -verbosity=0 -print_final_stats=1 \
+	        corpus/$$name $$(find $(CURDIR)/tests/fuzz/seeds -type d -name $$name); \
 	done
 
 lint: format-check tidy ruff mypy shellcheck tsc eslint

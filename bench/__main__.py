@@ -14,6 +14,7 @@ from . import (
     cases,
     checkpoints,
     law,
+    loading,
     modelly,
     playbook_report,
     populace,
@@ -74,11 +75,13 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     sweeps = arguments.only.lower() in studies.NAMES
     watched = app.ROWS if arguments.only.lower() in "app" else []
     saves = arguments.only.lower() in "checkpoints"
-    if not (saves or watched or from_python or sweeps or chosen or scalings or playbooks):
+    loads = arguments.only.lower() in loading.NAMES
+    if not (loads or saves or watched or from_python or sweeps or chosen or scalings or playbooks):
         models = ", ".join(
             [
                 *sorted({case.work.model for case in cases.CASES}),
                 "playbooks",
+                "loading",
                 "python",
                 "sweep",
                 "app",
@@ -139,6 +142,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if saves:
         yield checkpoints.section(builds[0], rounds)
         methods.append(checkpoints.METHOD)
+    if loads and not arguments.baseline:
+        yield loading.section(builds, rounds)
+        methods.append(loading.METHOD)
     yield report.method(rounds, methods)
 
 

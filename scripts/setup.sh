@@ -13,11 +13,12 @@ case "${1-}" in
 build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" chromium:chromium
     libcmocka-dev librandom123-dev ocl-icd-opencl-dev
-    pocl-opencl-icd libmpich-dev mpich python3-pytest python3-websocket time) ;;
+    pocl-opencl-icd libmpich-dev mpich python3-igraph python3-networkx python3-pytest
+    python3-websocket time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;
 python) needs=(python3-dev python3-venv) ;;
-bench) needs=("${build[@]}" "${clang[@]}" python3 python3-websocket time) ;;
+bench) needs=("${build[@]}" "${clang[@]}" python3 python3-igraph python3-websocket time) ;;
 *)
     echo "usage: $0 build|test|lint|python|bench" >&2
     exit 2

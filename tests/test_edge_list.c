@@ -1,6 +1,7 @@
 /* The ways people write edge lists, and what is refused. */
 #include <populace/network.h>
 
+#include "support/networks.h"
 #include "support/sample_files.h"
 #include "support/testing.h"
 
@@ -8,19 +9,14 @@
 #include <string.h>
 #include <unistd.h>
 
-/* `edges` is written "a>b b=c", where = marks a mutual edge. */
-static void expect_file(const char *path, const char *columns, const char *edges) {
-    pop_network *network;
-    pop_error error;
-    expect_ok(pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error),
-              &error);
-    char found[1024] = "";
-    for (uint32_t e = 0; e < network->edge_count; e++)
-        snprintf(found + strlen(found), sizeof found - strlen(found), "%s%s%c%s", e ? " " : "",
-                 network->names[network->sources[e]], network->mutual[e] ? '=' : '>',
-                 network->names[network->targets[e]]);
+static void expect_read(const char *path, pop_network_options options, const char *edges) {
+    pop_network *network = network_read(path, options);
+    assert_string_equal(network_edges_text(network), edges);
     pop_network_free(network);
-    assert_string_equal(found, edges);
+}
+
+static void expect_file(const char *path, const char *columns, const char *edges) {
+    expect_read(path, (pop_network_options){.columns = columns}, edges);
 }
 
 static void expect_edges(const char *text, const char *columns, const char *edges) {
@@ -29,13 +25,7 @@ static void expect_edges(const char *text, const char *columns, const char *edge
 }
 
 static void expect_file_refused(const char *path, const char *columns, const char *message) {
-    pop_network *network;
-    pop_error error;
-    if (pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error) !=
-        POP_EINPUT)
-        fail_msg("not refused with \"%s\"", message);
-    assert_null(network);
-    expect_contains(error.message, message);
+    network_expect_refused(path, (pop_network_options){.columns = columns}, message);
 }
 
 static void expect_refused(const char *text, const char *columns, const char *message) {
@@ -75,11 +65,11 @@ TEST(every_layout_gives_the_same_edges) {
 TEST(ids_are_kept_as_written) {
     expect_edges("007 7\n-1 123456789012345678901234567890\n", NULL,
                  "007>7 -1>123456789012345678901234567890");
-    expect_edges("Ann Lee\tZo\xc3\xab\nBo, Jr\tFlat # 4\n", NULL,
+    expect_edges("from\tto\nAnn Lee\tZo\xc3\xab\nBo, Jr\tFlat # 4\n", NULL,
                  "Ann Lee>Zo\xc3\xab Bo, Jr>Flat # 4");
-    expect_edges("\"Lee, Ann\",\"Bo \"\"B\"\"\"\nO'Neil,5\" disk\n", NULL,
+    expect_edges("from,to\n\"Lee, Ann\",\"Bo \"\"B\"\"\"\nO'Neil,5\" disk\n", NULL,
                  "Lee, Ann>Bo \"B\" O'Neil>5\" disk");
-    expect_edges("{a1} {b2}\n<x> <y>\n", NULL, "{a1}>{b2} <x>><y>");
+    expect_edges("{a1} {b2}\n<x> {a1}\n", NULL, "{a1}>{b2} <x>>{a1}");
     expect_edges("\"#a\",\"#b\"\n# note\n", NULL, "#a>#b");
 }
 
@@ -105,6 +95,20 @@ TEST(the_other_ids_tell_a_header_from_an_edge) {
     expect_edges("i j\nj k\n", NULL, "i>j j>k");
     expect_edges("node1 node2\nnode3 node4\n", NULL, "node1>node2 node3>node4");
     expect_refused("who whom\n1 2\n3 NA\n", NULL, "edges:1: \"who whom\" may be a header or");
+}
+
+TEST(a_first_line_that_could_be_either_is_asked_about) {
+    expect_refused("who,whom\nann,bo\n", NULL, "--header yes or --header no");
+    expect_read("edges", (pop_network_options){.header = "yes"}, "ann>bo");
+    expect_read("edges", (pop_network_options){.header = "no"}, "who>whom ann>bo");
+    expect_edges("Person A,Person B\nann,bo\n", NULL, "ann>bo");
+    expect_edges("a,b\nc,d\n", NULL, "a>b c>d");
+    expect_edges("0,1\nann,bo\n", NULL, "ann>bo");
+    expect_edges(",0,1\n0,5,6\n", NULL, "5>6");
+    expect_refused("0,1\n500,600\n", NULL, "pandas");
+    expect_edges("0,1\n1,2\n", NULL, "0>1 1>2");
+    expect_read("edges", (pop_network_options){.header = "yes"}, "1>2");
+    network_expect_refused("edges", (pop_network_options){.header = "1"}, "yes or no");
 }
 
 TEST(the_user_picks_the_columns) {
@@ -134,7 +138,7 @@ TEST(columns_are_never_guessed) {
         "i j 1\nj k 2\n",
         "i j kin\nj k kin\n",
         "source,target,from,to\n1,2,3,4\n",
-        ",0,1\n0,5,6\n",
+        ",0,1,2\n0,5,6,7\n",
         "# edges go from here to there\n1 2 3\n",
     };
     for (size_t i = 0; i < sizeof unclear / sizeof *unclear; i++)
@@ -166,11 +170,7 @@ TEST(a_file_without_edges_is_refused) {
 
 TEST(other_formats_are_refused_by_name) {
     static const char *const files[][2] = {
-        {"<?xml version=\"1.0\"?>\n<graphml>\n", "GraphML"},
-        {"graph [\ndirected 0\n", "GML"},
-        {"Creator \"igraph\"\ngraph\n[\n", "GML"},
-        {"% note\n*Vertices 2\n1 \"a\"\n", "Pajek"},
-        {"%%MatrixMarket matrix coordinate\n2 2 1\n1 2\n", "Matrix Market"},
+        {"<?xml version=\"1.0\"?>\n<gexf>\n", "GEXF"},
         {"digraph G {\na -> b\n}\n", "Graphviz"},
         {"[[1,2],\n[2,3]]\n", "JSON"},
         {"version https://git-lfs.github.com/spec/v1\nsize 5\n", "Git LFS"},
@@ -211,6 +211,7 @@ int main(void) {
         cmocka_unit_test(ids_are_kept_as_written),
         cmocka_unit_test(known_names_pick_the_columns),
         cmocka_unit_test(the_other_ids_tell_a_header_from_an_edge),
+        cmocka_unit_test(a_first_line_that_could_be_either_is_asked_about),
         cmocka_unit_test(the_user_picks_the_columns),
         cmocka_unit_test(columns_are_never_guessed),
         cmocka_unit_test(a_bad_line_gets_its_number),

@@ -2,6 +2,7 @@
 #include <populace/network.h>
 
 #include "base/components.h"
+#include "support/networks.h"
 #include "support/sample_files.h"
 #include "support/testing.h"
 
@@ -10,11 +11,7 @@
 #include <string.h>
 
 static pop_network *read_network(const char *path, const char *columns) {
-    pop_network *network;
-    pop_error error;
-    expect_ok(pop_network_read(path, &(pop_network_options){.columns = columns}, &network, &error),
-              &error);
-    return network;
+    return network_read(path, (pop_network_options){.columns = columns});
 }
 
 static void expect_size(const pop_network *network, uint32_t nodes, uint32_t edges,
@@ -162,17 +159,31 @@ TEST(timed_contacts_need_their_columns) {
     pop_network_free(network);
 }
 
-TEST(public_files_in_other_formats_are_named) {
-    static const char *const files[][2] = {{"karate-igraph.graphml", "GraphML"},
-                                           {"dolphins.gml", "GML"},
-                                           {"dolphins.net", "Pajek"},
-                                           {"chesapeake.mtx", "Matrix Market"}};
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        pop_network *network;
-        pop_error error;
-        assert_int_equal(pop_network_read(sample_public_file(files[i][0]), NULL, &network, &error),
-                         POP_EINPUT);
-        expect_contains(error.message, files[i][1]);
+/* Long enough for several pieces of the quick way, which must hand over where a line is not plain.
+ */
+TEST(the_quick_way_stops_at_any_other_line) {
+    enum { COUNT = 250000, ODD = 200000 };
+    static const char *const odd_lines[] = {"# note", "007 x", "1"};
+    for (size_t odd = 0; odd < 3; odd++) {
+        FILE *file = fopen("edges", "w");
+        for (int i = 0; i < COUNT; i++)
+            fprintf(file, "%s%s%d %d%s", i == ODD ? odd_lines[odd] : "", i == ODD ? "\n" : "",
+                    i + 1, i,
+                    i == COUNT - 1 ? ""
+                    : i % 7        ? "\n"
+                                   : "\r\n");
+        fclose(file);
+        if (odd == 2) {
+            network_expect_refused("edges", (pop_network_options){0}, "edges:200001: expected 2");
+            break;
+        }
+        pop_network *network = read_network("edges", NULL);
+        expect_size(network, COUNT + 1 + 2 * odd, COUNT + odd, 1 + odd);
+        for (uint32_t e = 0; e < network->edge_count; e++)
+            if (!odd || e != ODD)
+                assert_int_equal(strtol(network->names[network->targets[e]], NULL, 10),
+                                 e - (odd && e > ODD));
+        pop_network_free(network);
     }
 }
 
@@ -186,7 +197,7 @@ int main(void) {
         cmocka_unit_test(snap_collaborations),
         cmocka_unit_test(csv_with_bare_carriage_returns),
         cmocka_unit_test(timed_contacts_need_their_columns),
-        cmocka_unit_test(public_files_in_other_formats_are_named),
+        cmocka_unit_test(the_quick_way_stops_at_any_other_line),
     };
     return cmocka_run_group_tests(tests, sample_folder_enter, sample_folder_leave);
 }

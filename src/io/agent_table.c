@@ -23,6 +23,8 @@ typedef struct {
     bool has_header;
     pop_records_place header;
     uint32_t rows;
+    bool word_ids;
+    size_t footer_line; /* the latest row's, if its id is "total" or the only word */
     pop_error *error;
 } reader;
 
@@ -75,7 +77,7 @@ static pop_status look_below(reader *in, evidence *found) {
     return pop_records_return(records, first, in->error);
 }
 
-/* A lone cell is a title if a wider row follows. */
+/* A lone word is a title above a wider row, unless that row could have such an id. */
 static pop_status skip_titles(reader *in) {
     pop_records *records = &in->records;
     pop_records_place first = pop_records_here(records);
@@ -83,7 +85,8 @@ static pop_status skip_titles(reader *in) {
                     find_id_column(records) == NO_COLUMN;
          i++) {
         pop_status status = pop_records_next(records, in->error);
-        if (status || (records->count > 1 && !pop_records_numbers(records)))
+        if (status || (records->count > 1 &&
+                       (!pop_records_numbers(records) || is_numeric(records->fields[0]))))
             return status;
     }
     return pop_records_return(records, first, in->error);
@@ -95,7 +98,8 @@ static pop_status guess_header(reader *in, bool must_know) {
     pop_status status = look_below(in, &found);
     bool numbers = pop_records_numbers(records);
     size_t named = find_id_column(records);
-    in->has_header = named != NO_COLUMN || found.heads_numbers;
+    bool heading = named != NO_COLUMN && records->fields[named].length;
+    in->has_header = heading || (!found.recurs && (named != NO_COLUMN || found.heads_numbers));
     if (status || in->has_header || numbers || found.recurs || !must_know)
         return status;
     return pop_records_fail(records, in->error,
@@ -141,8 +145,21 @@ static pop_status add_row(reader *in) {
         return pop_records_fail(records, in->error, "a table may have at most %d rows", INT32_MAX);
     for (size_t i = 0; i < records->count && !in->cells.state; i++)
         pop_cells_put(&in->cells, pop_cells_at(&in->cells, i), in->rows, records->fields[i]);
+    bool word = id.length && !is_numeric(id);
+    bool alone = word && !in->word_ids && in->rows > 1;
+    in->footer_line = alone || pop_field_is(id, "total") ? records->line : 0;
+    in->word_ids |= word;
     in->rows++;
     return POP_OK;
+}
+
+static pop_status refuse_footer(const reader *in) {
+    if (!in->footer_line || in->chosen)
+        return POP_OK;
+    return pop_error_set(in->error, POP_EINPUT,
+                         "%s:%zu: the last row looks like a total or a note; start it with # or, "
+                         "if it is an agent, give --id-column %zu",
+                         in->records.path, in->footer_line, in->id_column + 1);
 }
 
 static pop_status read_rows(reader *in) {
@@ -165,7 +182,7 @@ static pop_status read_rows(reader *in) {
                              records->path, records->hashtag_line);
     if (!status && in->has_header && !(status = pop_records_return(records, in->header, in->error)))
         pop_cells_take_header(&in->cells, records->fields, records->count);
-    return status;
+    return status ? status : refuse_footer(in);
 }
 
 /* Takes the ids out of the cells, and gives the order of the rows. */

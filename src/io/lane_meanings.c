@@ -11,6 +11,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static bool read_number(const char *label, pop_exact *meaning) {
     static const struct {
@@ -71,12 +72,34 @@ static bool is_spoilt_number(const char *label) {
            (!label[numeric] && strpbrk(label, "0123456789"));
 }
 
+static int compare_without_case(const void *a, const void *b) {
+    return strcasecmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* Leaves `labels` in another order. */
+static pop_status refuse_twins(const pop_lane_match *match, char **labels, uint32_t count) {
+    qsort((void *)labels, count, sizeof *labels, compare_without_case);
+    for (uint32_t i = 1; i < count; i++)
+        if (strcasecmp(labels[i - 1], labels[i]) == 0)
+            return pop_lane_match_fail(
+                match, UINT32_MAX,
+                "the categories \"%.120s\" and \"%.120s\" differ only in case; "
+                "write them alike, or further apart",
+                labels[i - 1], labels[i]);
+    return POP_OK;
+}
+
 static pop_status number_categories(pop_lane_match *match, const char *word, bool has_gaps) {
     const pop_attribute *attribute = match->attribute;
     uint32_t count = attribute->label_count + has_gaps;
-    const char *spoilt = NULL;
-    for (uint32_t i = 0; i < attribute->label_count && !spoilt; i++)
-        spoilt = is_spoilt_number(attribute->labels[i]) ? attribute->labels[i] : NULL;
+    bool spoilt = false;
+    for (uint32_t i = 0; i < attribute->label_count; i++) {
+        char *label = attribute->labels[i];
+        spoilt |= is_spoilt_number(label);
+        /* A decimal comma is to blame only if nothing else is. */
+        if (pop_field_has_decimal_comma(pop_field_of(word)) && !read_number(label, &(pop_exact){0}))
+            word = label;
+    }
     if (spoilt || match->def->type == POP_F32 || match->def->place)
         return pop_lane_match_fail(match, UINT32_MAX,
                                    "\"%.120s\" is not a number that %s.%s can take; write numbers "
@@ -89,13 +112,16 @@ static pop_status number_categories(pop_lane_match *match, const char *word, boo
                                    "%s.%s cannot number %u categories; merge some", match->part->id,
                                    match->def->id, count);
     char **labels = (char **)calloc(count, sizeof *labels);
-    for (uint32_t i = 0; labels && i < count; i++)
+    if (!(match->given.labels = labels))
+        return pop_error_no_memory(match->error);
+    memcpy((void *)labels, (void *)attribute->labels, attribute->label_count * sizeof *labels);
+    pop_status status = refuse_twins(match, labels, attribute->label_count);
+    for (uint32_t i = 0; i < count; i++)
         labels[i] = i < attribute->label_count ? attribute->labels[i] : "";
     for (uint32_t i = 0; i < attribute->label_count; i++)
         match->meanings[i] = i;
-    match->given.labels = labels;
-    match->given.label_count = labels ? count : 0;
-    return labels ? POP_OK : pop_error_no_memory(match->error);
+    match->given.label_count = count;
+    return status;
 }
 
 static pop_status interpret_labels(pop_lane_match *match, bool has_gaps) {

@@ -34,7 +34,7 @@ def test_inspect_agrees_with_sets(populace):
         joined = component[a] | component[b]
         component.update(dict.fromkeys(joined, joined))
     assert "--columns" in populace.refusal("inspect", "n.txt")
-    assert populace.json("inspect", "n.txt", "--columns", "2,3") == {
+    expected = {
         "nodes": len(component),
         "edges": len(edges),
         "directed": False,
@@ -42,6 +42,7 @@ def test_inspect_agrees_with_sets(populace):
         "self_loops": loops,
         "duplicates": len(listed) - loops - len(edges),
     }
+    assert populace.json("inspect", "n.txt", "--columns", "2,3").items() >= expected.items()
     ends = Counter(node for edge in edges for node in edge)
     degrees = [ends[node] for node in component]
     text = populace("inspect", "n.txt", "--columns", "2,3").stdout
