@@ -39,10 +39,6 @@ static size_t find_id_column(const pop_records *records) {
     return records->count && !records->fields[0].length ? 0 : NO_COLUMN;
 }
 
-static bool is_numeric(pop_field field) {
-    return pop_field_is_number(field) || pop_field_has_decimal_comma(field);
-}
-
 /* What the rows below say of the current one. */
 typedef struct {
     bool heads_numbers; /* a word of it stands above nothing but numbers */
@@ -57,18 +53,18 @@ static pop_status look_below(reader *in, evidence *found) {
     uint64_t words = 0, numbers = 0;
     for (size_t i = 0; i < records->count && i < COLUMNS_SAMPLED; i++)
         if (records->fields[i].length < sizeof *cells &&
-            !pop_field_is_missing(records->fields[i]) && !is_numeric(records->fields[i]))
+            !pop_field_is_missing(records->fields[i]) && !pop_field_is_numeric(records->fields[i]))
             memcpy(cells[i], records->fields[i].text, records->fields[i].length);
     *found = (evidence){.grouped = true};
     for (int row = 0; row < ROWS_SAMPLED && !pop_records_next(records, NULL) && records->count;
          row++) {
-        found->grouped &= records->count == 2 && is_numeric(records->fields[0]) &&
-                          !is_numeric(records->fields[1]);
+        found->grouped &= records->count == 2 && pop_field_is_numeric(records->fields[0]) &&
+                          !pop_field_is_numeric(records->fields[1]);
         for (size_t i = 0; i < records->count && i < COLUMNS_SAMPLED; i++) {
             pop_field cell = records->fields[i];
             if (!*cells[i] || !cell.length || pop_field_is_missing(cell))
                 continue;
-            *(is_numeric(cell) ? &numbers : &words) |= UINT64_C(1) << i;
+            *(pop_field_is_numeric(cell) ? &numbers : &words) |= UINT64_C(1) << i;
             found->recurs |= pop_field_equals(cell, pop_field_of(cells[i]));
         }
     }
@@ -86,7 +82,7 @@ static pop_status skip_titles(reader *in) {
          i++) {
         pop_status status = pop_records_next(records, in->error);
         if (status || (records->count > 1 &&
-                       (!pop_records_numbers(records) || is_numeric(records->fields[0]))))
+                       (!pop_records_numbers(records) || pop_field_is_numeric(records->fields[0]))))
             return status;
     }
     return pop_records_return(records, first, in->error);
@@ -145,7 +141,7 @@ static pop_status add_row(reader *in) {
         return pop_records_fail(records, in->error, "a table may have at most %d rows", INT32_MAX);
     for (size_t i = 0; i < records->count && !in->cells.state; i++)
         pop_cells_put(&in->cells, pop_cells_at(&in->cells, i), in->rows, records->fields[i]);
-    bool word = id.length && !is_numeric(id);
+    bool word = id.length && !pop_field_is_numeric(id);
     bool alone = word && !in->word_ids && in->rows > 1;
     in->footer_line = alone || pop_field_is(id, "total") ? records->line : 0;
     in->word_ids |= word;

@@ -56,6 +56,10 @@ bool pop_field_starts_with(pop_field field, const char *prefix) {
     return field.length >= length && strncasecmp(field.text, prefix, length) == 0;
 }
 
+bool pop_field_is_numeric(pop_field field) {
+    return pop_field_is_number(field) || pop_field_has_decimal_comma(field);
+}
+
 bool pop_field_is(pop_field field, const char *word) {
     return field.length == strlen(word) && pop_field_starts_with(field, word);
 }

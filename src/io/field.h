@@ -59,6 +59,8 @@ bool pop_field_has_decimal_comma(pop_field field);
 bool pop_field_is_failed_formula(pop_field field);
 /** Whether it starts with `prefix`, in any case. */
 bool pop_field_starts_with(pop_field field, const char *prefix);
+/** A number with a decimal point or a decimal comma. */
+bool pop_field_is_numeric(pop_field field);
 /** Whether it is `word`, in any case. */
 bool pop_field_is(pop_field field, const char *word);
 /** Whether it is NA, NaN, null or another program's word for a missing number. */

@@ -36,7 +36,7 @@ static pop_field shown(pop_field word) {
 }
 
 static bool is_numeric(pop_field word) {
-    return pop_field_is_number(word) || pop_field_has_decimal_comma(word);
+    return word.length && pop_field_is_numeric(word);
 }
 
 static void put(pop_cells *cells, const char *name, uint32_t row, pop_field value) {

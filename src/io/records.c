@@ -219,8 +219,7 @@ size_t pop_records_filled(const pop_records *records) {
 size_t pop_records_numbers(const pop_records *records) {
     size_t count = 0;
     for (size_t i = 0; i < records->count; i++)
-        count += pop_field_is_number(records->fields[i]) ||
-                 pop_field_has_decimal_comma(records->fields[i]);
+        count += pop_field_is_numeric(records->fields[i]);
     return count;
 }
 

@@ -27,7 +27,9 @@ def rows(path):
 
 def convert(populace, path, *options):
     """What the model got, as networkx reads it."""
-    populace("run", MODEL, "--network", path, "--steps", 0, "--network-out", "out.graphml", *options)
+    populace(
+        "run", MODEL, "--network", path, "--steps", 0, "--network-out", "out.graphml", *options
+    )
     return nx.read_graphml("out.graphml")
 
 
@@ -40,7 +42,13 @@ def weights(graph):
     ("name", "sizes", "top", "triangles", "weight"),
     [
         ("ca-GrQc.txt", (5242, 14484, 355, 4158), ("21012", 81), 48260, None),
-        ("asoiaf-all-edges.csv", (796, 2823, 1, 796), ("Tyrion-Lannister", 122), 5655, (3, 334, 32629)),
+        (
+            "asoiaf-all-edges.csv",
+            (796, 2823, 1, 796),
+            ("Tyrion-Lannister", 122),
+            5655,
+            (3, 334, 32629),
+        ),
         ("raccoons-networkx.graphml", (22, 75, 1, 22), ("18", 14), 89, (4, 97855, 232799)),
         ("karate-igraph.graphml", (34, 78, 1, 34), ("n33", 17), 45, (1, 7, 231)),
         ("dolphins.gml", (62, 159, 1, 62), ("Grin", 12), 95, None),
@@ -131,7 +139,14 @@ def test_text_stays_text(populace):
 
 @pytest.mark.parametrize("settings", ["keep_rewiring=true", "directed=true", "directed=true@5"])
 def test_saving_a_network_does_not_change_the_run(populace, settings):
-    run = ["run", "virus_network", "--set", "average_node_degree=2", "--set", "virus_spread_chance=0.4"]
+    run = [
+        "run",
+        "virus_network",
+        "--set",
+        "average_node_degree=2",
+        "--set",
+        "virus_spread_chance=0.4",
+    ]
     run += ["--set", "initial_outbreak_size=30"]
     generated = [*run, "--set", "num_agents=500"]
     start = [*generated, "--steps", 0, *([] if "@" in settings else ["--set", settings])]
@@ -180,7 +195,12 @@ def test_inspect_says_what_is_unmatched(populace):
     assert (facts["only_in_table"], facts["only_in_network"]) == (1, 2)
     assert facts["edge_attributes"][0]["missing"] == 1
     text = populace("inspect", "n.csv", "--agent-table", "a.csv", "--model", MODEL).stdout
-    for words in ("group fills node.group", "takes column age", "takes column minutes", "network: b, c"):
+    for words in (
+        "group fills node.group",
+        "takes column age",
+        "takes column minutes",
+        "network: b, c",
+    ):
         assert words in text
     assert "group fills node.group" in populace("inspect", "a.csv", "--model", MODEL).stdout
 

@@ -4,7 +4,8 @@
 
 POP_MODEL(sink, "Sink", "Has a lane of each kind.", AGENTS(node, 1));
 POP_STATES(health, (WELL, "#007AF5"), (ILL, "#E43748"));
-POP_POPULATION(node, PLAIN(health, state), PLAIN(u8, group), PLAIN(i64, n), PLAIN(f32, x), REF(node, to));
+POP_POPULATION(node, PLAIN(health, state), PLAIN(u8, group), PLAIN(i64, n), PLAIN(f32, x),
+               REF(node, to));
 POP_GRAPH(links, node, PLAIN(f32, weight), PLAIN(u8, kind));
 
 #ifdef POP_HOST
@@ -49,8 +50,10 @@ static void check_simple(const pop_network *network) {
 static void build(const pop_network *network, const pop_agent_table *table, const char *repeats) {
     static pop_model *model;
     require(model || pop_model_from_def(&pop_model_export, POP_ISA_BEST, &model, NULL) == POP_OK);
-    pop_sources sources = {.network = network, .tables = &(pop_table_source){.table = table},
-                           .table_count = table != NULL, .repeats = repeats};
+    pop_sources sources = {.network = network,
+                           .tables = &(pop_table_source){.table = table},
+                           .table_count = table != NULL,
+                           .repeats = repeats};
     pop_options options = {.threads = 1};
     pop_inputs *inputs;
     pop_sim *sim;
@@ -69,8 +72,11 @@ static void build(const pop_network *network, const pop_agent_table *table, cons
 
 /* The size of the input picks the options. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const pop_network_options choices[] = {
-        {0}, {.direction = "directed"}, {.node_id = "name"}, {.columns = "3,2"}, {.columns = "a,1", .header = "yes"}};
+    static const pop_network_options choices[] = {{0},
+                                                  {.direction = "directed"},
+                                                  {.node_id = "name"},
+                                                  {.columns = "3,2"},
+                                                  {.columns = "a,1", .header = "yes"}};
     static const char *const id_columns[] = {NULL, "2", "none"}, *const repeats[] = {"mean", NULL};
     int file = memfd_create("data", 0);
     require(write(file, bytes, size) == (ssize_t)size);
@@ -78,7 +84,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
     pop_error error;
     pop_agent_table *table;
-    if (accepted(pop_agent_table_read(path, &(pop_agent_table_options){id_columns[size % 3]}, &table, &error)))
+    if (accepted(pop_agent_table_read(path, &(pop_agent_table_options){id_columns[size % 3]},
+                                      &table, &error)))
         build(NULL, table, NULL);
     for (int i = 0; i < 2; i++) {
         pop_network *network;
