@@ -26,6 +26,7 @@ static json_t *describe_numbers(const pop_attribute *attribute, uint32_t rows, j
     for (uint32_t row = 0; row < rows; row++) {
         if (pop_attribute_is_missing(attribute, row))
             continue;
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without codes it has one of these.
         double value = attribute->wholes ? (double)attribute->wholes[row] : attribute->reals[row];
         least = fmin(least, value);
         most = fmax(most, value);

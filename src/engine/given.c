@@ -69,7 +69,7 @@ static pop_status adopt_size(pop_sim *sim, const pop_options *options, uint32_t 
     uint32_t count;
     if (!pop_given_size(sim, part, &count))
         return POP_OK;
-    bool networked = is_networked(sim, part);
+    bool networked = options->network && is_networked(sim, part);
     if (networked && count != options->network->node_count)
         return pop_error_set(error, POP_EINPUT,
                              "the roster has %u agents, but the network %u nodes", count,
@@ -99,7 +99,8 @@ static pop_status adopt_direction(pop_sim *sim, const pop_options *options, pop_
 static pop_status adopt_tick_length(pop_sim *sim, const pop_options *options, pop_error *error) {
     const char *id = POP_TICK_SECONDS;
     uint32_t index;
-    if (!pop_sim_has_timeline(sim) || pop_model_find_param(sim->model, id, &index, NULL))
+    if (!options->network || !pop_sim_has_timeline(sim) ||
+        pop_model_find_param(sim->model, id, &index, NULL))
         return POP_OK;
     double seconds = options->network->timeline->tick_seconds;
     pop_number_text text = pop_number_format(seconds, false);
@@ -260,8 +261,9 @@ void pop_given_hold(pop_sim *sim) {
     for (size_t i = 0; i < sim->options.given_lane_count && !pop_failed(sim); i++) {
         const pop_given_lane *given = &sim->options.given_lanes[i];
         const pop_table *table = pop_sim_table(sim, given->lane.part);
-        uint32_t rows = table->part->kind == POP_GRAPH_PART ? sim->options.network->edge_count
-                                                            : table->view->rows;
+        const pop_network *network =
+            table->part->kind == POP_GRAPH_PART ? sim->options.network : NULL;
+        uint32_t rows = network ? network->edge_count : table->view->rows;
         if (given->count == rows || given->pattern_width)
             write_lane(sim, given);
         else

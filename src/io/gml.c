@@ -34,11 +34,11 @@ static char *put_utf8(char *out, unsigned long code) {
 
 /* The character that an entity at `text` stands for, or 0. */
 static unsigned long entity_at(char *text, char **after) {
-    static const char *const names[] = {"\"&quot;", "&&amp;", "<&lt;", ">&gt;", "'&apos;"};
+    static const char *const names[] = {"&quot;", "&amp;", "&lt;", "&gt;", "&apos;"};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (strncmp(text, names[i] + 1, strlen(names[i] + 1)) == 0) {
-            *after = text + strlen(names[i] + 1);
-            return (unsigned char)names[i][0];
+        if (strncmp(text, names[i], strlen(names[i])) == 0) {
+            *after = text + strlen(names[i]);
+            return (unsigned char)"\"&<>'"[i];
         }
     bool hex = text[1] == '#' && text[2] == 'x';
     if (text[1] != '#' || !isxdigit((unsigned char)text[2 + hex]))

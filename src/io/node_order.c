@@ -74,8 +74,8 @@ static void exchange_tickets(void *context, uint32_t first, uint32_t end, uint32
 
 /* Gives each name's new place, or NULL. */
 static uint32_t *sort_names(char **names, uint32_t count, pop_text_order order) {
-    node *nodes = calloc(count, sizeof *nodes);
-    uint32_t *sorted = nodes ? calloc(count, sizeof *sorted) : NULL;
+    node *nodes = calloc((size_t)count + 1, sizeof *nodes);
+    uint32_t *sorted = nodes ? calloc((size_t)count + 1, sizeof *sorted) : NULL;
     if (sorted) {
         bool whole = true;
         for (uint32_t i = 0; i < count; i++) {

@@ -88,7 +88,7 @@ def test_published_attributes_reach_a_lane(populace):
     assert (counts, office.number_of_edges(), office.degree["804"]) == (departments, 755, 44)
     assert populace.json("inspect", table)["columns"][0]["counts"] == departments
     assert populace.json("inspect", public("chesapeake.mtx"))["duplicates"] == 0
-    assert 2 * 170 == convert(populace, public("chesapeake.mtx"), "--set", "directed=true").size()
+    assert convert(populace, public("chesapeake.mtx"), "--set", "directed=true").size() == 340
 
 
 @pytest.mark.parametrize("directed", [False, True])
