@@ -102,7 +102,7 @@ static pop_status adopt_tick_length(pop_sim *sim, const pop_options *options, po
     if (!options->network || !pop_sim_has_timeline(sim) ||
         pop_model_find_param(sim->model, id, &index, NULL))
         return POP_OK;
-    double seconds = options->network->timeline->tick_seconds;
+    double seconds = sim->options.network->timeline->tick_seconds;
     pop_number_text text = pop_number_format(seconds, false);
     if (is_set(options, id) && (float)pop_params_get(&sim->def->params[index],
                                                      sim->first_params.data, 0) != (float)seconds)

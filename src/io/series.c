@@ -30,6 +30,10 @@ static bool holds_time(const pop_records *records) {
     return pop_field_is_number(records->fields[0]);
 }
 
+static pop_status refuse_empty(const pop_records *records, pop_error *error) {
+    return pop_error_set(error, POP_EINPUT, "%s has no rows of a time and a value", records->path);
+}
+
 /* Titles may stand above the header, which names the time or else is the last line of words. */
 static pop_status find_header(pop_records *records, bool *has_header, pop_error *error) {
     pop_records_place header = {0};
@@ -42,8 +46,7 @@ static pop_status find_header(pop_records *records, bool *has_header, pop_error 
             is_sure = names_time(records);
         }
     if (!status && !records->count)
-        return pop_error_set(error, POP_EINPUT, "%s has no rows of a time and a value",
-                             records->path);
+        return refuse_empty(records, error);
     *has_header = header.at;
     return status || !header.at ? status : pop_records_return(records, header, error);
 }
@@ -51,11 +54,12 @@ static pop_status find_header(pop_records *records, bool *has_header, pop_error 
 static pop_status name_columns(pop_series *series, bool has_header, pop_error *error) {
     const pop_records *records = &series->records;
     if (records->count < 2 || records->count > POP_MOST_COLUMNS)
-        return pop_records_fail(records, error, "a series has from 2 to %d columns, not %zu",
-                                POP_MOST_COLUMNS, records->count);
+        return pop_error_set(error, POP_EINPUT,
+                             "%s:%zu: a series has from 2 to %d columns, not %zu", records->path,
+                             records->line, POP_MOST_COLUMNS, records->count);
     if (!(series->names = (char **)calloc(records->count, sizeof(char *))))
         return pop_error_no_memory(error);
-    for (size_t i = 0; i < records->count; i++, series->column_count++)
+    for (size_t i = 0; i < records->count; series->column_count = ++i)
         if (!(series->names[i] = has_header
                                      ? strndup(records->fields[i].text, records->fields[i].length)
                                      : strdup(pop_whole_format((int64_t)i + 1).text)))
@@ -171,6 +175,8 @@ pop_status pop_series_open(pop_series *series, const char *path, const char *tim
     series->time_column = time_column ? column : usual_time_column(series);
     if ((status = read_rows(series, has_header, error)))
         return status;
+    if (!series->rows)
+        return refuse_empty(&series->records, error);
     qsort(series->rows, series->row_count, sizeof *series->rows, compare_rows);
     for (const pop_series_row *row = series->rows + 1; row < series->rows + series->row_count;
          row++)

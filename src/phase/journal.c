@@ -7,32 +7,15 @@
 #include <populace/log.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 void pop_sim_listen(pop_sim *sim, pop_listener *listener, void *context) {
     sim->options.listener = listener;
     sim->options.listener_context = context;
 }
 
-int64_t *pop_journal_extend(pop_journal *journal, size_t count) {
-    if (journal->used + count > journal->room) {
-        size_t room = 2 * journal->room + count + 256;
-        int64_t *words = reallocarray(journal->words, room, sizeof *words);
-        if (!words) {
-            journal->out_of_memory = true;
-            return NULL;
-        }
-        journal->words = words;
-        journal->room = room;
-    }
-    journal->used += count;
-    return journal->words + journal->used - count;
-}
-
 void pop__journal_add(void *journal, const int64_t *record, uint32_t words) {
-    int64_t *place = pop_journal_extend(journal, words);
-    if (place)
-        memcpy(place, record, words * sizeof *record);
+    pop_journal *own = journal;
+    own->out_of_memory |= !pop_bytes_append(&own->records, record, words * sizeof *record);
 }
 
 static const pop_part *log_of(const pop_sim *sim, const int64_t *record) {
@@ -93,15 +76,16 @@ void pop_journals_deliver(pop_sim *sim, pop_journal *journals, uint32_t count) {
     size_t words = 0, listed = 0;
     bool whole = true;
     for (const pop_journal *journal = journals; journal < journals + count; journal++) {
-        words += journal->used;
+        words += journal->records.size / sizeof(int64_t);
         whole &= !journal->out_of_memory;
     }
     const int64_t **records = (const int64_t **)calloc(words / 2 + 1, sizeof *records);
     if (records && whole && !pop_failed(sim)) {
         for (const pop_journal *journal = journals; journal < journals + count; journal++)
-            for (size_t at = 0; at < journal->used;
-                 at += 1 + log_of(sim, journal->words + at)->lane_count)
-                records[listed++] = journal->words + at;
+            for (size_t at = 0; at < journal->records.size; listed++) {
+                records[listed] = (const int64_t *)(journal->records.data + at);
+                at += (1 + log_of(sim, records[listed])->lane_count) * sizeof(int64_t);
+            }
         qsort((void *)records, listed, sizeof *records, compare_records);
         for (size_t i = 0; i < listed; i++)
             deliver(sim, records[i]);
@@ -110,7 +94,7 @@ void pop_journals_deliver(pop_sim *sim, pop_journal *journals, uint32_t count) {
     }
     free((void *)records);
     for (pop_journal *journal = journals; journal < journals + count; journal++) {
-        free(journal->words);
+        free(journal->records.data);
         *journal = (pop_journal){0};
     }
 }

@@ -2,21 +2,18 @@
 #ifndef POP_PHASE_JOURNAL_H
 #define POP_PHASE_JOURNAL_H
 
+#include "base/bytes.h"
 #include "store/state.h"
 
 /** One worker's records. A zeroed one is empty. Workers cannot share the simulation's heap. */
 typedef struct {
-    _Alignas(64) int64_t *words;
-    size_t used, room;
+    _Alignas(64) pop_bytes records;
     bool out_of_memory;
 } pop_journal;
 
 static inline bool pop_sim_has_listener(const pop_sim *sim) {
     return sim->options.listener && sim->has_logs && !sim->observing;
 }
-
-/** Adds `count` words for the caller to fill in. NULL if memory is short. */
-int64_t *pop_journal_extend(pop_journal *journal, size_t count);
 
 /** Hands the records to the listener by row, keeping each row's own order, and frees them. A row's
  *  records are all in one journal. */

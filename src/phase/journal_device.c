@@ -36,9 +36,11 @@ void pop_device_report_events(pop_sim *sim, uint32_t kernel, pop_frame frame,
         uint32_t words = rehearse(sim, kernel, &frame, rest < ROWS_AT_ONCE ? rest : ROWS_AT_ONCE,
                                   report, region);
         pop_journal journal = {0};
-        if (words && pop_journal_extend(&journal, words))
-            pop_device_download(sim, journal.words, region->address + sizeof(pop__journal_head),
-                                words * sizeof(int64_t));
+        size_t bytes = words * sizeof(int64_t);
+        journal.out_of_memory = words && !pop_bytes_extend(&journal.records, bytes);
+        if (journal.records.size)
+            pop_device_download(sim, journal.records.data,
+                                region->address + sizeof(pop__journal_head), bytes);
         pop_journals_deliver(sim, &journal, 1);
     }
 }

@@ -93,8 +93,7 @@ static void run_sources(void *context, uint32_t first, uint32_t end, POP_UNUSED 
     const pop_race race = job->race;
     const pop__span *spans = race.spans;
     uint32_t sources[2 * POP_LISTED_ROWS], count = 0;
-    batch edges;
-    edges.count = 0;
+    batch edges = {.count = 0};
     for (uint32_t nth = first; nth < end; nth++) {
         count += pop_selection_list(job->sources, nth, sources + count);
         if (count < POP_BLOCK_ROWS / 2 && nth + 1 < end)

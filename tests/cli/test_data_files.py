@@ -302,6 +302,7 @@ def test_series_hold_their_values(populace, terrain):
         ("date,v\n45000,0.1\n", "expected a date"),
         ("tick,v\n0,0.1\n900,-3\n", "s:3: "),
         ("tick,v\n0,0,1\n", "expected 2 columns"),
+        ("a,2\na,2\n", "has no rows"),
         ("tick,v\n0,high\n", "expected a number"),
     ],
 )
