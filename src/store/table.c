@@ -93,7 +93,7 @@ bool pop_table_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
     uint64_t roomy = (uint64_t)table->capacity + table->capacity / 2 + 64;
     uint64_t capacity = rows > roomy ? rows : roomy < POP_MAX_ROWS ? roomy : POP_MAX_ROWS;
     bool fits = pop_sim_admit(sim, (capacity - table->capacity) * pop_table_row_bytes(table));
-    bool spills = table->part->kind == POP_GRAPH_PART || table->part->kind == POP_LIST_PART;
+    bool spills = table->part->kind != POP_POPULATION_PART && table->part->kind != POP_GRID_PART;
     for (uint32_t i = 0; fits && i < COLUMN_COUNT; i++) {
         pop_column *column = column_at(table, i);
         size_t spare = spills && column->width ? POP_SPARE_BYTES : 0;
