@@ -60,8 +60,8 @@ pop_status pop_params_prepare(pop_model *model, pop_error *error) {
     model->params_bytes = cells * sizeof(float);
     if (cells > UINT32_MAX || !(model->default_params = calloc(cells, sizeof(float))))
         return pop_error_no_memory(error);
-    for (const pop_param_def *param = def->params; param < def->params + def->param_count;
-         param++) {
+    for (uint32_t i = 0; i < def->param_count; i++) {
+        const pop_param_def *param = &def->params[i];
         if (param->kind != POP_TABLE) {
             store(param, model->default_params, 0, param->initial);
             continue;

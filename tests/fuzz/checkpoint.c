@@ -26,7 +26,7 @@ static void make_originals(void) {
     require((sink = fopen("/dev/null", "w")));
     for (int i = 0; i < 2 * KEEPSAKE_KINDS; i++) {
         pop_options options = keepsake_options(model, i / 2);
-        pop_sim *sim;
+        pop_sim *sim = NULL;
         FILE *file = open_memstream(&originals[i].bytes, &originals[i].size);
         require(file && !pop_sim_create(model, &options, &sim, NULL) &&
                 !keepsake_run(sim, KEEPSAKE_TICK, NULL) &&
@@ -39,10 +39,10 @@ static void make_originals(void) {
 /* What is accepted must run, or fail as a model may, and must save again to the same state. */
 static void use(pop_sim *sim, const pop_options *options) {
     uint64_t hash, again, records;
-    void *bytes;
+    void *bytes = NULL;
     size_t size;
-    pop_checkpoint *second;
-    pop_sim *twin;
+    pop_checkpoint *second = NULL;
+    pop_sim *twin = NULL;
     require(!pop_sim_hash(sim, &hash, NULL) && !pop_sim_save_bytes(sim, &bytes, &size, NULL) &&
             !pop_checkpoint_from_bytes(bytes, size, &second, NULL) &&
             !pop_sim_resume(model, second, options, &twin, NULL) &&

@@ -33,7 +33,7 @@ POP_KERNEL(live, person, DRAWS(x, y, cell, idol, infect)) {
     me.idol = me.age % 3 ? me.idol : pop_ref(person, pop_below(draw.idol, 6));
     me.age++;
     POP_FOR_IN_NEIGHBORS (ties, other) {
-        me.first = (me.first * 3 + (int32_t)other) % 1000;
+        me.first = (int32_t)(((uint32_t)me.first * 3 + other) % 1000);
         float chance = p->beta * pop_of(ties_weight, pop_edge(other));
         if (pop_chance(pop_nth(draw.infect, other), chance * pop_lookup(p->mixing, 0, p->season)))
             me.state = pop_of(person_state, other);
@@ -79,7 +79,7 @@ POP_STEP {
     pop_run(sim, meet);
     pop_run(sim, rain);
     pop_grid_apply(sim, spread, land_blight, ILL, POP_MOORE, 1);
-    pop_set(sim, queue_when, pop_list_push(sim, queue), -(int64_t)pop_tick(sim) * 10000000000);
+    pop_set(sim, queue_when, pop_list_push(sim, queue), (int64_t)(-pop_tick(sim) * 10000000000));
     pop_set(sim, fish_age, pop_cohorts_add(sim, fish, 5000000000), (int64_t)(pop_tick(sim) % 200));
     pop_cohorts_thin(sim, "die", pop_same_chance(fish, 0.5));
     pop_record(sim, person_first, 2);
