@@ -216,7 +216,7 @@ TEST(scalar_kernels_are_named_by_each_compiler) {
 }
 
 TEST(a_slow_model_gets_shorter_runs_after_the_first) {
-    pop_check_options options = options_for("run,copy");
+    pop_check_options options = options_for("run,copy,resume");
     options.steps = 100;
     options.seconds_per_run = 1e-9;
     uint32_t failures;

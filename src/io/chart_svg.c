@@ -135,7 +135,8 @@ void pop_chart_write_svg(const pop_chart *chart, FILE *file) {
     for (uint32_t series = 0; series < chart->series_count; series++)
         sizes[series] = pop_chart_size_of(chart, 1u << series);
     uint32_t panels[POP_MOST_SERIES], count = 0;
-    for (uint32_t left = UINT32_MAX >> (32 - chart->series_count); left; left &= ~panels[count++])
+    for (uint32_t left = (uint32_t)(((uint64_t)1 << chart->series_count) - 1); left;
+         left &= ~panels[count++])
         panels[count] = next_panel(sizes, left);
     uint32_t left_out = pop_model_column_count(chart->model) - chart->series_count;
     long height = TITLE_HEIGHT + (long)count * PANEL_HEIGHT;

@@ -141,8 +141,9 @@ static pop_status give_lane(const pop_checkpoint *checkpoint, const pop_model *m
 static pop_status give_saved(const pop_checkpoint *checkpoint, const pop_model *model,
                              pop_saved_data *data, pop_options *options, pop_error *error) {
     const pop_held *graph = pop_checkpoint_held(checkpoint, 1, "text/network");
-    options->network = graph && graph->count ? &data->network : NULL;
-    options->network_graph = options->network ? pop_held_texts(graph)[0] : NULL;
+    const char *graph_id = graph && graph->count ? pop_held_texts(graph)[0] : NULL;
+    options->network = graph_id ? &data->network : NULL;
+    options->network_graph = graph_id;
     options->rosters = data->rosters;
     bool sound = pop_checkpoint_give_map(checkpoint, &data->map);
     options->map = data->map.columns ? &data->map : NULL;
@@ -153,8 +154,7 @@ static pop_status give_saved(const pop_checkpoint *checkpoint, const pop_model *
             sound &= give_roster(checkpoint, def->id, &roster);
         if (roster.count || roster.names)
             data->rosters[options->roster_count++] = roster;
-        if (def->kind == POP_GRAPH_PART && options->network &&
-            strcmp(def->id, options->network_graph) == 0) {
+        if (def->kind == POP_GRAPH_PART && graph_id && strcmp(def->id, graph_id) == 0) {
             sound &= give_roster(checkpoint, model->def.parts[def->owner]->id, &roster);
             data->network =
                 (pop_network){.node_count = roster.count, .names = (char **)roster.names};

@@ -40,7 +40,7 @@ bool pop_loader_expect(pop_loader *loader, const pop_archive_entry *entry, uint3
 
 bool pop_loader_fill(pop_loader *loader, const pop_archive_entry *entry, uint32_t width,
                      uint64_t count, const char *what, void *values) {
-    if (!pop_loader_expect(loader, entry, width, count, what))
+    if (!pop_loader_expect(loader, entry, width, count, what) || !entry)
         return false;
     pop_status status = pop_archive_unpack(&loader->unpacker, entry, values);
     return status == POP_ENOMEM

@@ -193,7 +193,7 @@ pop_status pop_output_publish(pop_output *output, pop_error *error) {
         return cannot_write(error, POP_EIO, output->name, errno);
     char *renamed = output->temporary;
     output->temporary = NULL;
-    if (renamed)
+    if (renamed && output->destination)
         sync_folder(output->destination);
     free(renamed);
     return POP_OK;

@@ -2,7 +2,7 @@
 #ifndef POP_TESTS_KEEPSAKES_H
 #define POP_TESTS_KEEPSAKES_H
 
-#include "../models/keepsake.c"
+#include "../models/keepsake.c" // NOLINT(bugprone-suspicious-include)
 
 #include <populace/populace.h>
 
