@@ -58,7 +58,7 @@ static bool write_order(const pop_app *app, pop_bytes *bytes) {
     const char *name = is_first
                            ? app->first_name
                            : pop_json_text_at(json_array_get(app->models, choice->model), "name");
-    char *edits = json_dumps(choice->edits, JSON_COMPACT);
+    char *edits = pop_json_print(choice->edits, JSON_COMPACT);
     bool written = edits && pop_bytes_append(bytes, name, strlen(name) + 1) &&
                    pop_bytes_append(bytes, edits, strlen(edits) + 1) &&
                    (!is_first || !app->entries.size ||

@@ -23,7 +23,7 @@ static pop_letter *make_letter(const void *data, size_t size, bool is_frame) {
 }
 
 static pop_letter *letter_of(json_t *message) {
-    char *text = json_dumps(message, JSON_COMPACT);
+    char *text = pop_json_print(message, JSON_COMPACT);
     pop_letter *letter = make_letter(text, text ? strlen(text) : 0, false);
     json_decref(message);
     free(text);

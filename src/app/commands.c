@@ -20,7 +20,7 @@ static bool pass(pop_app *app, const json_t *command) {
     if (!pop_app_is_running(app) ||
         poll(&(struct pollfd){app->runner.channel, POLLOUT, 0}, 1, 0) < 1)
         return false;
-    char *text = json_dumps(command, JSON_COMPACT);
+    char *text = pop_json_print(command, JSON_COMPACT);
     bool sent = text && strlen(text) <= LONGEST_PASSED &&
                 pop_message_send(app->runner.channel, POP_APP_COMMAND, text, strlen(text));
     free(text);

@@ -13,7 +13,7 @@ void pop_desk_send(pop_desk *desk, pop_app_message kind, const void *data, size_
 }
 
 void pop_desk_send_json(pop_desk *desk, pop_app_message kind, json_t *value) {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = pop_json_print(value, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(value);
     pop_desk_send(desk, kind, text, text ? strlen(text) : 0);
     free(text);

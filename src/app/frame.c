@@ -85,7 +85,7 @@ const void *pop_frame_make(pop_frame_maker *maker, const pop_frame_order *order,
         "layers", make_layers(maker, order),
         "selection", json_object_get(order->readout, "selection"));
     // clang-format on
-    char *text = json_dumps(header, JSON_COMPACT), *message = NULL;
+    char *text = pop_json_print(header, JSON_COMPACT), *message = NULL;
     json_decref(header);
     uint32_t length = text ? (uint32_t)padded(strlen(text)) : 0;
     size_t start = sizeof order->client + sizeof length;

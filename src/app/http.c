@@ -2,6 +2,7 @@
 #include "app/web.h"
 
 #include "base/embedded.h"
+#include "base/memory_file.h"
 #include "io/stats_csv.h"
 
 #include <stdlib.h>
@@ -109,7 +110,8 @@ static bool send_rows(struct lws *socket, pop_reply *reply) {
     enum { SIZE_DIGITS = 8 };
     char *chunk = NULL;
     size_t size;
-    FILE *file = pop_spool_read(&reply->spool, &reply->rows) ? open_memstream(&chunk, &size) : NULL;
+    FILE *file =
+        pop_spool_read(&reply->spool, &reply->rows) ? pop_memory_file_open(&chunk, &size) : NULL;
     if (!file)
         return false;
     int start = LWS_PRE + SIZE_DIGITS + 2;

@@ -1,6 +1,7 @@
 #include "app/replay.h"
 
 #include "app/channel.h"
+#include "base/memory_file.h"
 #include "engine/schedule.h"
 
 #include <inttypes.h>
@@ -55,7 +56,7 @@ json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const 
                          uint64_t from_files) {
     char *text = NULL;
     size_t size;
-    FILE *file = open_memstream(&text, &size);
+    FILE *file = pop_memory_file_open(&text, &size);
     if (!file)
         return NULL;
     write_word(file, model);
@@ -105,7 +106,7 @@ json_t *pop_replay_command(char *const *program, const json_t *start, const json
                            uint64_t tick) {
     char *text = NULL;
     size_t size;
-    FILE *file = open_memstream(&text, &size);
+    FILE *file = pop_memory_file_open(&text, &size);
     if (!file)
         return NULL;
     while (*program)

@@ -4,6 +4,7 @@
 #include "app/painter.h"
 #include "app/replay.h"
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "engine/model.h"
 #include "view/places.h"
 
@@ -108,7 +109,7 @@ static pop_status build(pop_work *work, const pop_build_order *order, pop_error 
 static json_t *csv_header(const pop_model *model) {
     char *text = NULL;
     size_t size;
-    FILE *file = open_memstream(&text, &size);
+    FILE *file = pop_memory_file_open(&text, &size);
     if (!file)
         return NULL;
     pop_stats_write_header(file, model);

@@ -2,6 +2,7 @@
 #include "cli/run.h"
 
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "base/text.h"
 #include "io/checkpoint.h"
 #include "io/scenario.h"
@@ -27,12 +28,12 @@ static pop_status start_stats(cli_job *job, cli_output *output, pop_error *error
     char *row = NULL;
     size_t length;
     double *columns = calloc((size_t)pop_model_column_count(model) + 1, sizeof *columns);
-    FILE *file = columns ? open_memstream(&row, &length) : NULL;
+    FILE *file = columns ? pop_memory_file_open(&row, &length) : NULL;
     pop_status status = file ? pop_sim_stats(job->sim, columns, error) : pop_error_no_memory(error);
     if (!status)
         pop_stats_write_row(file, model, job->first_tick, columns);
-    if (file)
-        fclose(file);
+    if (file && fclose(file) && !status)
+        status = pop_error_no_memory(error);
     if (!status)
         status = cli_output_continue(output, job->first_tick, row, error);
     free(row);

@@ -1,6 +1,7 @@
 /* A device's compiler sees no files, so each header is written in where it is included, with #line
  * to keep messages at the right places. The text then also names the program in the cache. */
 #include "base/embedded.h"
+#include "base/memory_file.h"
 #include "device/session.h"
 
 #include <limits.h>
@@ -96,7 +97,7 @@ char *pop_device_source(const pop_sim *sim, const char *file, const char *define
     const pop_device *device = sim->device;
     char *text = NULL;
     size_t length;
-    assembly whole = {.out = open_memstream(&text, &length)};
+    assembly whole = {.out = pop_memory_file_open(&text, &length)};
     if (!whole.out)
         return NULL;
     fprintf(whole.out, "%s\n", defines);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd_errors.h>
 
 enum { CHUNKS_A_WORKER = 4, MOST_CHUNKS = CHUNKS_A_WORKER * POP_MOST_PACKERS, WORTH_PACKING = 128 };
 
@@ -74,6 +75,10 @@ static uint8_t *slot_at(const batch *job, size_t slot) {
     return (uint8_t *)job->writer->room.data + slot * job->slot_bytes;
 }
 
+static bool lacked_memory(size_t packed_size) {
+    return ZSTD_getErrorCode(packed_size) == ZSTD_error_memory_allocation;
+}
+
 static void pack_chunks(void *context, uint32_t first, uint32_t end, uint32_t worker) {
     batch *job = context;
     uint32_t width = job->array.width;
@@ -87,7 +92,7 @@ static void pack_chunks(void *context, uint32_t first, uint32_t end, uint32_t wo
                             : ZSTD_compressCCtx(job->writer->packers[worker], packed, size - 1,
                                                 planes, size, 1);
         /* What would not shrink is kept as it is. */
-        if (job->sizes[i] >= size)
+        if (job->sizes[i] >= size && !lacked_memory(job->sizes[i]))
             memcpy(packed, planes, job->sizes[i] = size);
     }
 }
@@ -113,6 +118,8 @@ static void put_chunks(pop_archive_writer *writer, pop_array array) {
         uint32_t count = least(at_once, chunks - job.first_chunk);
         pop_parallel_for(job.workers, count, 1, pack_chunks, &job);
         for (uint32_t i = 0; i < count; i++) {
+            if ((writer->out_of_memory |= lacked_memory(job.sizes[i])))
+                return;
             emit_number(writer, 4, job.sizes[i]);
             emit(writer, slot_at(&job, job.workers + i), job.sizes[i]);
         }

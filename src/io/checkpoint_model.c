@@ -2,6 +2,7 @@
 #include "io/checkpoint.h"
 
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "base/text.h"
 #include "engine/model.h"
 
@@ -18,11 +19,11 @@ typedef struct {
 
 static bool texts_open(texts *list) {
     *list = (texts){0};
-    return (list->file = open_memstream(&list->bytes, &list->size));
+    return (list->file = pop_memory_file_open(&list->bytes, &list->size));
 }
 
 static bool texts_close(texts *list) {
-    return !(ferror(list->file) | fclose(list->file));
+    return fclose(list->file) == 0;
 }
 
 static const char *type_name(pop_type type) {

@@ -1,6 +1,7 @@
 #include "io/checkpoint.h"
 
 #include "base/error.h"
+#include "base/memory_file.h"
 #include "io/output.h"
 
 #include <stdlib.h>
@@ -58,11 +59,11 @@ pop_status pop_sim_save(pop_sim *sim, const char *path, pop_error *error) {
 pop_status pop_sim_save_bytes(pop_sim *sim, void **bytes, size_t *size, pop_error *error) {
     char *memory = NULL;
     *bytes = NULL;
-    FILE *file = open_memstream(&memory, size);
+    FILE *file = pop_memory_file_open(&memory, size);
     if (!file)
         return pop_error_no_memory(error);
     pop_status status = pop_sim_save_to(sim, file, false, error);
-    if ((ferror(file) | fclose(file)) && !status)
+    if (fclose(file) && !status)
         status = pop_error_no_memory(error);
     if (status)
         free(memory);

@@ -1,6 +1,7 @@
 #include "io/compiler.h"
 
 #include "base/error.h"
+#include "base/memory_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -100,7 +101,7 @@ static int spawn(const pop_command *command, int output, pid_t *child) {
 static char *read_to_end(int from) {
     char *text = NULL, piece[16384];
     size_t size;
-    FILE *gathered = open_memstream(&text, &size);
+    FILE *gathered = pop_memory_file_open(&text, &size);
     bool whole = gathered != NULL;
     for (ssize_t got; whole && (got = read(from, piece, sizeof piece)) != 0;)
         whole = got > 0 ? fwrite(piece, 1, (size_t)got, gathered) == (size_t)got : errno == EINTR;

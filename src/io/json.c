@@ -1,8 +1,11 @@
 #include "io/json.h"
 
+#include "base/error.h"
+#include "base/memory_file.h"
 #include "base/text.h"
 #include "engine/model.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -16,8 +19,9 @@ json_t *pop_json_number(double value) {
 }
 
 json_t *pop_json_text(const char *text) {
+    errno = 0;
     json_t *string = json_string(text ? text : "");
-    char *ascii = string || !text ? NULL : strdup(text);
+    char *ascii = string || !text || errno == ENOMEM ? NULL : strdup(text);
     if (!ascii)
         return string;
     for (char *at = ascii; *at; at++)
@@ -92,13 +96,45 @@ json_t *pop_json_params(const pop_sim *sim) {
     return params;
 }
 
+/* Jansson reads on without a character that it had no room for, so two readings must agree. */
+pop_status pop_json_parse(const char *text, json_t **value, pop_error *error) {
+    json_error_t fault;
+    errno = 0;
+    *value = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
+    if (!*value && errno != ENOMEM)
+        return pop_error_set(error, POP_EINPUT, "line %d: %s", fault.line, fault.text);
+    json_t *again = *value ? json_loads(text, 0, NULL) : NULL;
+    bool agree = json_equal(*value, again);
+    json_decref(again);
+    if (agree)
+        return POP_OK;
+    json_decref(*value);
+    *value = NULL;
+    return pop_error_no_memory(error);
+}
+
+/* json_dumps writes on without a part of a key that it had no room for. */
+char *pop_json_print(const json_t *value, size_t flags) {
+    char *text;
+    size_t size;
+    FILE *file = pop_memory_file_open(&text, &size);
+    if (!file)
+        return NULL;
+    bool whole = json_dumpf(value, file, flags) == 0;
+    if (fclose(file) == 0 && whole)
+        return text;
+    free(text);
+    return NULL;
+}
+
 /* Jansson has one precision for a whole text, and 17 digits would show 0.1 with a tail. */
 char *pop_json_dump(const json_t *value) {
-    char *text = json_dumps(value, JSON_REAL_PRECISION(15));
-    json_t *read_back = text ? json_loads(text, 0, NULL) : NULL;
+    char *text = pop_json_print(value, JSON_REAL_PRECISION(15));
+    json_t *read_back = NULL;
+    bool fits = text && pop_json_parse(text, &read_back, NULL) != POP_ENOMEM;
     if (!json_equal(value, read_back)) {
         free(text);
-        text = json_dumps(value, JSON_REAL_PRECISION(17));
+        text = fits ? pop_json_print(value, JSON_REAL_PRECISION(17)) : NULL;
     }
     json_decref(read_back);
     return text;

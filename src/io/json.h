@@ -29,6 +29,11 @@ json_t *pop_json_append(json_t *array, json_t *value);
 /** A model's title, parameters, actions and statistics. */
 json_t *pop_json_model(const pop_model *model);
 
+/** Use these two for json_loads and json_dumps, which may damage a text when memory is short.
+ *  Text that is not JSON, or repeats a key, is POP_EINPUT. The printed text ends with free. */
+pop_status pop_json_parse(const char *text, json_t **value, pop_error *error);
+char *pop_json_print(const json_t *value, size_t flags);
+
 /** One line, with no more digits than reading it back needs. Ends with free. */
 char *pop_json_dump(const json_t *value);
 

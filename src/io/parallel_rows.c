@@ -1,5 +1,6 @@
 #include "io/parallel_rows.h"
 
+#include "base/memory_file.h"
 #include "base/parallel.h"
 
 #include <stdio_ext.h>
@@ -24,7 +25,7 @@ static void fill_pieces(void *context, uint32_t first, uint32_t end, uint32_t wo
     for (uint32_t piece = first; piece < end; piece++) {
         uint32_t row = job->first + piece * PIECE_ROWS;
         FILE *file = job->pieces[piece].file;
-        fseek(file, 0, SEEK_SET);
+        job->pieces[piece].size = 0;
         job->task(job->context, file, row,
                   job->count - row < PIECE_ROWS ? job->count : row + PIECE_ROWS);
     }
@@ -41,7 +42,7 @@ bool pop_parallel_rows(FILE *file, uint32_t threads, uint32_t count, pop_rows_ta
     uint32_t at_once = least(left, least(PIECES_A_WORKER * threads, MOST_PIECES));
     for (; opened < at_once; opened++) {
         job.pieces[opened].file =
-            open_memstream(&job.pieces[opened].text, &job.pieces[opened].size);
+            pop_memory_file_open(&job.pieces[opened].text, &job.pieces[opened].size);
         if (!job.pieces[opened].file)
             break;
         __fsetlocking(job.pieces[opened].file, FSETLOCKING_BYCALLER);
@@ -51,7 +52,8 @@ bool pop_parallel_rows(FILE *file, uint32_t threads, uint32_t count, pop_rows_ta
         uint32_t pieces = least(left, at_once);
         pop_parallel_for(least(threads, pieces), pieces, 1, fill_pieces, &job);
         for (uint32_t i = 0; i < pieces && fits; i++)
-            if ((fits = fflush(job.pieces[i].file) == 0 && !ferror(job.pieces[i].file)))
+            if ((fits = fflush(job.pieces[i].file) == 0 && !ferror(job.pieces[i].file)) &&
+                job.pieces[i].size)
                 fwrite(job.pieces[i].text, 1, job.pieces[i].size, file);
         job.first += pieces * PIECE_ROWS;
         left -= pieces;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "io/output.h"
 
+#include <errno.h>
 #include <png.h>
 #include <sys/stat.h>
 
@@ -45,6 +46,8 @@ static pop_status encode(const pop_canvas *canvas, FILE *file, pop_error *error)
                        .flags = PNG_IMAGE_FLAG_FAST};
     if (png_image_write_to_stdio(&image, file, 0, canvas->pixels.data, 0, NULL) || ferror(file))
         return POP_OK;
+    if (errno == ENOMEM)
+        return pop_error_no_memory(error);
     return pop_error_set(error, POP_EIO, "cannot encode the picture: %s", image.message);
 }
 

@@ -57,6 +57,8 @@ static const char *match(const contents *file, const signature *known) {
 }
 
 static pop_status cannot_read(const char *path, pop_error *error) {
+    if (errno == ENOMEM)
+        return pop_error_no_memory(error);
     return pop_error_set(error, errno == EIO ? POP_EIO : POP_EINPUT, "cannot read %s: %s", path,
                          strerror(errno));
 }
@@ -154,8 +156,10 @@ static pop_status unpack(contents *file, const char *path, pop_error *error) {
 static pop_status decode(contents *file, const char *encoding, const char *path, pop_error *error) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return pop_error_set(error, POP_EIO, "%s: this system cannot read %s; save it as UTF-8",
-                             path, encoding);
+        return errno == ENOMEM ? pop_error_no_memory(error)
+                               : pop_error_set(error, POP_EIO,
+                                               "%s: this system cannot read %s; save it as UTF-8",
+                                               path, encoding);
     size_t unread = file->size, room = file->size * 2;
     char *decoded = malloc(room + 1), *in = file->bytes, *out = decoded;
     bool valid = decoded && iconv(converter, &in, &unread, &out, &room) != (size_t)-1;

@@ -92,10 +92,10 @@ void pop_edges_follow_timeline(pop_sim *sim) {
     if (first == end && !pop_edges_count(edges))
         return;
     /* After an edit, rows with no edge may still claim room. */
-    if (edges->used != 2 * pop_edges_count(edges))
-        pop_edges_restart(sim, edges, 0);
-    else
+    if (edges->used == 2 * pop_edges_count(edges))
         empty_listed_rows(sim, edges);
+    else if (!pop_edges_restart(sim, edges, 0))
+        return;
     table->view->rows = table->view->live = 0;
     uint64_t most = (uint64_t)(end - first) << edges->directed;
     if (!pop_edges_index(sim, edges) || !pop_table_reserve(sim, table, most) ||

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "io/json.h"
 #include "study/fingerprint.h"
 
 #include <math.h>
@@ -74,7 +75,7 @@ static pop_status make_setup(pop_crew *crew, pop_error *error) {
     json_t *setup = json_pack("{ss so si si}", "plan", pop_study_json(crew->study), "fingerprint",
                               fingerprint, "device", (int)crew->options.device, "device_number",
                               (int)crew->options.device_number);
-    crew->setup = json_dumps(setup, JSON_COMPACT);
+    crew->setup = pop_json_print(setup, JSON_COMPACT);
     json_decref(setup);
     return crew->setup ? POP_OK : pop_error_no_memory(error);
 }

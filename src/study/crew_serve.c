@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/worker.h"
+#include "io/json.h"
 #include "study/fingerprint.h"
 #include "study/hand.h"
 
@@ -69,7 +70,9 @@ static pop_status check_sameness(const worker *self, const char *model_text, con
 
 static pop_status set_up(worker *self, const pop_model *model, const char *model_text,
                          pop_error *error) {
-    json_t *setup = json_loads(self->request.data, 0, NULL), *fingerprint = NULL;
+    json_t *setup, *fingerprint = NULL;
+    if (pop_json_parse(self->request.data, &setup, NULL) == POP_ENOMEM)
+        return pop_error_no_memory(error);
     const char *plan = NULL;
     int device = 0, number = 0;
     pop_status status = json_unpack(setup, "{ss so si si}", "plan", &plan, "fingerprint",

@@ -8,7 +8,12 @@
 enum { BUSY_MILLISECONDS = 30000 };
 
 void pop_database_distrust(pop_database *database) {
-    if (!database->failure.status)
+    if (database->failure.status)
+        return;
+    /* A column that there is no room for reads as an empty one. */
+    if (sqlite3_errcode(database->handle) == SQLITE_NOMEM)
+        pop_error_no_memory(&database->failure);
+    else
         pop_error_set(&database->failure, POP_EINPUT,
                       "the study in %s is damaged; restore it from a copy, or run it again into "
                       "another folder",

@@ -23,7 +23,9 @@ static pop_status add_input(json_t *inputs, const pop_scenario_entry *entry, pop
                              "%s is not a plain file, which a study needs since it reads it again",
                              entry->file);
     if (!pop_file_hash(entry->file, &hash))
-        return pop_error_set(error, POP_EINPUT, "cannot read %s: %s", entry->file, strerror(errno));
+        return errno == ENOMEM ? pop_error_no_memory(error)
+                               : pop_error_set(error, POP_EINPUT, "cannot read %s: %s", entry->file,
+                                               strerror(errno));
     json_t *input = json_pack("{ss ss so}", "key", entry->key->name, "file", entry->file, "hash",
                               pop_json_hash(hash));
     return json_array_append_new(inputs, input) ? pop_error_no_memory(error) : POP_OK;

@@ -42,7 +42,8 @@ static json_t *describe_goal(const pop_study_outline *outline, const pop_search_
 
 json_t *pop_manifest_make(const pop_study *study, const pop_search *search, json_t *fingerprint) {
     const pop_study_outline *outline = pop_study_describe(study);
-    json_t *manifest = json_copy(fingerprint);
+    json_t *manifest = json_deep_copy(fingerprint), *plan;
+    pop_json_parse(pop_study_json(study), &plan, NULL);
     json_t *rest = json_pack(
         "{sI sI sI sI so so so so so so so}", "steps", (json_int_t)outline->steps, "points",
         (json_int_t)outline->point_count, "replicates", (json_int_t)outline->replicates, "runs",
@@ -51,8 +52,7 @@ json_t *pop_manifest_make(const pop_study *study, const pop_search *search, json
         list_labelled(study), "measures", list_names(outline->measures, outline->measure_count),
         "series", list_names(outline->series, outline->series_count), "scenario",
         list_entries(outline->scenario), "goal",
-        search ? describe_goal(outline, pop_search_describe(search)) : json_null(), "plan",
-        json_loads(pop_study_json(study), 0, NULL));
+        search ? describe_goal(outline, pop_search_describe(search)) : json_null(), "plan", plan);
     if (json_object_update_new(manifest, rest) == 0)
         return manifest;
     json_decref(manifest);

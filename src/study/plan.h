@@ -150,8 +150,9 @@ static inline double pop_keyed_share(uint64_t key, uint64_t nth) {
     return (double)(pop__split_mix(key, nth) >> 11) * 0x1p-53;
 }
 
-/** Takes the paths out of a plan's JSON, since a study may be moved with its files. */
-void pop_study_drop_paths(json_t *plan);
+/** Takes the paths out of a plan's JSON, since a study may be moved with its files. False if memory
+ * is short. */
+bool pop_study_drop_paths(json_t *plan);
 
 /** Fills in `json`. */
 pop_status pop_study_write_json(pop_study *study, pop_error *error);

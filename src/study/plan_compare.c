@@ -2,13 +2,14 @@
 #include "study/plan.h"
 
 #include "base/error.h"
+#include "io/json.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { KEYS_AT_ONCE = 1 << 20 };
 
-void pop_study_drop_paths(json_t *plan) {
+bool pop_study_drop_paths(json_t *plan) {
     json_t *entries = json_object_get(plan, "scenario");
     json_object_del(plan, "model");
     for (size_t i = 0; i < json_array_size(entries); i++) {
@@ -17,13 +18,15 @@ void pop_study_drop_paths(json_t *plan) {
         const pop_scenario_key *key = name ? pop_scenario_key_named(name) : NULL;
         json_t *value = key && key->names_file ? json_object_get(entry, name) : NULL;
         const char *text = json_string_value(value);
-        if (key && text)
-            json_string_setn(value, text, strchr(key->form, '=') ? strcspn(text, "=") : 0);
+        if (key && text &&
+            json_string_setn(value, text, strchr(key->form, '=') ? strcspn(text, "=") : 0))
+            return false;
     }
+    return true;
 }
 
 static char *text_of(const json_t *value) {
-    return value ? json_dumps(value, JSON_ENCODE_ANY) : strdup("absent");
+    return value ? pop_json_print(value, JSON_ENCODE_ANY) : strdup("absent");
 }
 
 /* As text, because the order of a search's factors counts. */
@@ -127,9 +130,10 @@ static pop_status find_all(const pop_study *earlier, const pop_study *study, pop
 
 /* The earlier blocks go into the present plan, whose files are where it says. */
 static pop_status compare_points(const pop_study *study, json_t *blocks, pop_error *error) {
-    json_t *plan = json_loads(study->json, 0, NULL);
+    json_t *plan;
+    pop_json_parse(study->json, &plan, NULL);
     json_object_del(plan, "baseline");
-    char *text = json_object_set(plan, "blocks", blocks) == 0 ? json_dumps(plan, 0) : NULL;
+    char *text = json_object_set(plan, "blocks", blocks) == 0 ? pop_json_print(plan, 0) : NULL;
     json_decref(plan);
     pop_spec *spec = NULL;
     pop_study *earlier = NULL;
@@ -147,18 +151,22 @@ static pop_status compare_plans(const pop_study *study, json_t *then, json_t *no
     if (json_integer_value(json_object_get(then, "version")) != POP_SPEC_VERSION)
         return pop_error_set(error, POP_EINPUT,
                              "the earlier plan is damaged, or of a later release");
-    pop_study_drop_paths(then);
-    pop_study_drop_paths(now);
+    if (!pop_study_drop_paths(then) || !pop_study_drop_paths(now))
+        return pop_error_no_memory(error);
     json_t *blocks = json_object_get(then, "blocks");
-    bool same_blocks = !blocks || !expect_same(then, now, "blocks", NULL);
-    *extended = !same_blocks || !json_equal(then, now);
+    pop_status blocks_differ = blocks ? expect_same(then, now, "blocks", NULL) : POP_OK;
+    if (blocks_differ == POP_ENOMEM)
+        return pop_error_no_memory(error);
+    *extended = blocks_differ || !json_equal(then, now);
     pop_status status = compare_keys(then, now, error);
-    return status || same_blocks ? status : compare_points(study, blocks, error);
+    return status || !blocks_differ ? status : compare_points(study, blocks, error);
 }
 
 pop_status pop_study_continues(const pop_study *study, const char *earlier_json, bool *extended,
                                pop_error *error) {
-    json_t *then = json_loads(earlier_json, 0, NULL), *now = json_loads(study->json, 0, NULL);
+    json_t *then, *now = NULL;
+    if (pop_json_parse(earlier_json, &then, NULL) != POP_ENOMEM)
+        pop_json_parse(study->json, &now, NULL);
     *extended = false;
     pop_status status =
         now ? compare_plans(study, then, now, extended, error) : pop_error_no_memory(error);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/json.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,6 +136,7 @@ static json_t *search_json(const pop_study *study) {
 
 pop_status pop_study_write_json(pop_study *study, pop_error *error) {
     const pop_study_outline *outline = &study->outline;
+    errno = 0;
     json_t *plan = json_object();
     plan = pop_json_set(plan, "version", json_integer(POP_SPEC_VERSION));
     plan = pop_json_set(plan, "model", json_string(study->model_name));
@@ -158,10 +160,11 @@ pop_status pop_study_write_json(pop_study *study, pop_error *error) {
     }
     plan = pop_json_set(plan, "measures", measures_json(study));
     plan = pop_json_set(plan, "keep-series", series_json(outline));
-    study->json = plan ? pop_json_dump(plan) : NULL;
+    if (!plan && errno != ENOMEM)
+        return pop_error_set(
+            error, POP_EINPUT,
+            "the study cannot be written down: a path or a name in it is not UTF-8");
+    study->json = pop_json_dump(plan);
     json_decref(plan);
-    return study->json ? POP_OK
-                       : pop_error_set(error, POP_EINPUT,
-                                       "the study cannot be written down: a path or a name in it "
-                                       "is not UTF-8, or memory ran out");
+    return study->json ? POP_OK : pop_error_no_memory(error);
 }

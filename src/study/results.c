@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "study/series_code.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,14 +81,19 @@ pop_status pop_results_open(const char *folder, pop_results **result, pop_error 
         return pop_error_no_memory(error);
     pop_database *database = &results->store.database;
     pop_status status = pop_store_open_to_read(&results->store, folder, error);
-    if (!status && !read_outline(results))
+    errno = 0;
+    if (!status &&
+        (!read_outline(results) || sqlite3_create_function(database->handle, "number_at", 2,
+                                                           SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
+                                                           number_at, NULL, NULL))) {
+        if (errno == ENOMEM)
+            status = pop_error_no_memory(error);
         pop_database_distrust(database);
+    }
     if (status || (status = pop_database_status(database, error))) {
         pop_results_close(results);
         return status;
     }
-    sqlite3_create_function(database->handle, "number_at", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
-                            NULL, number_at, NULL, NULL);
     *result = results;
     return POP_OK;
 }
@@ -107,7 +113,9 @@ const pop_results_outline *pop_results_describe(const pop_results *results) {
 
 pop_database *pop_results_begin(pop_results *results) {
     pop_database *database = &results->store.database;
-    pop_database_script(database, "BEGIN");
+    /* The last call may have lacked the memory to end its transaction. */
+    pop_database_script(database,
+                        sqlite3_get_autocommit(database->handle) ? "BEGIN" : "ROLLBACK; BEGIN");
     if (pop_database_run(database, "SELECT manifest = ? FROM study", "t",
                          results->store.manifest_text) == 0)
         pop_error_set(&database->failure, POP_EINPUT, "the study in %s has grown; open it again",

@@ -101,9 +101,10 @@ static pop_status fill_scenario(const pop_results *results, const pop_results_po
     const json_t *entries = json_object_get(results->store.manifest, "scenario");
     pop_status status = POP_OK;
     for (size_t i = 0; i < json_array_size(entries) && !status; i++) {
-        const char *key, *value;
-        if (json_unpack(json_array_get(entries, i), "[ss]", &key, &value) == 0 &&
-            !is_varied(outline, key, value))
+        const json_t *entry = json_array_get(entries, i);
+        const char *key = json_string_value(json_array_get(entry, 0)),
+                   *value = json_string_value(json_array_get(entry, 1));
+        if (key && value && !is_varied(outline, key, value))
             status = pop_scenario_add(scenario, key, value, error);
     }
     /* By name, which is the order in which a study runs the actions of one tick. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -58,7 +59,9 @@ pop_status pop_spec_create(pop_spec **result, pop_error *error) {
     char *folder = getcwd(NULL, 0);
     *result = NULL;
     if (!folder)
-        return pop_error_set(error, POP_EIO, "cannot find the working folder: %m");
+        return errno == ENOMEM
+                   ? pop_error_no_memory(error)
+                   : pop_error_set(error, POP_EIO, "cannot find the working folder: %m");
     pop_spec *spec = calloc(1, sizeof *spec);
     if (spec && (spec->working_folder = pop_arena_print(&spec->arena, "%s", folder))) {
         spec->root = (pop_node){

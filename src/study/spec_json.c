@@ -3,8 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-
-#include <jansson.h>
+#include "io/json.h"
 
 static pop_status add_children(pop_spec *spec, pop_node *parent, json_t *value, int depth,
                                pop_error *error);
@@ -49,11 +48,11 @@ pop_status pop_spec_parse(const char *json, pop_spec **spec, pop_error *error) {
     pop_status status = pop_spec_create(spec, error);
     if (status)
         return status;
-    json_error_t fault;
-    json_t *value = json_loads(json, JSON_REJECT_DUPLICATES, &fault);
-    if (!value)
-        status = pop_error_set(error, POP_EINPUT, "the study is not JSON: line %d: %s", fault.line,
-                               fault.text);
+    pop_error fault;
+    json_t *value;
+    if ((status = pop_json_parse(json, &value, &fault)))
+        pop_error_set(error, status, "%s%s", status == POP_EINPUT ? "the study is not JSON: " : "",
+                      fault.message);
     else if (!json_is_object(value))
         status = pop_error_set(error, POP_EINPUT, "a study in JSON is an object, not an array");
     else

@@ -1,6 +1,7 @@
 #include "study/store.h"
 
 #include "base/error.h"
+#include "io/json.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -67,9 +68,14 @@ static pop_status read_manifest(pop_store *store, pop_error *error) {
     sqlite3_stmt *row = pop_database_query(database, "SELECT manifest FROM study", "");
     const char *text =
         pop_database_next(database, row) ? (char *)sqlite3_column_text(row, 0) : NULL;
+    if (!text)
+        pop_database_distrust(database);
     store->manifest_text = text ? strdup(text) : NULL;
     sqlite3_reset(row);
-    if (!store->manifest_text || !(store->manifest = json_loads(store->manifest_text, 0, NULL)))
+    if (text && (!store->manifest_text ||
+                 pop_json_parse(store->manifest_text, &store->manifest, NULL) == POP_ENOMEM))
+        return pop_error_no_memory(error);
+    if (!store->manifest)
         pop_database_distrust(database);
     return pop_database_status(database, error);
 }
@@ -151,7 +157,7 @@ void pop_store_begin(pop_store *store, json_t *manifest) {
     json_decref(store->manifest);
     free(store->manifest_text);
     store->manifest = manifest;
-    if (!(store->manifest_text = json_dumps(manifest, JSON_COMPACT)))
+    if (!(store->manifest_text = pop_json_print(manifest, JSON_COMPACT)))
         pop_error_no_memory(&database->failure);
     pop_database_run(database, "UPDATE study SET manifest = ?", "t", store->manifest_text);
 }

@@ -25,6 +25,8 @@ static pop_status check_continuity(const pop_sweep *sweep, const json_t *manifes
         status = plan ? pop_study_continues(sweep->study, plan, &extended, &change)
                       : pop_error_no_memory(&change);
     free(plan);
+    if (status == POP_ENOMEM)
+        return pop_error_no_memory(error);
     if (status)
         pop_error_set(error, status,
                       "%s holds another study: %s. Nothing was changed; choose another folder",

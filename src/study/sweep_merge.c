@@ -20,7 +20,8 @@ static pop_status compare_plans(const pop_store *first, const pop_store *other, 
                        json_deep_copy(json_object_get(other->manifest, "plan"))};
     pop_status status = plans[0] && plans[1] ? POP_OK : pop_error_no_memory(error);
     for (int i = 0; i < 2; i++) {
-        pop_study_drop_paths(plans[i]);
+        if (!pop_study_drop_paths(plans[i]))
+            status = pop_error_no_memory(error);
         json_object_del(plans[i], "time-limit");
     }
     for (int i = 0; i < 2; i++) {
@@ -42,8 +43,10 @@ static pop_status check_same_plan(const pop_store *first, const pop_store *other
     if (json_is_object(json_object_get(other->manifest, "goal")))
         return pop_error_set(error, POP_EINPUT, "%s holds a search, which has no shards",
                              other->folder);
-    if (pop_fingerprint_compare(first->manifest, other->manifest, &change) ||
-        compare_plans(first, other, &change))
+    pop_status status = pop_fingerprint_compare(first->manifest, other->manifest, &change);
+    if (!status && (status = compare_plans(first, other, &change)) == POP_ENOMEM)
+        return pop_error_no_memory(error);
+    if (status)
         return pop_error_set(error, POP_EINPUT,
                              "%s and %s hold different studies: %s. Nothing was changed",
                              first->folder, other->folder, change.message);

@@ -5,6 +5,7 @@
 #include "base/cache.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "io/json.h"
 #include "io/output.h"
 
 #include <errno.h>
@@ -150,8 +151,10 @@ static void put_trial(void *context, const pop_results_trial *trial) {
 
 static pop_status fill_search(writer *self, pop_error *error) {
     const char *outputs[2] = {"", ""};
-    json_unpack(self->store->manifest, "{s{s[{ss}{ss}]}}", "goal", "outputs", "measure",
-                &outputs[0], "measure", &outputs[1]);
+    if (self->outline->is_pattern &&
+        json_unpack(self->store->manifest, "{s{s[{ss}{ss}]}}", "goal", "outputs", "measure",
+                    &outputs[0], "measure", &outputs[1]))
+        return pop_error_no_memory(error);
     put_point(self, NULL);
     fputs(",batch", self->file);
     put_texts(self->file, outputs, self->outline->is_pattern ? 2 : 0);
@@ -167,7 +170,7 @@ static pop_status fill_manifest(writer *self, pop_error *error) {
         json_pack("{sb sI sI}", "tables_written", progress.finished, "runs_done",
                   (json_int_t)progress.done, "runs_failed", (json_int_t)progress.failed);
     char *text = json_object_update(manifest, self->store->manifest) == 0
-                     ? json_dumps(manifest, JSON_INDENT(2))
+                     ? pop_json_print(manifest, JSON_INDENT(2))
                      : NULL;
     json_decref(manifest);
     if (!text)
@@ -185,7 +188,8 @@ static pop_status write_file(writer *self, const char *name, filler *fill, pop_e
     pop_scratch_remove(drafts);
     pop_output output = {0};
     pop_status status = POP_OK;
-    if (mkdir(drafts, 0777) == 0 && !(status = pop_output_open(draft, &output, error))) {
+    if ((mkdir(drafts, 0777) == 0 || errno == EEXIST) &&
+        !(status = pop_output_open(draft, &output, error))) {
         self->file = output.file;
         setvbuf(self->file, self->buffer, _IOFBF, sizeof self->buffer);
         __fsetlocking(self->file, FSETLOCKING_BYCALLER);
