@@ -13,6 +13,7 @@ from . import (
     baseline,
     cases,
     checkpoints,
+    huge,
     law,
     loading,
     modelly,
@@ -76,7 +77,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     watched = app.ROWS if arguments.only.lower() in "app" else []
     saves = arguments.only.lower() in "checkpoints"
     loads = arguments.only.lower() in loading.NAMES
-    if not (loads or saves or watched or from_python or sweeps or chosen or scalings or playbooks):
+    largest = arguments.only.lower() in "huge"
+    others = loads or saves or watched or from_python or sweeps or largest
+    if not (others or chosen or scalings or playbooks):
         models = ", ".join(
             [
                 *sorted({case.work.model for case in cases.CASES}),
@@ -86,6 +89,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
                 "sweep",
                 "app",
                 "checkpoints",
+                "huge",
             ]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
@@ -142,6 +146,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if saves:
         yield checkpoints.section(builds[0], rounds)
         methods.append(checkpoints.METHOD)
+    if largest:
+        yield huge.section(builds[0])
+        methods.append(huge.METHOD)
     if loads and not arguments.baseline:
         yield loading.section(builds, rounds)
         methods.append(loading.METHOD)

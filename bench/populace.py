@@ -30,6 +30,9 @@ class Populace:
     def models(self) -> list[str]:
         return [model["id"] for model in json.loads(execute([self.program, "list", "--json"]))]
 
+    def memory_available(self) -> int:
+        return int(json.loads(execute([self.program, "info", "--json"]))["memory_bytes"])
+
     def sample(self, work: Work, every: int, seeds: int) -> Samples:
         command = ["run", *work.arguments(), "--threads", "1"]
         command += ["--stats", "-", "--every", str(every)]
