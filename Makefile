@@ -67,6 +67,7 @@ wheel: setup-build .venv/installed
 	    --disable-pip-version-check --config-settings build-dir=build/wheel/cmake \
 	    -w build/wheel/plain .
 	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair -w build/wheel build/wheel/plain/*.whl
+	.venv/bin/python python/add_licenses.py build/wheel/*.whl build/wheel/cmake/web-packages
 
 werror: werror-gcc werror-clang
 

@@ -71,6 +71,10 @@ def test_the_wheel_is_self_contained(tmp_path, hash_of):
         loaded = re.findall(r"(\S+) => (\S+)", run(tmp_path, "ldd", package / file))
         outside = {name.split(".")[0] for name, path in loaded if str(tmp_path) not in path}
         assert outside <= {"libc", "libm", "libdl", "libpthread", "libz", "libexpat", "libgcc_s"}
+    (licenses,) = package.parent.glob("populace-*.dist-info/licenses/bundled")
+    assert "Lesser General Public" in (licenses / "libcsv3.txt").read_text()
+    for file in ("common/LGPL-2.1", "common/Apache-2.0", "libgomp1.txt", "preact.txt"):
+        assert (licenses / file).stat().st_size > 1000
 
 
 def test_pip_installs_from_git(tmp_path, hash_of):
