@@ -30,6 +30,14 @@ void python_make_references(const pop_sim *sim, pop_population population, const
         references[i] = pop__ref(NULL, pop__view_of(sim, population.part), slots[i]);
 }
 
+void python_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth, pop_past_value *values) {
+    uint32_t count = pop_history_read(sim, lane, nth, values).count;
+    if (!pop_model_describe(pop_sim_model(sim))->parts[lane.part]->lanes[lane.index].refers)
+        return;
+    for (pop_past_value *value = values; value < values + count; value++)
+        value->whole = value->whole == POP_NOBODY ? -1 : value->whole >> POP__REF_SLOT_BITS;
+}
+
 static bool make_room(python_series *series) {
     if (series->count < series->capacity)
         return true;
@@ -49,6 +57,8 @@ static bool make_room(python_series *series) {
 pop_status python_series_add(void *context, uint64_t tick, const double *columns,
                              pop_error *error) {
     python_series *series = context;
+    if (series->count && series->ticks[series->count - 1] == tick)
+        return POP_OK;
     if (!make_room(series))
         return pop_error_no_memory(error);
     series->ticks[series->count] = tick;

@@ -17,6 +17,9 @@ void python_follow_references(const pop_sim *sim, pop_population population,
 void python_make_references(const pop_sim *sim, pop_population population, const uint32_t *slots,
                             int64_t *references, size_t count);
 
+/** pop_history_read with references as a log has them: an agent's id, or -1 for nobody. */
+void python_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth, pop_past_value *values);
+
 /** A run's samples, gathered without the interpreter's lock. Starts zeroed but for `width`. */
 typedef struct {
     size_t width, count, capacity;
@@ -24,7 +27,8 @@ typedef struct {
     double *values; /**< `width` for each tick */
 } python_series;
 
-/** A plan's `sample`, whose context is a python_series. */
+/** A plan's `sample`, whose context is a python_series. A run that goes on from another adds no
+ *  second row for the tick that they share. */
 pop_status python_series_add(void *context, uint64_t tick, const double *columns, pop_error *error);
 void python_series_free(python_series *series);
 

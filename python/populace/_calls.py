@@ -11,6 +11,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from types import TracebackType
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
+import numpy as np
+
 from . import errors
 from ._native import ffi, lib
 
@@ -33,6 +35,11 @@ def encode(value: Path) -> bytes:
     return encoded
 
 
+def file_path(path: Path) -> str:
+    """Takes ~ for the home folder, as the shell and pandas do."""
+    return os.path.expanduser(os.fsdecode(path))
+
+
 def decode(text: CData) -> str:
     """NULL gives the empty string."""
     return os.fsdecode(ffi.string(text)) if text else ""
@@ -51,7 +58,7 @@ def c_texts(values: Iterable[str]) -> tuple[CData, list[CData]]:
 
 def whole(name: str, value: object, bits: int = 64, least: int = 0) -> int:
     """An argument for an unsigned C type. It may be written like 1e6."""
-    exact = int(value) if isinstance(value, float) and value.is_integer() else value
+    exact = int(value) if isinstance(value, (float, np.floating)) and value.is_integer() else value
     if isinstance(exact, SupportsIndex) and least <= operator.index(exact) < 1 << bits:
         return operator.index(exact)
     raise errors.InputError(

@@ -22,6 +22,7 @@ from ._calls import (
     create,
     decode,
     encode,
+    file_path,
     only_here,
     whole,
 )
@@ -53,7 +54,7 @@ def parse_spec(text: str) -> Owned:
 
 
 def read_spec(path: Path) -> Owned:
-    return Owned(create("pop_spec", lib.pop_spec_read, encode(path)), lib.pop_spec_free)
+    return Owned(create("pop_spec", lib.pop_spec_read, encode(file_path(path))), lib.pop_spec_free)
 
 
 def make_spec(
@@ -62,14 +63,15 @@ def make_spec(
     """Parameters, a scenario's keys and a study's options are added as the command line adds them.
     Whatever else there is makes the tree that a YAML file would."""
     keys = scenario.keys_of(lib.pop_spec_key_at)
-    tree, entries = {}, list[scenario.Entry]()
+    of_scenario = {k: v for k, v in keywords.items() if k in model.params or k in scenario.KEYS}
+    tree, entries = {}, list(scenario.entries(model, of_scenario, folder))
     for name, given in keywords.items():
         value = _with_tables_as_text(model, given) if name == "vary" else given
         if name in keys and name in model.params:
             raise InputError(f"{name} is both a parameter and a key of a study; use set= or a file")
-        if name in model.params or name in scenario.KEYS:
-            entries += scenario.entries(model, {name: value}, folder)
-        elif name in keys and (from_file or not isinstance(value, Mapping)):
+        if name in of_scenario:
+            continue
+        if name in keys and (from_file or not isinstance(value, Mapping)):
             key = keys[name]
             entries += ((decode(key.name), text) for text in scenario.texts(key, value, folder))
         elif isinstance(value, Number):  # no other key takes one, so it is a misspelt parameter

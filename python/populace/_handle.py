@@ -63,10 +63,14 @@ class Handle:
         if self.running:
             raise StateError(f"a simulation cannot {doing} while it is running")
 
+    def expect_no_call(self, done: str) -> None:
+        """With the lock. Refuses what a run, an edit or a film under way would not survive."""
+        if self._depth:
+            raise StateError(f"a simulation cannot be {done} inside one of its own calls or blocks")
+
     def close(self) -> None:
         with self.lock:
-            if self._depth:
-                raise StateError("a simulation cannot be closed from inside one of its own calls")
+            self.expect_no_call("closed")
             self.gone = self.gone or "the simulation is closed"
             if self.owned:
                 self.owned.free()

@@ -159,5 +159,7 @@ def _check_extremes(model: Model, id: str, values: Array) -> None:
 
 def evaluate(model: Model | Path, points: Any, /, **keywords: Any) -> pd.DataFrame:
     """One call of a Batch, whose factors are the columns of a frame or a dictionary."""
+    if not hasattr(points, "keys"):
+        raise InputError("give a frame or a dictionary, which names the factors, or use a Batch")
     with Batch(model, list(points.keys()), **keywords) as batch:
         return batch(points)

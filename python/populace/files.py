@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 import weakref
@@ -11,11 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ._calls import call, encode, only_here
+from ._calls import call, encode, file_path, only_here
 from ._native import lib
-from .errors import InputError
 from .networks import Network
 
 
@@ -24,6 +22,7 @@ class Folder:
 
     def __init__(self, path: Path | None = None) -> None:
         self._path = path
+        self._is_temporary = path is None
         self.remove: Callable[[], object] = lambda: None
 
     @property
@@ -48,34 +47,30 @@ class Folder:
     def file_for(self, key: str, value: Any) -> str:
         """A path as it is, or else a new file with the frame, array or graph."""
         if isinstance(value, (str, os.PathLike)):
-            return os.fsdecode(value)
+            return file_path(value)
         if isinstance(value, Network):
             return self.add(
                 f"{key}.graphml",
                 lambda path: call(lib.pop_network_write, value.pointer, encode(path)),
             )
-        return self.add(f"{key}.csv", lambda path: _write_csv(key, value, path))
+        from .sheets import write_csv
+
+        return self.add(f"{key}.csv", lambda path: write_csv(key, value, path))
+
+    def without_paths(self, text: str) -> str:
+        """A message of the engine's, with keywords in place of the files made for them."""
+        made = rf"{re.escape(str(self._path))}/([\w-]+)-[0-9a-f]{{12}}\.csv"
+        return re.sub(made, lambda file: f"<{file[1].replace('-', '_')}>", text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A temporary folder is gone by the time that a pickle is loaded, so its files go along."""
+        if not self._is_temporary:
+            return Folder, (self._path,)
+        return _holding, ({f.name: f.read_bytes() for f in self.path.iterdir() if f.is_file()},)
 
 
-def _write_csv(key: str, value: Any, path: Path) -> None:
-    import pandas as pd
-
-    if key == "series" and not isinstance(value, pd.Series) and np.ndim(value) == 1:
-        value = pd.Series(value)
-    if isinstance(value, (pd.DataFrame, pd.Series)):
-        frame = pd.DataFrame(value)
-        if frame.index.names != [None]:
-            frame = frame.reset_index()
-        elif isinstance(value, pd.Series) or frame.index.dtype.kind not in "iu":
-            # A frame's plain numbers are only what is left of its row numbers.
-            clock = "date" if frame.index.dtype.kind == "M" else "tick"
-            frame = frame.reset_index(names=clock if key in ("series", "observed") else "id")
-        has_header = not isinstance(frame.columns, pd.RangeIndex)
-    elif (cells := np.asarray(value)).ndim in (1, 2) and cells.dtype.kind in "biuf":
-        frame, has_header = pd.DataFrame(np.atleast_2d(cells)), False
-    else:
-        raise InputError(f"{key} takes a path, a frame or an array, not {type(value).__name__}")
-    if key in ("raster", "table") and not has_header:
-        frame = frame.astype(float)  # or a first row of 0, 1, 2 might be the columns' numbers
-    truths = dict.fromkeys(frame.select_dtypes("bool").columns, "Int8")
-    frame.astype(truths).to_csv(path, index=False, header=has_header)
+def _holding(files: dict[str, bytes]) -> Folder:
+    folder = Folder()
+    for name, contents in files.items():
+        (folder.path / name).write_bytes(contents)
+    return folder

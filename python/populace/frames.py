@@ -40,7 +40,7 @@ def _user_names(table: Table) -> list[Any] | None:
 
 def labels(table: Table, ids: Array) -> pd.Index[Any]:
     """Agents' ids as the user knows them."""
-    names = _user_names(table) if table.kind == "population" else None
+    names = _user_names(table) if table._kind == "population" else None
     if names is None:
         return pd.Index(ids, name="id")
     known = [names[id] if id < len(names) else f"new-{id}" for id in ids.tolist()]
@@ -52,7 +52,7 @@ def _pick(values: Array | pd.Index[Any], rows: Array) -> Any:
     absent = (rows == NONE) | (rows >= len(values))
     source = pd.Series(values)
     if absent.any() and source.dtype.kind in "iu":
-        source = source.astype("Int64")
+        source = source.convert_dtypes()
     return source.array.take(np.where(absent, -1, rows.astype(np.int64)), allow_fill=True)
 
 
@@ -79,8 +79,8 @@ def _columns(table: Table, name: str) -> dict[str, Any]:
         return {"": _named(values, table.states(name) or _user_words(table._sim, lane))}
     target = Table(table._sim, part)
     columns = {"": _pick(labels(target, target.ids), values)}
-    if target.kind == "grid":
-        y, x = np.indices(target.shape).reshape(2, -1)
+    if target._kind == "grid":
+        y, x = np.indices(target._shape).reshape(2, -1)
     elif table._definition.lanes[lane.index].place and {"x", "y"} <= set(target.lanes):
         x, y = target["x"], target["y"]
     else:
@@ -89,12 +89,29 @@ def _columns(table: Table, name: str) -> dict[str, Any]:
 
 
 def _index(table: Table) -> pd.Index[Any]:
-    if table.kind == "grid":
-        y, x = np.indices(table.shape).reshape(2, -1)
+    if table._kind == "grid":
+        y, x = np.indices(table._shape).reshape(2, -1)
         return pd.MultiIndex.from_arrays([x, y], names=["x", "y"])
-    if table.kind in ("graph", "list"):
+    if table._kind in ("graph", "list"):
         return pd.RangeIndex(len(table))
     return labels(table, table.ids)
+
+
+def in_order_of(table: Table, values: pd.Series[Any]) -> Array:
+    """Matches values to rows by their index, unless that only numbers them."""
+    given = values.index
+    if given.names == [None] and given.equals(pd.RangeIndex(len(given))):
+        return values.to_numpy()
+    rows = _index(table)
+    if given.nlevels > 1 and set(given.names) == set(rows.names):
+        given = given.reorder_levels(rows.names)  # type: ignore[attr-defined]
+    places = given.get_indexer(rows) if given.is_unique else None
+    if places is None or len(given) != len(rows) or (places < 0).any():
+        raise InputError(
+            f"the index must have each row of {table._name} once, as to_frame() has them now; "
+            "assign .to_numpy() to go by position"
+        )
+    return values.to_numpy()[places].reshape(table._shape)
 
 
 def of_table(table: Table) -> pd.DataFrame:
@@ -111,18 +128,19 @@ def of_table(table: Table) -> pd.DataFrame:
 
 def of_agents(sim: Simulation) -> pd.DataFrame:
     tables = [sim[name] for name in sim.model.tables]
-    agents = [table for kind in ("population", "cohorts") for table in tables if table.kind == kind]
-    chosen = agents or [table for table in tables if table.kind == "grid"]
+    agents = [
+        table for kind in ("population", "cohorts") for table in tables if table._kind == kind
+    ]
+    chosen = agents or [table for table in tables if table._kind == "grid"]
     if not chosen:
         raise InputError(f"{sim.model.id} has no agents or cells")
     with sim._handle:
-        frames = {table.name: of_table(table) for table in chosen}
-    return pd.concat(frames, names=["population"]) if len(chosen) > 1 else frames[chosen[0].name]
+        frames = {table._name: of_table(table) for table in chosen}
+    return pd.concat(frames, names=["population"]) if len(chosen) > 1 else frames[chosen[0]._name]
 
 
-def _log_column(sim: Simulation, field: CData, values: Array) -> Any:
-    if field.type == lib.POP_F32:
-        return values.view(np.float64)
+def _past_column(sim: Simulation, field: CData, values: Array) -> Any:
+    """Values of a log or a history, in which an agent is its id and nobody is -1."""
     if not (field.refers or field.place):
         return _named(values, state_names(field))
     target = sim[decode(field.refers)] if field.refers else Table(sim, field.place - 1)
@@ -144,5 +162,35 @@ def of_log(sim: Simulation, name: str) -> pd.DataFrame:
     columns = {"tick": ticks}
     for field, values in zip(fields, rest, strict=True):
         id = decode(field.id)
-        columns["field.tick" if id == "tick" else id] = _log_column(sim, field, values)
+        typed = values.view(np.float64) if field.type == lib.POP_F32 else values
+        columns["field.tick" if id == "tick" else id] = _past_column(sim, field, typed)
     return pd.DataFrame(columns)
+
+
+_PAST_VALUE = np.dtype(
+    {
+        "names": ["id", "whole", "real"],
+        "formats": [np.int64, np.int64, np.float32],
+        "offsets": [ffi.offsetof("pop_past_value", name) for name in ("id", "whole", "real")],
+        "itemsize": ffi.sizeof("pop_past_value"),
+    }
+)
+
+
+def of_history(table: Table, name: str) -> pd.DataFrame:
+    sim, lane = table._sim, table._find(name)
+    with sim._handle as pointer:
+        length = lib.pop_history_length(pointer, lane)
+        records = [lib.pop_history_read(pointer, lane, n, ffi.NULL) for n in range(length)]
+        counts = np.array([record.count for record in records], np.int64)
+        past = np.zeros(counts.sum(), _PAST_VALUE)
+        memory = ffi.from_buffer("pop_past_value[]", past)
+        for n, start in enumerate((counts.cumsum() - counts).tolist()):
+            lib.python_history_read(pointer, lane, n, memory + start)
+    definition = table._definition.lanes[lane.index]
+    values = past["real" if lane.type == lib.POP_F32 else "whole"]
+    words = () if definition.state_count else _user_words(sim, lane)
+    column = _named(values, words) if words else _past_column(sim, definition, values)
+    ticks = np.array([record.tick for record in records], np.int64).repeat(counts)
+    index = pd.MultiIndex.from_arrays([ticks, labels(table, past["id"])], names=["tick", "id"])
+    return pd.DataFrame({name: column}, index=index)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 
 def _nodes_and_direction(edges: Table) -> tuple[Table, bool]:
-    if edges.kind != "graph":
-        raise InputError(f"{edges.name} is a {edges.kind}, not a graph")
+    if edges._kind != "graph":
+        raise InputError(f"{edges._name} is a {edges._kind}, not a graph")
     with edges._sim._handle as pointer:
         directed = lib.pop_graph_directed(pointer, [edges._part])
     return Table(edges._sim, edges._definition.owner), bool(directed)

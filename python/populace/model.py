@@ -13,7 +13,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from . import parameters, scenario, workers
-from ._calls import CData, Owned, Path, c_text, choose, create, decode, encode, until_null
+from ._calls import (
+    CData,
+    Owned,
+    Path,
+    c_text,
+    choose,
+    create,
+    decode,
+    encode,
+    file_path,
+    until_null,
+)
 from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder
@@ -43,13 +54,14 @@ class Model:
     """
 
     def __init__(self, name: Path, *, isa: str = "best", compiler: str | None = None) -> None:
+        name = file_path(name)
         options, _keep = _options(isa, compiler)
         self._adopt(create("pop_model", lib.pop_model_open, encode(name), options))
-        if os.fspath(name) in shipped():
+        if name in shipped():
             self._path, self._recipe = self.id, (_open, (self.id, isa))
         else:
             self._path = os.path.abspath(name)
-            self._recipe = (_compile, (self.source, os.fspath(name), self._path, isa, compiler))
+            self._recipe = (_compile, (self.source, name, self._path, isa, compiler))
 
     @staticmethod
     def from_source(

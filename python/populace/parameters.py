@@ -12,7 +12,8 @@ from ._calls import CData, call, decode, encode, find
 from ._native import ffi, lib
 
 if TYPE_CHECKING:
-    from .simulation import Simulation
+    from ._handle import Handle
+    from .model import Model
 
 _KINDS = {
     lib.POP_INT: "int",
@@ -93,24 +94,25 @@ def describe(definition: CData) -> Parameter:
 class Parameters(Mapping[str, Any]):
     """A simulation's present parameters, as items or attributes. Assign to change a live one."""
 
-    _sim: Simulation
+    _model: Model
+    _handle: Handle
 
-    def __init__(self, sim: Simulation) -> None:
-        object.__setattr__(self, "_sim", sim)
+    def __init__(self, model: Model, handle: Handle) -> None:
+        vars(self).update(_model=model, _handle=handle)
 
     def __getitem__(self, id: str) -> Any:
-        model = self._sim.model
+        model = self._model
         index = find(ffi.new("uint32_t *"), lib.pop_model_find_param, model._pointer, encode(id))
         parameter = model.params[id]
-        with self._sim._handle as pointer:
+        with self._handle as pointer:
             count = int(np.prod(parameter.shape))
             cells = [lib.pop_sim_param(pointer, index, cell) for cell in range(count)]
         return _as_value(parameter.kind, parameter.choices, parameter.shape, cells)
 
     def __setitem__(self, id: str, value: object) -> None:
-        with self._sim._handle as pointer:
-            self._sim._handle.unshare()
-            call(lib.pop_sim_set, pointer, encode(id), encode(self._sim.model._text(id, value)))
+        with self._handle as pointer:
+            self._handle.unshare()
+            call(lib.pop_sim_set, pointer, encode(id), encode(self._model._text(id, value)))
 
     def __getattr__(self, id: str) -> Any:
         if id.startswith("_"):
@@ -120,15 +122,19 @@ class Parameters(Mapping[str, Any]):
     __setattr__ = __setitem__
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._sim.model.params)
+        return iter(self._model.params)
 
     def __len__(self) -> int:
-        return len(self._sim.model.params)
+        return len(self._model.params)
 
     def __dir__(self) -> list[str]:
         return list(self)
 
     _ipython_key_completions_ = __dir__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a dictionary of the present values."""
+        return dict, (dict(self),)
 
     def __repr__(self) -> str:
         return repr(dict(self))

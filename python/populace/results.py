@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ._calls import Path
+from ._calls import Path, file_path
 from .errors import InputError
 from .files import Folder
 from .plots import plot_series
@@ -26,9 +26,10 @@ class Results:
 
     def __init__(self, folder: Path | Folder) -> None:
         if not isinstance(folder, Folder):
-            if not pathlib.Path(folder, "runs.csv").is_file():
+            path = pathlib.Path(file_path(folder)).absolute()
+            if not (path / "runs.csv").is_file():
                 raise InputError(f"{folder} holds no finished study")
-            folder = Folder(pathlib.Path(folder).absolute())
+            folder = Folder(path)
         self._folder = folder
 
     @property

@@ -81,15 +81,44 @@ def step(sim: Simulation, ticks: int) -> None:
     _follow(sim, plan)
 
 
-def run(sim: Simulation, until: int, every: int, stop: str | None, progress: Progress) -> None:
+def last_tick(sim: Simulation, ticks: int | None, until: int | None) -> int:
     sim._handle.expect_idle("step")
-    if until < sim.tick:
-        raise InputError(f"the simulation is at tick {sim.tick}, which is past {until}")
+    if (ticks is None) == (until is None):
+        raise InputError("give either a number of ticks or until=TICK")
+    last = whole("until", until if ticks is None else sim.tick + whole("ticks", ticks))
+    if last < sim.tick:
+        raise InputError(f"the simulation is at tick {sim.tick}, which is past {last}")
+    return last
+
+
+def _sample(
+    sim: Simulation,
+    series: Series,
+    until: int,
+    every: int,
+    stop: str | None,
+    report: Callable[[int], object] | None = None,
+) -> None:
     plan, condition = sim._scenario.plan(), c_text(stop)
     plan.until, plan.every, plan.stop_when = until, every, condition or plan.stop_when
-    series = sim._series = Series(sim.model)
     plan.sample, plan.context = ffi.addressof(lib, "python_series_add"), series.samples
+    _follow(sim, plan, report)
+
+
+def run(sim: Simulation, until: int, every: int, stop: str | None, progress: Progress) -> None:
+    sim._series = Series(sim.model)
     with reporter(progress, sim.tick, until, "tick") as report:
-        _follow(sim, plan, report)
+        _sample(sim, sim._series, until, every, stop, report)
         if report:
             report(sim.tick)
+
+
+def iterate(sim: Simulation, until: int, every: int, stop: str | None) -> Iterator[int]:
+    series = sim._series = Series(sim.model)
+    _sample(sim, series, sim.tick, 0, stop)
+    yield sim.tick
+    while (tick := sim.tick) < until:
+        _sample(sim, series, min(until, tick + every - tick % every), 0, stop)
+        if sim.tick == tick:  # the stop condition holds
+            return
+        yield sim.tick

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from datetime import timedelta
+from numbers import Real
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ._calls import CData, Owned, call, create, decode, encode, until_null
 from ._native import ffi, lib
+from .errors import InputError
 from .files import Folder
 from .networks import as_network
 from .parameters import as_text
@@ -35,7 +40,9 @@ def _is_setting(model: Model, name: str, value: object) -> bool:
     if name not in KEYS or name not in model.params:
         return name not in KEYS
     labels = [label.lower() for label in model.params[name].choices]
-    return isinstance(value, (int, float)) or (isinstance(value, str) and value.lower() in labels)
+    return (
+        value.lower() in labels if isinstance(value, str) else isinstance(value, (Real, np.bool_))
+    )
 
 
 def _settings(model: Model, id: str, value: object) -> Iterator[str]:
@@ -50,7 +57,11 @@ def texts(key: CData, value: Any, folder: Folder) -> Iterator[str]:
     name, form = decode(key.name), decode(key.form)
 
     def text_of(item: object) -> str:
-        return folder.file_for(name, as_network(item) or item) if key.names_file else as_text(item)
+        if key.names_file:
+            return folder.file_for(name, as_network(item) or item)
+        if form == "yes|no" and isinstance(item, bool):
+            return "yes" if item else "no"
+        return as_text(item.total_seconds() if isinstance(item, timedelta) else item)
 
     if value is None or not form:
         yield from [""] if value else []
@@ -78,6 +89,10 @@ def entries(model: Model, keywords: Mapping[str, object], folder: Folder) -> Ite
                 yield from entries(model, {name: table, "population": population}, folder)
         else:
             yield from ((decode(KEYS[name].name), t) for t in texts(KEYS[name], value, folder))
+    if hasattr(edges := keywords.get("network"), "columns") and keywords.get("header") is None:
+        from .sheets import has_header
+
+        yield "header", "yes" if has_header(edges) else "no"
 
 
 class Scenario:
@@ -103,16 +118,25 @@ class Scenario:
         needs = (model._owned, network.owned if network else None)
         self.owned = Owned(self.pointer, lib.pop_scenario_free, *needs)
         for key, value in listed:
-            call(lib.pop_scenario_add, self.pointer, encode(key), encode(value))
+            self._call(lib.pop_scenario_add, encode(key), encode(value))
         typed = self.plan()  # binding adds the events of files, which may outlast a run
         self.last_event = max((typed.events[i].tick for i in range(typed.event_count)), default=0)
         if network:
             call(lib.pop_scenario_give_network, self.pointer, network.pointer)
-        call(lib.pop_scenario_bind, self.pointer, model._pointer)
+        self._call(lib.pop_scenario_bind, model._pointer)
+
+    def _call(self, function: CData, *arguments: object) -> None:
+        try:
+            call(function, self.pointer, *arguments)
+        except InputError as error:
+            raise InputError(self._folder.without_paths(str(error))) from None
 
     def read(self) -> None:
-        call(lib.pop_scenario_read, self.pointer)
+        self._call(lib.pop_scenario_read)
         self._folder.remove()
+
+    def report(self) -> str:
+        return self._folder.without_paths(decode(lib.pop_scenario_report(self.pointer)))
 
     def plan(self) -> CData:
         """A pop_plan with the schedule and the stop condition."""

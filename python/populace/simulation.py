@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Hashable, Iterator
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from . import running
+from . import outputs, running
 from ._calls import CData, Owned, Path, call, create, decode, encode, fail, whole
 from ._handle import Handle
 from ._native import ffi, lib
@@ -34,6 +34,8 @@ class Simulation:
     The model's tables are attributes and items: sim.node.state is a lane of the table `node`.
     """
 
+    params: Parameters
+    """The present parameters. Assign to change a live one: sim.params.recovery_chance = 0.2."""
     _log: Owned | None = None
 
     def __init__(
@@ -53,20 +55,24 @@ class Simulation:
         scenario = Scenario(model, keywords)
         scenario.read()
         if log:
-            self._log = Owned(
-                create("pop_log_store", lib.pop_log_store_create), lib.pop_log_store_free
-            )
-            options.listener = ffi.addressof(lib, "pop_log_keep")
-            options.listener_context = self._log.pointer
+            options.listener, options.listener_context = self._start_log()
         pointer = create("pop_sim", lib.pop_scenario_build, scenario.pointer, options)
         self._adopt(model, scenario, pointer)
         self._machine = (threads, device, device_number)
 
+    def _start_log(self) -> tuple[CData, CData]:
+        """A listener and its context."""
+        self._log = Owned(create("pop_log_store", lib.pop_log_store_create), lib.pop_log_store_free)
+        return ffi.addressof(lib, "pop_log_keep"), self._log.pointer
+
     def _adopt(self, model: Model, scenario: Scenario, pointer: CData, *needs: object) -> None:
         """Takes over a pop_sim, which `needs` must outlive."""
-        self.model = model
         self._scenario = scenario
         self._handle = Handle(Owned(pointer, lib.pop_sim_free, scenario.owned, *needs), pointer)
+        self.params = Parameters(
+            model, self._handle
+        )  # no property, which completion would not enter
+        self.model = model
         self._scheduled = bool(scenario.plan().event_count)
         self._series: running.Series | None = None
 
@@ -97,16 +103,26 @@ class Simulation:
         `stop` is a condition, such as "infected == 0". `progress` is True for a tqdm bar, or a
         function that gets the tick about ten times a second.
         """
-        if (ticks is None) == (until is None):
-            raise InputError("give either a number of ticks or until=TICK")
         with self._handle:
-            last = until if ticks is None else self.tick + whole("ticks", ticks)
-            running.run(self, whole("until", last), whole("every", every), stop, progress)
+            last = running.last_tick(self, ticks, until)
+            running.run(self, last, whole("every", every), stop, progress)
             return self.series
+
+    def iterate(
+        self,
+        ticks: int | None = None,
+        *,
+        until: int | None = None,
+        every: int = 1,
+        stop: str | None = None,
+    ) -> Iterator[int]:
+        """The same as a loop, which pauses at each tick that has a row and gives that tick."""
+        last = running.last_tick(self, ticks, until)
+        return running.iterate(self, last, whole("every", every, least=1), stop)
 
     @property
     def series(self) -> pd.DataFrame:
-        """What the latest `run` gathered, also if Ctrl-C or a failure ended it."""
+        """What the latest `run` or `iterate` gathered, also if Ctrl-C or a failure ended it."""
         return (self._series or running.Series(self.model)).frame()
 
     def act(self, action: str) -> None:
@@ -117,27 +133,31 @@ class Simulation:
 
     def reset(self, seed: int | None = None) -> None:
         """Goes back to the start, with the first parameters and, if one is given, a new seed."""
-        with self._handle as pointer:
-            self._handle.expect_idle("reset")
-            self._handle.changing()
-            if self._log:
-                lib.pop_log_store_clear(self._log.pointer)
-            call(lib.pop_sim_reset, pointer, self.seed if seed is None else whole("seed", seed))
+        with self._handle.lock:
+            seed = self.seed if seed is None else whole("seed", seed)
+            self._handle.expect_no_call("reset")
+            with self._handle as pointer:
+                self._handle.changing()
+                if self._log:
+                    lib.pop_log_store_clear(self._log.pointer)
+                call(lib.pop_sim_reset, pointer, seed)
 
     def copy(self) -> Simulation:
-        """A second simulation that continues exactly as this one would."""
+        """A second simulation that continues exactly as this one would. Its logs start empty."""
         copy = Simulation.__new__(Simulation)
         with self._handle as pointer:
             needs = self._handle.owned.needs[1:] if self._handle.owned else ()
             second = create("pop_sim", lib.pop_sim_copy, pointer)
             copy._adopt(self.model, self._scenario, second, *needs)
         copy._machine = self._machine
+        if self._log:
+            lib.pop_sim_listen(second, *copy._start_log())
         return copy
 
     def save(self, path: Path) -> None:
         """Writes a checkpoint, from which Simulation(model, resume=path) goes on bit for bit."""
         with self._handle as pointer:
-            call(lib.pop_sim_save, pointer, encode(os.path.abspath(path)))
+            call(lib.pop_sim_save, pointer, outputs.destination(path))
 
     def agents(self) -> pd.DataFrame:
         """Every agent, or in a model with none every cell. Several tables follow one another."""
@@ -151,6 +171,37 @@ class Simulation:
 
         return frames.of_log(self, log)
 
+    def history(self, table: str, lane: str) -> pd.DataFrame:
+        """What the model has kept of a lane with pop_record, by tick and id."""
+        from . import frames
+
+        return frames.of_history(self[table], lane)
+
+    def write_network(self, path: Path, graph: str | None = None) -> None:
+        """Writes a graph, by default the first: GraphML if the name ends in .graphml, else CSV."""
+        outputs.write_network(self, path, graph)
+
+    def write_raster(self, path: Path, lane: str | None = None) -> None:
+        """Writes a grid's lane, by default the first of states, as an ESRI ASCII raster."""
+        outputs.write_raster(self, path, lane)
+
+    def write_chart(self, path: Path) -> None:
+        """Draws `series` as SVG."""
+        outputs.write_chart(self, path)
+
+    def write_picture(self, path: Path, size: outputs.Size = None) -> None:
+        """Draws the present state as a PNG, of one side or of a width and a height in pixels."""
+        outputs.write_picture(self, path, size)
+
+    def film(
+        self,
+        folder: Path,
+        size: outputs.Size = None,
+        color_range: tuple[float, float] | None = None,
+    ) -> AbstractContextManager[outputs.Film]:
+        """For a `with` block, in which add_frame() draws the next of a folder's numbered PNGs."""
+        return outputs.film(self, folder, size, color_range)
+
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draws the present state with matplotlib."""
         from . import plots
@@ -160,11 +211,6 @@ class Simulation:
     def close(self) -> None:
         """Frees the memory now. Arrays that were taken from it stay readable."""
         self._handle.close()
-
-    @property
-    def params(self) -> Parameters:
-        """The present parameters. Assign to change a live one: sim.params.recovery_chance = 0.2."""
-        return Parameters(self)
 
     @property
     def stats(self) -> dict[str, float]:
@@ -213,7 +259,7 @@ class Simulation:
     @property
     def report(self) -> str:
         """What was read from the input files, and what was dropped or unmatched."""
-        return decode(lib.pop_scenario_report(self._scenario.pointer))
+        return self._scenario.report()
 
     def _ask(self, function: Any) -> int:
         with self._handle as pointer:
@@ -247,6 +293,9 @@ class Simulation:
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.model.tables]
 
+    def _ipython_key_completions_(self) -> tuple[str, ...]:
+        return self.model.tables
+
     def __enter__(self) -> Simulation:
         return self
 
@@ -265,7 +314,8 @@ class Simulation:
             call(lib.pop_sim_save_bytes, pointer, data, size)
         saved = bytes(ffi.buffer(ffi.gc(data[0], lib.pop_checkpoint_bytes_free), size[0]))
         scenario = self._scenario
-        return _unpickle, (self.model, saved, scenario.schedule(), scenario.nodes, self._machine)
+        given = (scenario.schedule(), scenario.nodes, self._machine, bool(self._log))
+        return _unpickle, (self.model, saved, *given)
 
     def __repr__(self) -> str:
         state = "closed" if self._handle.gone else f"at tick {self.tick}, seed {self.seed}"
@@ -278,6 +328,7 @@ def _unpickle(
     schedule: list[Entry],
     nodes: dict[str, Hashable],
     machine: tuple[int, str, int],
+    log: bool = False,
 ) -> Simulation:
     scenario = Scenario(model, {}, given=schedule)
     scenario.nodes = nodes
@@ -285,6 +336,8 @@ def _unpickle(
     checkpoint = create("pop_checkpoint", lib.pop_checkpoint_from_bytes, data, len(saved))
     owned, options = Owned(checkpoint, lib.pop_checkpoint_free), make_options(None, *machine)
     sim = Simulation.__new__(Simulation)
+    if log:
+        options.listener, options.listener_context = sim._start_log()
     pointer = create("pop_sim", lib.pop_sim_resume, model._pointer, checkpoint, options)
     sim._adopt(model, scenario, pointer, owned)
     sim._machine = machine

@@ -13,7 +13,19 @@ from concurrent.futures import Executor, Future
 from queue import SimpleQueue
 from typing import Any
 
-from ._calls import CData, Owned, Path, Watch, c_text, call, create, decode, only_here, whole
+from ._calls import (
+    CData,
+    Owned,
+    Path,
+    Watch,
+    c_text,
+    call,
+    create,
+    decode,
+    file_path,
+    only_here,
+    whole,
+)
 from ._crew import Crew, Machine, Study, make_spec, parse_spec, read_spec
 from ._native import ffi, lib
 from .errors import InputError
@@ -54,8 +66,9 @@ def sweep(
     if model is None and not named:
         raise InputError("name a model, or a spec that has one")
     chosen = as_model(named if model is None else model)
-    folder = Folder(None if out is None else pathlib.Path(out).absolute())
-    inputs = folder if out is None else Folder(pathlib.Path(out).absolute() / "inputs")
+    kept = None if out is None else pathlib.Path(file_path(out)).absolute()
+    folder = Folder(kept)
+    inputs = Folder(kept / "inputs") if kept else folder
     study = Study(chosen, make_spec(chosen, keywords, inputs, from_file), inputs)
     with _Sweep(study, folder, retry) as opened:
         start = opened.progress()

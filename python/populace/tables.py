@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,6 +14,7 @@ from ._calls import CData, call, decode, encode, find
 from ._native import ffi, lib
 from .errors import InputError, StateError
 from .model import TABLE_KINDS
+from .values import cast_exactly
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,6 +63,7 @@ class Table:
     To write, assign to the lane or use `edit`.
     """
 
+    # A public member hides a lane of its name, so words such as kind and shape are left to models.
     __slots__ = ("_definition", "_part", "_sim")
 
     def __init__(self, sim: Simulation, part: int) -> None:
@@ -69,11 +72,11 @@ class Table:
         self._definition = sim.model._parts[part]
 
     @property
-    def name(self) -> str:
+    def _name(self) -> str:
         return decode(self._definition.id)
 
     @property
-    def kind(self) -> str:
+    def _kind(self) -> str:
         """One of population, graph, grid, list and cohorts."""
         return TABLE_KINDS[self._definition.kind]
 
@@ -94,15 +97,15 @@ class Table:
             return np.arange(len(self)) if order is None else order.ids
 
     @property
-    def shape(self) -> tuple[int, ...]:
+    def _shape(self) -> tuple[int, ...]:
         """That of each lane."""
         with self._sim._handle as pointer:
-            return self._shape(pointer, len(self))
+            return self._shape_of(pointer, len(self))
 
     def __len__(self) -> int:
         with self._sim._handle as pointer:
             call(lib.pop_sim_status, pointer)
-            size = lib.pop_size if self.kind == "population" else lib.pop_list_length
+            size = lib.pop_size if self._kind == "population" else lib.pop_list_length
             return int(size(pointer, [self._part]))
 
     def __getitem__(self, name: str) -> Array:
@@ -116,17 +119,19 @@ class Table:
             else:
                 self._sim._handle.lent = True
             values = self._as_positions(pointer, lane, values)
-            return _frozen(values.reshape(self._shape(pointer, len(values))))
+            return _frozen(values.reshape(self._shape_of(pointer, len(values))))
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         lane = self._find(name)
         with self._sim._handle as pointer:
-            shape = self.shape
+            shape = self._shape
             new = self._convert(name, lane, values)
             try:
                 new = np.broadcast_to(new, shape).flatten()
             except ValueError:
-                raise InputError(f"{self.name}.{name} has shape {shape}, not {new.shape}") from None
+                raise InputError(
+                    f"{self._name}.{name} has shape {shape}, not {new.shape}"
+                ) from None
             new = self._as_stored(pointer, lane, new)
             if order := self._living(pointer):
                 living, new = new, pinned(pointer, lane).copy()
@@ -191,14 +196,14 @@ class Table:
         return self.lanes
 
     def __repr__(self) -> str:
-        return f"<{self.kind} {self.name}: {', '.join(self.lanes)}>"
+        return f"<{self._kind} {self._name}: {', '.join(self.lanes)}>"
 
     def _find(self, name: str) -> CData:
         model, lane = self._sim.model._pointer, ffi.new("pop_lane *")
         return find(lane, lib.pop_model_find_lane, model, self._definition.id, encode(name))
 
-    def _shape(self, pointer: CData, rows: int) -> tuple[int, ...]:
-        if self.kind != "grid":
+    def _shape_of(self, pointer: CData, rows: int) -> tuple[int, ...]:
+        if self._kind != "grid":
             return (rows,)
         return lib.pop_grid_height(pointer), lib.pop_grid_width(pointer)
 
@@ -216,7 +221,7 @@ class Table:
     def _target(self, lane: CData) -> int | None:
         """The part whose rows this lane points at, if it does."""
         definition = self._definition.lanes[lane.index]
-        if self.kind == "graph" and definition.kind == lib.POP_END:
+        if self._kind == "graph" and definition.kind == lib.POP_END:
             return int(self._definition.owner)
         if definition.refers:
             return self._sim[decode(definition.refers)]._part
@@ -239,7 +244,7 @@ class Table:
             return values
         rows = Table(self._sim, target)
         if len(astray := values[(values >= len(rows)) & (values != NONE)]):
-            raise InputError(f"{rows.name} has no row {astray[0]}: it has {len(rows)}")
+            raise InputError(f"{rows._name} has no row {astray[0]}: it has {len(rows)}")
         if order := self._living(pointer, target):
             values = np.append(order.slots, np.uint32(NONE)).take(values, mode="clip")
         if self._definition.lanes[lane.index].refers:
@@ -249,25 +254,12 @@ class Table:
         return values
 
     def _convert(self, name: str, lane: CData, values: ArrayLike) -> Array:
-        """Casts without changing a whole number, and takes states by name."""
+        if (pandas := sys.modules.get("pandas")) and isinstance(values, pandas.Series):
+            from . import frames
+
+            values = frames.in_order_of(self, values)
         dtype = DTYPES[lane.type if self._target(lane) is None else lib.POP_U32]
-        given = np.asarray(values)
-        if given.dtype.kind in "UO" and (states := self.states(name)):
-            labels, where = np.unique(given.astype(str), return_inverse=True)
-            if unknown := set(labels.tolist()) - set(states):
-                known = ", ".join(states)
-                raise InputError(f"{name} has no state {min(unknown)!r}; choose from {known}")
-            codes = np.array([states.index(label) for label in labels], dtype)
-            return codes[where].reshape(given.shape)
-        if given.dtype.kind not in "biuf":
-            raise InputError(f"{self.name}.{name} holds numbers, not {given.dtype}")
-        with np.errstate(all="ignore"):
-            cast = given.astype(dtype, copy=False)
-        if cast is not given:
-            wrong = np.isinf(cast) != np.isinf(given) if dtype.kind == "f" else cast != given
-            if wrong.any():
-                raise InputError(f"{self.name}.{name} is {dtype} and cannot hold {given[wrong][0]}")
-        return cast
+        return cast_exactly(f"{self._name}.{name}", values, dtype, self.states(name))
 
 
 class Order:

@@ -30,6 +30,7 @@ def follow(tmp_path, monkeypatch):
 def test_quick_start(follow):
     found = follow("python.md")
     assert found["second"].resistant.loc[50] >= 500 > found["first"].resistant.loc[50]
+    assert found["panel"].groupby("tick").size().to_dict() == {0: 4096, 10: 4096, 20: 4096}
     assert found["changed"] > 0.5
     assert (found["wolves"].energy[found["wolves"].index % 2 == 0] == 5).all()
     assert found["graph"].nodes[0]["group"] == "Mr. Hi"

@@ -206,4 +206,36 @@ def test_events_tell_who_infected_whom():
     sim.reset()
     assert len(sim.events("infection")) == sim.params.index_cases
     with pytest.raises(populace.StateError, match="log=True"):
-        sim.copy().events("infection")
+        populace.Simulation("contact_seir").events("infection")
+
+
+@pytest.mark.parametrize("id", populace.shipped())
+def test_no_member_hides_a_table_or_a_lane(id):
+    sim = populace.Simulation(id)
+    for table in sim:
+        assert isinstance(getattr(sim, table), populace.Table)
+        assert all(isinstance(getattr(sim[table], lane), np.ndarray) for lane in sim[table])
+    assert not {"kind", "name", "shape", "size", "type", "id"} & set(dir(populace.Table))
+
+
+def test_a_series_is_matched_by_id():
+    sim = populace.Simulation("predator_prey", grid_width=30, grid_height=20)
+    sim.step(10)
+    before, energy, land = sim.state_hash, sim.wolf.to_frame().energy, sim.land.to_frame()
+    sim.wolf.energy = energy.sort_values()
+    sim.wolf.energy = energy.reset_index(drop=True)
+    sim.land.countdown = land.countdown.sort_values().swaplevel()
+    assert sim.state_hash == before
+    for wrong in (energy.iloc[1:], energy.rename(lambda id: id + 1), pd.concat([energy, energy])):
+        with pytest.raises(populace.InputError, match="each row of wolf once"):
+            sim.wolf.energy = wrong
+
+
+def test_objects_and_states_in_any_case_are_taken_and_masked_values_are_not():
+    sim = populace.Simulation("virus_network", num_agents=3)
+    sim.node.state = np.array([2, 0, 1], object)
+    assert sim.node.state.tolist() == [2, 0, 1]
+    sim.node.state = ["infected", "Resistant", "SUSCEPTIBLE"]
+    assert sim.node.state.tolist() == [1, 2, 0]
+    with pytest.raises(populace.InputError, match="masked"):
+        sim.node.state = np.ma.masked_equal([0, 1, 2], 1)

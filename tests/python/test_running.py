@@ -249,3 +249,11 @@ def test_every_public_function_is_bound():
     declared = re.findall(r"^POP_API[^;(]*?(\w+)\(", "".join(map(Path.read_text, headers)), re.M)
     assert len(declared) > 200
     assert [name for name in declared if "__" not in name and name not in dir(lib)] == []
+
+
+def test_parameters_are_an_attribute_that_completion_can_enter_and_copy_as_values():
+    sim = populace.Simulation("sir", grid_width=8, grid_height=8)
+    assert "infection_rate" in dir(inspect.getattr_static(sim, "params"))
+    before = copy.copy(sim.params)
+    sim.params.infection_rate = 0.9
+    assert before["infection_rate"] == 0.3

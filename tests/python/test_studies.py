@@ -147,3 +147,11 @@ def test_a_batch_takes_choices_and_ticks_of_actions():
         assert value == populace.run("virus_network", 20, **given, **own).infected.iloc[1:].mean()
     with pytest.raises(populace.InputError, match="whole number"):
         populace.evaluate("virus_network", {"average_node_degree": 2.5})
+
+
+def test_pickled_results_outlive_their_temporary_folder():
+    results = populace.sweep("sir", grid_width=8, grid_height=8, steps=3, reps=2)
+    saved, runs, folder = pickle.dumps(results), results.runs, results.folder
+    del results
+    assert not folder.exists()
+    pd.testing.assert_frame_equal(pickle.loads(saved).runs, runs)

@@ -1,0 +1,16 @@
+/* The engine's writers for a path in place of a FILE. The file appears whole or not at all. */
+#ifndef POP_PYTHON_OUTPUTS_H
+#define POP_PYTHON_OUTPUTS_H
+
+#include "support.h"
+
+/** In the format for `path`. */
+pop_status python_write_graph(const char *path, pop_sim *sim, pop_graph graph, pop_error *error);
+
+/** With a .prj file, if the map has a projection. */
+pop_status python_write_raster(const char *path, pop_sim *sim, pop_lane lane, pop_error *error);
+
+pop_status python_write_chart(const char *path, const pop_model *model, const python_series *series,
+                              pop_error *error);
+
+#endif
