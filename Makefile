@@ -139,7 +139,7 @@ web/node_modules/.installed: web/package-lock.json | setup-build
 
 bench: setup-bench .venv/installed
 	$(call configure,build/bench-gcc,$(GCC),$(with_python))
-	$(call compile,build/bench-gcc,populace python_package)
+	$(call compile,build/bench-gcc,populace populace_shared python_package)
 	$(call configure,build/bench-clang,clang)
 	$(call compile,build/bench-clang,populace)
 	CC="$(GCC)" $(PYTHON) -m bench --rounds $(ROUNDS) --only "$(ONLY)" $(BENCH_FLAGS) \

@@ -13,6 +13,7 @@ from . import (
     baseline,
     cases,
     checkpoints,
+    gaps,
     huge,
     law,
     loading,
@@ -78,8 +79,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     saves = arguments.only.lower() in "checkpoints"
     loads = arguments.only.lower() in loading.NAMES
     largest = arguments.only.lower() in "huge"
-    others = loads or saves or watched or from_python or sweeps or largest
-    if not (others or chosen or scalings or playbooks):
+    awkward = gaps.matching(arguments.only)
+    others = (loads, saves, awkward, watched, from_python, sweeps, largest)
+    if not (any(others) or chosen or scalings or playbooks):
         models = ", ".join(
             [
                 *sorted({case.work.model for case in cases.CASES}),
@@ -90,6 +92,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
                 "app",
                 "checkpoints",
                 "huge",
+                "gaps",
             ]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
@@ -152,6 +155,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if loads and not arguments.baseline:
         yield loading.section(builds, rounds)
         methods.append(loading.METHOD)
+    if awkward:
+        yield gaps.section(awkward, builds[0])
+        methods.append(gaps.METHOD)
     yield report.method(rounds, methods)
 
 
