@@ -12,7 +12,8 @@ typedef struct {
     /** A program that calls pop_app_work, and its arguments. Ends with NULL. */
     const char *const *worker_command;
     /** The first model: a shipped id, a file, or the name of the model that the worker brings. NULL
-     *  takes the first shipped one. The page may choose between it and the shipped models. */
+     *  takes the study's if that is shipped, or else the first shipped one. The page may choose
+     * between it and the shipped models. */
     const char *model;
     const char *watch; /**< a file whose change rebuilds `model`; NULL takes a `model` in C */
     /** Settings, schedules and input files for `model`. Only its entries are used. May be NULL. */
@@ -27,6 +28,16 @@ typedef struct {
     uint16_t port;    /**< 0 takes a free one */
     /** The words before "run" in the replay command, ending with NULL. NULL is "populace". */
     const char *const *program;
+    /** A study's folder to show, or NULL. It is only read. A `model` that is not a shipped one
+     * stands in for the study's own. */
+    const char *study;
+    const char *studies; /**< where each sweep from the page gets a new folder; NULL is "studies" */
+    /** A sweep's worker_command, as in pop_crew_options. NULL keeps its runs in one process. */
+    const char *const *crew_command;
+    /** For a `model` that the worker brings: the crew's command, and the text of pop_crew_options.
+     */
+    const char *const *model_crew_command;
+    const char *model_text;
 } pop_app_options;
 
 POP_API pop_app_options pop_app_options_default(void);

@@ -13,6 +13,7 @@ from .files import Folder
 from .model import Model, as_model
 from .options import make_options
 from .scenario import Scenario
+from .workers import bundled_command
 
 
 class App:
@@ -70,9 +71,11 @@ class App:
 
 
 def app(
-    model: Model | Path = "virus_network",
+    model: Model | Path | None = None,
     /,
     *,
+    study: Path | None = None,
+    studies: Path | None = None,
     open: bool = True,
     host: str | None = None,
     port: int = 0,
@@ -85,21 +88,33 @@ def app(
     """Starts the app and returns at once. Other keywords are those of Simulation.
 
     It listens on this machine alone unless `host` says otherwise, and `open` opens a browser.
+    `study` is a study's folder to show, and `studies` is where the page's sweeps get theirs.
     """
-    model, folder = as_model(model), Folder()
+    follows_study = model is None and study is not None and not keywords
+    model, folder = as_model("virus_network" if model is None else model), Folder()
     worker, scenario = model._worker("app", folder), Scenario(model, keywords, shared=True)
     run = make_options(seed, threads, device, device_number)
     command, _keep = c_texts(worker.command)
-    texts = c_text(worker.model), c_text(host)
+    crew = model._worker("sweep", folder)
+    crews = c_texts(bundled_command("sweep")), c_texts(crew.command)
+    texts = {
+        "model": c_text(None if follows_study else worker.model),
+        "model_text": c_text(crew.model_text),
+        "host": c_text(host),
+        "study": c_text(study),
+        "studies": c_text(studies),
+    }
     options = ffi.new("pop_app_options *", lib.pop_app_options_default())
     options.worker_command, options.scenario = command, scenario.pointer
-    options.model, options.host = texts
+    options.crew_command, options.model_crew_command = crews[0][0], crews[1][0]
+    for field, text in texts.items():
+        setattr(options, field, text)
     options.port = whole("port", port, 16)
     for field in ("seed", "reseed", "threads", "device", "device_number"):
         setattr(options, field, getattr(run, field))
     pointer = create("pop_app", lib.pop_app_create, options)
     launch = decode(lib.pop_app_launch_address(pointer))
-    running = App(Owned(pointer, only_here(lib.pop_app_free), folder, worker, scenario))
+    running = App(Owned(pointer, only_here(lib.pop_app_free), folder, worker, crew, scenario))
     if open:
         webbrowser.open(launch)
     return running

@@ -23,11 +23,15 @@ class Worker:
     """For a model without C source: a text that changes whenever the model does."""
 
 
+def bundled_command(job: Job) -> list[str]:
+    return [program(), *_COMMANDS[job]]
+
+
 def for_c_model(job: Job, id: str, source: str, path: str | None, folder: Folder) -> Worker:
     """The bundled program serves. `path` is the model's file, or its id if it is shipped."""
     if path is None or not (path == id or _holds(path, source)):
         path = folder.add(f"{id}.c", lambda file: file.write_text(source, encoding="utf-8"))
-    return Worker([program(), *_COMMANDS[job]], path)
+    return Worker(bundled_command(job), path)
 
 
 def _holds(path: str, source: str) -> bool:

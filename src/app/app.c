@@ -42,6 +42,10 @@ static void take_event(pop_app *app) {
             pop_lws.adopt_socket_vhost(app->site, socket);
         else if (socket >= 0)
             close(socket);
+    } else if (event.data.fd == app->studies.reader.channel) {
+        pop_app_hear_reader(app);
+    } else if (event.data.fd == app->studies.sweeper.channel) {
+        pop_app_hear_sweeper(app);
     } else {
         pop_app_hear(app, event.data.fd);
     }
@@ -126,7 +130,8 @@ pop_status pop_app_create(const pop_app_options *options, pop_app **created, pop
                      .stop_request = -1,
                      .runner.channel = -1,
                      .loader.channel = -1,
-                     .scout.channel = -1};
+                     .scout.channel = -1,
+                     .studies = {.reader.channel = -1, .sweeper.channel = -1}};
     pop_status status = pop_app_take_options(app, options, error);
     if (!status)
         status = pop_access_open(&app->access, options->host ? options->host : "127.0.0.1",
@@ -155,6 +160,8 @@ pop_status pop_app_serve(pop_app *app, pop_error *error) {
     pop_app_end_worker(app, &app->runner, NULL);
     pop_app_end_worker(app, &app->loader, NULL);
     pop_app_end_worker(app, &app->scout, NULL);
+    pop_app_end_worker(app, &app->studies.reader, NULL);
+    pop_app_end_worker(app, &app->studies.sweeper, NULL);
     return app->stopped ? POP_OK : pop_error_set(error, POP_EIO, "the server's loop failed");
 }
 

@@ -18,9 +18,7 @@ void pop_app_end_worker(pop_app *app, pop_worker *worker, pop_error *how) {
     pop_worker_end(worker, how);
 }
 
-/* A worker that dies before it has read its order is found out by its channel, like any other. */
-static pop_status start_worker(pop_app *app, pop_worker *worker, pop_app_message kind,
-                               const pop_bytes *order, pop_error *error) {
+pop_status pop_app_start_worker(pop_app *app, pop_worker *worker, pop_error *error) {
     pop_status status = pop_worker_start((const char *const *)app->worker_command, worker, error);
     if (status)
         return status;
@@ -32,21 +30,44 @@ static pop_status start_worker(pop_app *app, pop_worker *worker, pop_app_message
         pop_worker_end(worker, NULL);
         return pop_error_no_memory(error);
     }
-    if (!pop_message_send(worker->channel, kind, order->data, order->size))
-        shutdown(worker->channel, SHUT_RDWR);
     return POP_OK;
+}
+
+/* A worker that dies before it has read its order is found out by its channel, like any other. */
+static pop_status start_worker(pop_app *app, pop_worker *worker, pop_app_message kind,
+                               const pop_bytes *order, pop_error *error) {
+    pop_status status = pop_app_start_worker(app, worker, error);
+    if (!status && !pop_message_send(worker->channel, kind, order->data, order->size))
+        shutdown(worker->channel, SHUT_RDWR);
+    return status;
 }
 
 void pop_app_find_devices(pop_app *app) {
     start_worker(app, &app->scout, POP_APP_FIND_DEVICES, &(pop_bytes){0}, NULL);
 }
 
-static bool write_order(const pop_app *app, pop_bytes *bytes) {
-    const pop_choice *choice = &app->wanted;
+void pop_choice_replace(pop_choice *choice, pop_choice with) {
+    json_decref(choice->edits);
+    json_decref(choice->opened);
+    *choice = with;
+}
+
+static void copy_choice(pop_choice *to, const pop_choice *from) {
+    json_incref(from->edits);
+    json_incref(from->opened);
+    pop_choice_replace(to, *from);
+}
+
+bool pop_choice_is_first(const pop_app *app, const pop_choice *choice) {
+    return choice->model == app->first_model ||
+           json_is_true(json_object_get(choice->opened, "standsIn"));
+}
+
+bool pop_app_write_order(const pop_app *app, const pop_choice *choice, pop_bytes *bytes) {
     pop_build_order *order = pop_bytes_extend(bytes, sizeof *order);
     if (!order)
         return false;
-    bool is_first = choice->model == app->first_model;
+    bool is_first = pop_choice_is_first(app, choice);
     *order = (pop_build_order){.seed = choice->seed,
                                .threads = app->threads,
                                .isa = app->isa,
@@ -55,15 +76,19 @@ static bool write_order(const pop_app *app, pop_bytes *bytes) {
                                    choice->device == app->first_device ? app->device_number : 0,
                                .seed_given = choice->seed_given,
                                .is_first_model = is_first};
-    const char *name = is_first
-                           ? app->first_name
-                           : pop_json_text_at(json_array_get(app->models, choice->model), "name");
-    char *edits = pop_json_print(choice->edits, JSON_COMPACT);
-    bool written = edits && pop_bytes_append(bytes, name, strlen(name) + 1) &&
+    const json_t *entry =
+        choice->opened ? choice->opened : json_array_get(app->models, choice->model);
+    const char *name = is_first ? app->first_name : pop_json_text_at(entry, "name");
+    char *edits = json_dumps(choice->edits, JSON_COMPACT);
+    char *opened = choice->opened ? json_dumps(choice->opened, JSON_COMPACT) : strdup("");
+    /* A study's run has its own entries, but may find its files among these. */
+    bool has_entries = (is_first || choice->opened) && app->entries.size;
+    bool written = edits && opened && pop_bytes_append(bytes, name, strlen(name) + 1) &&
                    pop_bytes_append(bytes, edits, strlen(edits) + 1) &&
-                   (!is_first || !app->entries.size ||
-                    pop_bytes_append(bytes, app->entries.data, app->entries.size));
+                   pop_bytes_append(bytes, opened, strlen(opened) + 1) &&
+                   (!has_entries || pop_bytes_append(bytes, app->entries.data, app->entries.size));
     free(edits);
+    free(opened);
     return written;
 }
 
@@ -81,7 +106,7 @@ void pop_app_build(pop_app *app) {
         stat(app->watch, &app->watched);
     pop_bytes order = {0};
     pop_error error;
-    pop_status status = write_order(app, &order)
+    pop_status status = pop_app_write_order(app, &app->wanted, &order)
                             ? start_worker(app, &app->loader, POP_APP_BUILD, &order, &error)
                             : pop_error_no_memory(&error);
     free(order.data);
@@ -93,9 +118,7 @@ static void promote_loader(pop_app *app, json_t *loaded) {
     pop_app_end_worker(app, &app->runner, NULL);
     app->runner = app->loader;
     app->loader = (pop_worker){.channel = -1};
-    json_decref(app->chosen.edits);
-    app->chosen = app->wanted;
-    json_incref(app->chosen.edits);
+    copy_choice(&app->chosen, &app->wanted);
     json_t *model = json_object_get(loaded, "model"), *why;
     json_t *entry = json_array_get(app->models, app->chosen.model);
     bool renamed =
@@ -125,11 +148,13 @@ static void fail(pop_app *app, pop_worker *worker, const char *message) {
     pop_error_set(&text, POP_EMODEL, "The model %s.", how.message);
     if (strncmp(how.message, "crashed", strlen("crashed")) == 0)
         pop_error_append(&text, " \"populace check\" looks for the cause.");
-    const char *kind = worker == &app->loader ? "compile"
+    const char *kind = worker == &app->loader ? (app->wanted.opened ? "study" : "compile")
                        : !message             ? "crash"
                        : app->run.built       ? "model"
                                               : "build";
     pop_app_set_problem(app, kind, message ? message : text.message);
+    if (worker == &app->loader && app->wanted.opened)
+        copy_choice(&app->wanted, &app->chosen);
     if (worker == &app->runner) {
         pop_app_update_replay(app, json_null());
         pop_app_announce(app, POP_LACKS_SERIES);
@@ -184,6 +209,7 @@ static void look_at_file(pop_app *app) {
 
 void pop_app_look_around(pop_app *app) {
     look_at_file(app);
+    pop_app_look_at_reader(app);
     pop_app_pass_waiting(app);
     bool building = pop_app_is_building(app);
     int patience = building ? BUILD_PATIENCE_SECONDS : TICK_PATIENCE_SECONDS;

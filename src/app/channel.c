@@ -8,6 +8,18 @@
 const char *const pop_device_names[3] = {
     [POP_DEVICE_CPU] = "cpu", [POP_DEVICE_GPU] = "gpu", [POP_DEVICE_OPENCL] = "opencl"};
 
+const char *pop_next_string(const char *string) {
+    return string + strlen(string) + 1;
+}
+
+bool pop_message_send_json(int channel, pop_app_message kind, json_t *value) {
+    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    bool sent = text && pop_message_send(channel, kind, text, strlen(text));
+    json_decref(value);
+    free(text);
+    return sent;
+}
+
 const char *pop_json_text_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";

@@ -9,8 +9,10 @@
 enum { POP_MAX_VIEWERS = 8 };
 
 typedef enum {
-    /* To the worker. Its first message is one of the first two, and all the others are commands. */
+    /* To the worker. Its first message gives it its job, and a run's later ones are commands. */
     POP_APP_BUILD, /**< a pop_build_order */
+    POP_APP_READ,  /**< a study's folder, a zero and a question (reader.h) */
+    POP_APP_SWEEP, /**< as in sweeper.h */
     POP_APP_FIND_DEVICES,
     POP_APP_COMMAND,
     /* From the worker. */
@@ -23,17 +25,25 @@ typedef enum {
     POP_APP_SAMPLES,  /**< rows of doubles: the tick, then the columns. A tick may come again */
     POP_APP_REPORT,   /**< {status, playing, until, params, hash, stopped} */
     POP_APP_ALIVE,    /**< nothing: the simulation's thread is at rest, and not stuck */
+    POP_APP_ENDED,    /**< a sweep has written its tables */
     POP_APP_FRAME     /**< the client as a uint64_t, then the frame */
 } pop_app_message;
 
 /** Strings follow it, each ended by a zero, since paths need not be UTF-8: the model's name, the
- *  page's edits as a JSON object, and the key and the value of each of the scenario's entries. */
+ *  page's edits as a JSON object, a study's run as one or else nothing, and the key and the value
+ * of each of the scenario's entries. */
 typedef struct {
     uint64_t seed;
     uint32_t threads, isa, device, device_number;
     bool seed_given;
     bool is_first_model; /**< the one named at the start, which the worker may bring itself */
 } pop_build_order;
+
+/** The string after this one's zero. */
+const char *pop_next_string(const char *string);
+
+/** Releases `value`. False if the other side has gone or memory is short. */
+bool pop_message_send_json(int channel, pop_app_message kind, json_t *value);
 
 /** By pop_device_kind. */
 extern const char *const pop_device_names[3];

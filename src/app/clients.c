@@ -45,12 +45,17 @@ static void post(pop_client *client, pop_letter *letter) {
     client->frame_count += letter->is_frame;
 }
 
-void pop_client_ack(pop_client *client, const json_t *command, const char *error) {
+void pop_client_answer(pop_client *client, const json_t *command, json_t *answer,
+                       const char *error) {
     json_t *ref = json_object_get(command, "ref");
     if (error || json_is_number(ref))
-        post(client, letter_of(json_pack("{ss sO? so}", "type", "ack", "ref",
-                                         json_is_number(ref) ? ref : NULL, "error",
-                                         error ? pop_json_text(error) : json_null())));
+        post(client, letter_of(json_pack(
+                         "{ss sO? so sO*}", "type", "ack", "ref", json_is_number(ref) ? ref : NULL,
+                         "error", error ? pop_json_text(error) : json_null(), "answer", answer)));
+}
+
+void pop_client_ack(pop_client *client, const json_t *command, const char *error) {
+    pop_client_answer(client, command, NULL, error);
 }
 
 void pop_client_send_frame(pop_client *client, const void *frame, size_t size) {
@@ -70,6 +75,11 @@ pop_client *pop_app_find_client(pop_app *app, uint64_t id) {
         if (app->clients[i] && app->clients[i]->id == id)
             return app->clients[i];
     return NULL;
+}
+
+pop_client *pop_app_sender_of(pop_app *app, const json_t *command) {
+    return pop_app_find_client(app,
+                               (uint64_t)json_integer_value(json_object_get(command, "client")));
 }
 
 static int refuse(struct lws *socket, enum lws_close_status status, const char *reason) {

@@ -134,8 +134,8 @@ static pop_status take_build(request *asked, pop_error *error) {
         return pop_error_set(error, POP_EINPUT, "the device is cpu, gpu or opencl");
     choice.edits = defaults || index != choice.model ? json_object() : json_incref(choice.edits);
     choice.model = (uint32_t)index;
-    json_decref(app->wanted.edits);
-    app->wanted = choice;
+    choice.opened = model ? NULL : json_incref(choice.opened);
+    pop_choice_replace(&app->wanted, choice);
     pop_app_build(app);
     return POP_OK;
 }
@@ -179,18 +179,27 @@ static pop_status take_frame_request(request *asked, pop_error *error) {
     return POP_OK;
 }
 
+static pop_status take_study_command(request *asked, pop_error *error) {
+    pop_status status = pop_app_study_command(asked->app, asked->command, error);
+    asked->passed = !status;
+    return status;
+}
+
+/* A type that ends in a dot stands for all that start with it. */
 static const struct {
     const char *type;
     pop_status (*take)(request *asked, pop_error *error);
-} commands[] = {{"build", take_build}, {"set", take_setting},        {"act", take_event},
-                {"play", to_worker},   {"pause", to_worker},         {"step", to_worker},
-                {"pace", take_pacing}, {"pick", to_worker},          {"select", to_worker},
-                {"replay", to_worker}, {"frame", take_frame_request}};
+} commands[] = {
+    {"build", take_build}, {"set", take_setting},         {"act", take_event},
+    {"play", to_worker},   {"pause", to_worker},          {"step", to_worker},
+    {"pace", take_pacing}, {"pick", to_worker},           {"select", to_worker},
+    {"replay", to_worker}, {"frame", take_frame_request}, {"study.", take_study_command}};
 
 static pop_status dispatch(request *asked, pop_error *error) {
     json_t *command = asked->command;
+    const char *type = pop_json_text_at(command, "type");
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (strcmp(pop_json_text_at(command, "type"), commands[i].type) != 0)
+        if (strncmp(type, commands[i].type, strcspn(type, ".") + 1) != 0)
             continue;
         json_object_del(command, "error");
         if (json_object_set_new(command, "client", json_integer((json_int_t)asked->client->id)) ||
@@ -214,8 +223,7 @@ void pop_app_answered(pop_app *app, json_t *command) {
     const char *error = json_string_value(json_object_get(command, "error"));
     if (!error && strcmp(type, "set") == 0)
         keep_edit(app, command);
-    pop_client *client =
-        pop_app_find_client(app, (uint64_t)json_integer_value(json_object_get(command, "client")));
+    pop_client *client = pop_app_sender_of(app, command);
     if (client && strcmp(type, "frame") != 0)
         pop_client_ack(client, command, error);
     pop_app_pass_waiting(app);

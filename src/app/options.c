@@ -66,7 +66,11 @@ pop_status pop_app_take_options(pop_app *app, const pop_app_options *options, po
                              pop_scenario_entry_at(options->scenario, 0)->key->name);
     if (options->device > POP_DEVICE_OPENCL)
         return pop_error_set(error, POP_EINPUT, "there is no such kind of device");
-    const char *name = options->model ? options->model : pop_shipped_id(0);
+    const char *studied = NULL;
+    pop_status status = pop_studies_take_options(&app->studies, options, &studied, error);
+    if (status)
+        return status;
+    const char *name = options->model ? options->model : studied ? studied : pop_shipped_id(0);
     const char *extension = strrchr(name, '.'), *watch = options->watch;
     if (!watch && extension && strcmp(extension, ".c") == 0)
         watch = name;
@@ -76,13 +80,13 @@ pop_status pop_app_take_options(pop_app *app, const pop_app_options *options, po
         !copy_words(&app->program,
                     options->program ? options->program : (const char *const[]){"populace", NULL}))
         return pop_error_no_memory(error);
-    pop_status status = list_models(app, error);
+    status = list_models(app, error);
     app->threads = options->threads;
     app->isa = options->isa;
     app->first_device = options->device;
     app->device_number = options->device_number;
-    app->chosen = (pop_choice){app->first_model, options->seed, options->reseed, options->device,
-                               json_object()};
+    app->chosen = (pop_choice){app->first_model, options->seed, options->reseed,
+                               options->device,  json_object(), NULL};
     app->wanted = app->chosen;
     json_incref(app->wanted.edits);
     app->devices = json_pack("[s]", pop_device_names[POP_DEVICE_CPU]);
@@ -105,8 +109,10 @@ void pop_app_free_options(pop_app *app) {
     free(app->first_name);
     free(app->watch);
     free(app->entries.data);
-    json_t *values[] = {app->models, app->devices, app->pacing, app->chosen.edits,
-                        app->wanted.edits};
+    pop_studies_free(&app->studies);
+    pop_choice_replace(&app->chosen, (pop_choice){0});
+    pop_choice_replace(&app->wanted, (pop_choice){0});
+    json_t *values[] = {app->models, app->devices, app->pacing};
     for (size_t i = 0; i < sizeof values / sizeof(json_t *); i++)
         json_decref(values[i]);
 }

@@ -46,6 +46,17 @@ static json_t *finish(FILE *file, char **text, bool whole) {
     return command;
 }
 
+json_t *pop_command_line(const json_t *words) {
+    char *text = NULL;
+    size_t size;
+    FILE *file = json_array_size(words) ? open_memstream(&text, &size) : NULL;
+    if (!file)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(words); i++)
+        write_word(file, json_string_value(json_array_get(words, i)));
+    return finish(file, &text, true);
+}
+
 static bool is_schedule(const pop_scenario_entry *entry) {
     const char *key = entry->key->name;
     return strcmp(key, "stop") == 0 || strcmp(key, "act") == 0 ||

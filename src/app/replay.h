@@ -16,4 +16,7 @@ json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const 
 json_t *pop_replay_command(char *const *program, const json_t *start, const json_t *log,
                            uint64_t tick);
 
+/** An array of words as one line for a shell. */
+json_t *pop_command_line(const json_t *words);
+
 #endif

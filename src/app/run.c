@@ -187,11 +187,14 @@ static json_t *state_message(pop_app *app) {
                         : run->playing             ? "playing"
                                                    : "paused";
     const pop_choice *choice = app->loader.pid ? &app->wanted : &app->chosen;
+    const json_t *entry =
+        choice->opened ? choice->opened : json_array_get(app->models, choice->model);
     char *notice = strndup(run->notice.size ? run->notice.data : "", run->notice.size);
     // clang-format off
-    json_t *state = json_pack("{ss sO sO? so ss sO ss sO? sO? so sO sO sb sO}",
+    json_t *state = json_pack("{ss sO sO? sO? so ss sO ss sO? sO? so sO sO sb sO}",
         "type", "state",
-        "name", json_object_get(json_array_get(app->models, choice->model), "name"),
+        "name", json_object_get(entry, "name"),
+        "opened", json_object_get(choice->opened, "run"),
         "model", run->model,
         "seed", pop_json_seed(choice->seed),
         "device", pop_device_names[choice->device],
@@ -223,6 +226,8 @@ json_t *pop_app_message_for(pop_app *app, pop_client *client, unsigned part) {
     if (part == POP_LACKS_HELLO)
         return json_pack("{ss si ss sO}", "type", "hello", "protocol", 1, "version", pop_version(),
                          "models", app->models);
+    if (part == POP_LACKS_STUDIES)
+        return pop_studies_message(&app->studies);
     if (part == POP_LACKS_STATE)
         message = state_message(app);
     else if (part == POP_LACKS_LOG)

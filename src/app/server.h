@@ -8,6 +8,7 @@
 #include "app/access.h"
 #include "app/channel.h"
 #include "app/series.h"
+#include "app/studies.h"
 
 #include <populace/app.h>
 
@@ -18,11 +19,12 @@ struct lws;
 /** The parts that a page may lack, in the order in which they are sent. */
 enum {
     POP_LACKS_HELLO = 1,
-    POP_LACKS_STATE = 2,
-    POP_LACKS_LOG = 4,
-    POP_LACKS_SERIES = 8,
-    POP_LACKS_STATUS = 16,
-    POP_LACKS_REPLAY = 32
+    POP_LACKS_STUDIES = 2,
+    POP_LACKS_STATE = 4,
+    POP_LACKS_LOG = 8,
+    POP_LACKS_SERIES = 16,
+    POP_LACKS_STATUS = 32,
+    POP_LACKS_REPLAY = 64
 };
 
 /** One connection of a page. */
@@ -43,11 +45,12 @@ typedef struct {
 
 /** What the user has chosen to build. */
 typedef struct {
-    uint32_t model; /**< in `models` */
+    uint32_t model; /**< in `models`, or POP_NONE for a study's run */
     uint64_t seed;
     bool seed_given;
     pop_device_kind device;
-    json_t *edits; /**< values by id */
+    json_t *edits;  /**< values by id */
+    json_t *opened; /**< that run, as the reader gave it, or NULL */
 } pop_choice;
 
 /** What is known of the latest run. It stays when the worker fails. */
@@ -83,6 +86,7 @@ struct pop_app {
     pop_app_run run;
     /* A loader becomes the runner once its model has loaded, so a mistake in a file ends no run. */
     pop_worker runner, loader, scout;
+    pop_app_studies studies;
     double heard_at;
     pop_message message;
     struct stat watched, watched_before; /**< the file as built, and at the last look */
@@ -101,9 +105,19 @@ void pop_app_free_options(pop_app *app);
 
 /* ---- builds.c ---- */
 
+/** Takes over the references of `with`. */
+void pop_choice_replace(pop_choice *choice, pop_choice with);
+
+/** Whether it is of the model named at the start. */
+bool pop_choice_is_first(const pop_app *app, const pop_choice *choice);
+
+/** Appends a pop_build_order. False if memory is short. */
+bool pop_app_write_order(const pop_app *app, const pop_choice *choice, pop_bytes *bytes);
+
 /** Builds `wanted`, in place of any build under way. */
 void pop_app_build(pop_app *app);
 void pop_app_find_devices(pop_app *app);
+pop_status pop_app_start_worker(pop_app *app, pop_worker *worker, pop_error *error);
 void pop_app_end_worker(pop_app *app, pop_worker *worker, pop_error *how);
 
 /** Takes a message from the worker with this channel, if there still is one. */
@@ -145,7 +159,12 @@ void pop_app_pass_waiting(pop_app *app);
 void pop_app_announce(pop_app *app, unsigned parts);
 pop_client *pop_app_find_client(pop_app *app, uint64_t id);
 
-/** `error` may be NULL. */
+/** The page that sent a command, or NULL if it has gone. */
+pop_client *pop_app_sender_of(pop_app *app, const json_t *command);
+
+/** `error` may be NULL, and so may `answer`. */
+void pop_client_answer(pop_client *client, const json_t *command, json_t *answer,
+                       const char *error);
 void pop_client_ack(pop_client *client, const json_t *command, const char *error);
 void pop_client_send_frame(pop_client *client, const void *frame, size_t size);
 

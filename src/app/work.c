@@ -1,11 +1,13 @@
 /* A worker's start: from its order to tick 0. */
 #include <populace/app.h>
 
+#include "app/order.h"
 #include "app/painter.h"
+#include "app/reader.h"
 #include "app/replay.h"
+#include "app/sweeper.h"
 #include "base/error.h"
 #include "base/memory_file.h"
-#include "engine/model.h"
 #include "view/places.h"
 
 #include <populace/export.h>
@@ -28,63 +30,13 @@ static json_t *find_devices(void) {
     return kinds;
 }
 
-static const char *next_string(const char *string) {
-    return string + strlen(string) + 1;
-}
-
-/* A model's file may have changed since the edits were made. */
-static json_t *drop_unfit_edits(const pop_model *model, json_t *edits) {
-    json_t *dropped = json_object(), *value;
-    const char *id;
-    void *next;
-    json_object_foreach_safe(edits, next, id, value) {
-        pop_error why = {.message = "it is not a value"};
-        char *text = pop_setting_text(value);
-        if (!text || pop_params_set(model, NULL, (pop_setting){id, text}, false, &why)) {
-            dropped = pop_json_set(dropped, id, pop_json_text(why.message));
-            json_object_del(edits, id);
-        }
-        free(text);
-    }
-    return dropped;
-}
-
-static bool is_overridden(const char *key, const char *value, const json_t *edits) {
-    bool sets = strcmp(key, "table") == 0 || (strcmp(key, "set") == 0 && !strchr(value, '@'));
-    return sets && json_object_getn(edits, value, strcspn(value, "="));
-}
-
-static pop_status add_edit(pop_scenario *scenario, const char *id, const json_t *value,
-                           pop_error *error) {
-    char *text = pop_setting_text(value), *entry;
-    int length = text ? asprintf(&entry, "%s=%s", id, text) : -1;
-    free(text);
-    if (length < 0)
-        return pop_error_no_memory(error);
-    pop_status status = pop_scenario_add(scenario, "set", entry, error);
-    free(entry);
-    return status;
-}
-
-static pop_status make_scenario(pop_work *work, const char *entries, const char *end, json_t *edits,
-                                pop_error *error) {
-    pop_status status = pop_scenario_create(&work->scenario, error);
-    for (const char *key = entries; key < end && !status; key = next_string(next_string(key)))
-        if (!is_overridden(key, next_string(key), edits))
-            status = pop_scenario_add(work->scenario, key, next_string(key), error);
-    const char *id;
-    json_t *value;
-    json_object_foreach(edits, id, value) {
-        status = status ? status : add_edit(work->scenario, id, value, error);
-    }
-    if (status)
-        return status;
+static pop_status read_scenario(pop_work *work, pop_error *error) {
     pop_scenario_fill_plan(work->scenario, &work->plan);
     if (work->plan.event_count && !pop_bytes_append(&work->typed_events, work->plan.events,
                                                     work->plan.event_count * sizeof(pop_event)))
         return pop_error_no_memory(error);
-    if (!(status = pop_scenario_bind(work->scenario, work->model, error)) &&
-        !(status = pop_scenario_read(work->scenario, error)))
+    pop_status status = pop_scenario_bind(work->scenario, work->model, error);
+    if (!status && !(status = pop_scenario_read(work->scenario, error)))
         pop_scenario_fill_plan(work->scenario, &work->plan);
     return status;
 }
@@ -137,26 +89,16 @@ static uint64_t hash_first_file_events(const pop_work *work) {
 }
 
 static pop_status build_and_run(pop_work *work, const pop_message *message, pop_error *error) {
-    const pop_build_order *order = (const pop_build_order *)message->data;
-    const char *name = (const char *)(order + 1), *edits_text = next_string(name);
-    pop_status status = POP_OK;
-    if (!work->model || !order->is_first_model) {
-        pop_model *opened;
-        if ((status = pop_model_open(name, &(pop_model_options){.isa = (pop_isa)order->isa},
-                                     &opened, error)))
-            return status;
-        work->model = opened;
-    }
-    json_t *edits = json_loads(edits_text, 0, NULL);
-    if (!edits)
-        return pop_error_no_memory(error);
-    pop_desk_send_json(&work->desk, POP_APP_LOADED,
-                       json_pack("{so so}", "model", pop_json_model(work->model), "dropped",
-                                 drop_unfit_edits(work->model, edits)));
-    status =
-        make_scenario(work, next_string(edits_text), message->data + message->size, edits, error);
-    json_decref(edits);
-    if (status || (status = build(work, order, error)))
+    pop_order order;
+    pop_status status = pop_order_take(&order, message, work->model, error);
+    if (status)
+        return status;
+    work->model = order.model;
+    work->scenario = order.scenario;
+    pop_desk_send_json(
+        &work->desk, POP_APP_LOADED,
+        json_pack("{so so}", "model", pop_json_model(work->model), "dropped", order.dropped));
+    if ((status = read_scenario(work, error)) || (status = build(work, order.fixed, error)))
         return status;
     pthread_t answering;
     if (pthread_create(&answering, NULL, pop_work_answer, work))
@@ -166,7 +108,7 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
         "notice", pop_json_text(pop_scenario_report(work->scenario)),
         "hasLayout", work->layout != NULL,
         "seed", pop_json_seed(pop_sim_seed(work->sim)),
-        "replay", pop_replay_start(name, work->scenario, work->sim, hash_first_file_events(work)),
+        "replay", pop_replay_start(order.name, work->scenario, work->sim, hash_first_file_events(work)),
         "header", csv_header(work->model)));
     // clang-format on
     return pop_work_run(work, error);
@@ -192,7 +134,10 @@ pop_status pop_app_work(const pop_model *model, pop_error *error) {
     pop_error failure;
     if (order.kind == POP_APP_FIND_DEVICES)
         pop_desk_send_json(&work->desk, POP_APP_DEVICES, find_devices());
-    else if (build_and_run(work, &order, &failure))
+    else if (order.kind == POP_APP_READ)
+        pop_reader_serve(channel, &order);
+    else if (order.kind == POP_APP_SWEEP ? pop_sweeper_serve(channel, &order, model, &failure)
+                                         : build_and_run(work, &order, &failure))
         pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(failure.message));
     while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
     }

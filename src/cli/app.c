@@ -77,6 +77,9 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
     uint64_t port = 0;
     bool no_browser = false;
     const cli_option own[] = {
+        CLI_TEXT("--open", "DIR", "show the study in this folder", &options.study),
+        CLI_TEXT("--studies", "DIR", "where the page's sweeps get their folders (default studies)",
+                 &options.studies),
         CLI_COUNT("--port", "N", "the port to listen on (default 0: a free one)", &port, 0,
                   UINT16_MAX),
         CLI_TEXT("--host", "ADDRESS", "the address to listen on (default 127.0.0.1)",
@@ -87,6 +90,7 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
     if (!status && !(status = refuse_mistakes(&scenario, error))) {
         pop_options machine = cli_scenario_options(&scenario);
         options.worker_command = (const char *const[]){"/proc/self/exe", "app", WORKER_WORD, NULL};
+        options.crew_command = (const char *const[]){"/proc/self/exe", cli_sweep_worker.name, NULL};
         options.model = scenario.model_name;
         options.scenario = scenario.given;
         options.seed = machine.seed;
@@ -106,8 +110,9 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
 const cli_command cli_app = {
     .name = "app",
     .operand = "[MODEL]",
-    .summary = "Watch and steer a model in the browser",
+    .summary = "Watch and steer a model, or look at a study, in the browser",
     .examples = "  populace app virus_network\n"
+                "  populace app --open results\n"
                 "  populace app flu.c --network contacts.csv --no-browser --port 8000\n",
     .run = run_app,
 };

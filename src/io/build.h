@@ -11,7 +11,7 @@
 
 #include <populace/populace.h>
 
-typedef struct {
+typedef struct pop_recipe {
     const char *name;   /**< what messages call the file */
     const char *folder; /**< absolute: where its #include "..." looks, or NULL */
     const char *text;
@@ -20,6 +20,10 @@ typedef struct {
     const char *last_argument;           /**< one more, which may hold blanks; or NULL */
     const char *prelude;                 /**< code to go before the text, or NULL */
     bool afresh;                         /**< compile even if the cache has it */
+    /** May refuse a build before it is loaded, and so before any of it has run. May be NULL. */
+    pop_status (*vet)(const void *context, const struct pop_recipe *recipe, uint64_t headers_hash,
+                      pop_error *error);
+    const void *vet_context;
 } pop_recipe;
 
 typedef struct {
@@ -40,6 +44,10 @@ pop_recipe pop_recipe_of(const pop_model *model, pop_model_options options);
 
 /** Whether pop_model_open takes `name` for a file. (open_model.c) */
 bool pop_names_model_file(const char *name);
+
+/** Reads the file `recipe.name`, which gives the text and the folder, and loads it. (open_model.c)
+ */
+pop_status pop_model_open_file(pop_recipe recipe, pop_model **model, pop_error *error);
 
 /** Builds and loads. `dlopen_flags` are beside RTLD_NOW. (load_model.c) */
 pop_status pop_model_load(const pop_recipe *recipe, int dlopen_flags, pop_model **model,

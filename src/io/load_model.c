@@ -39,6 +39,8 @@ static pop_status open_library(const pop_recipe *recipe, int flags, void **libra
                                uint64_t *headers_hash, pop_error *error) {
     pop_build build;
     pop_status status = pop_build_make(recipe, &build, error);
+    if (!status && recipe->vet)
+        status = recipe->vet(recipe->vet_context, recipe, build.headers_hash, error);
     bool was_cached = !status && !build.log;
     share_engine();
     if (!status && !(*library = dlopen(build.library, RTLD_NOW | flags)))

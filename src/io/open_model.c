@@ -12,18 +12,16 @@
 #include <string.h>
 #include <unistd.h>
 
-static pop_status open_file(const char *path, pop_model_options options, pop_model **model,
-                            pop_error *error) {
+pop_status pop_model_open_file(pop_recipe recipe, pop_model **model, pop_error *error) {
+    const char *path = recipe.name;
     char *text, parent[PATH_MAX], folder[PATH_MAX];
     size_t size;
     pop_status status = pop_text_file_read(path, &text, &size, error);
     if (status)
         return status;
     snprintf(parent, sizeof parent, "%s", path);
-    pop_recipe recipe = {.name = path,
-                         .folder = realpath(dirname(parent), folder),
-                         .text = text,
-                         .options = options};
+    recipe.folder = realpath(dirname(parent), folder);
+    recipe.text = text;
     status = pop_model_load(&recipe, RTLD_LOCAL, model, error);
     free(text);
     return status;
@@ -38,7 +36,9 @@ pop_status pop_model_open(const char *name, const pop_model_options *options, po
                           pop_error *error) {
     *model = NULL;
     if (pop_names_model_file(name))
-        return open_file(name, options ? *options : (pop_model_options){0}, model, error);
+        return pop_model_open_file(
+            (pop_recipe){.name = name, .options = options ? *options : (pop_model_options){0}},
+            model, error);
     pop_status status =
         pop_model_open_shipped(name, options ? options->isa : POP_ISA_BEST, model, error);
     char file[PATH_MAX];

@@ -15,6 +15,10 @@ static uint64_t hash_text(const char *text, uint64_t hash) {
     return XXH3_64bits_withSeed(text ? text : "", text ? strlen(text) : 0, hash);
 }
 
+uint64_t pop_fingerprint_model(const char *source, uint64_t headers_hash, const char *model_text) {
+    return hash_text(model_text, hash_text(source, headers_hash));
+}
+
 static pop_status add_input(json_t *inputs, const pop_scenario_entry *entry, pop_error *error) {
     struct stat file;
     uint64_t hash = 0;
@@ -35,7 +39,7 @@ pop_status pop_fingerprint_take(const pop_study *study, const char *model_text,
                                 json_t **fingerprint, pop_error *error) {
     const pop_study_outline *outline = pop_study_describe(study);
     const pop_model *model = outline->model;
-    uint64_t hash = hash_text(model_text, hash_text(model->source, model->headers_hash));
+    uint64_t hash = pop_fingerprint_model(model->source, model->headers_hash, model_text);
     *fingerprint = json_pack("{ss s{ss so} s[]}", "version", pop_version(), "model", "id",
                              model->def.id, "hash", pop_json_hash(hash), "inputs");
     pop_status status = *fingerprint ? POP_OK : pop_error_no_memory(error);

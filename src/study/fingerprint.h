@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/** The model's part of it. Either text may be NULL. */
+uint64_t pop_fingerprint_model(const char *source, uint64_t headers_hash, const char *model_text);
+
 /** Makes an object with `version`, `model` and `inputs`. It reads every input file. */
 pop_status pop_fingerprint_take(const pop_study *study, const char *model_text,
                                 json_t **fingerprint, pop_error *error);

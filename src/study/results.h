@@ -47,6 +47,21 @@ bool pop_results_read_point(pop_results *results, sqlite3_stmt *row, pop_results
 /** Decodes a column into results->decoded, and gives its rows. */
 size_t pop_results_read_series(pop_results *results, sqlite3_stmt *row, int column);
 
+/** A running mean of whole numbers has a tail of rounding, which their sum lacks. Starts zeroed. */
+typedef struct {
+    pop_moments moments;
+    double sum;
+} pop_spread;
+
+void pop_spread_add(pop_spread *values, double value);
+pop_summary pop_spread_sum_up(pop_results *results, const pop_spread *values);
+
+/** pop_results_bands for every `stride`th sample, and that of the plan's last tick. */
+pop_status pop_results_thinned_bands(pop_results *results, uint64_t point, uint32_t series,
+                                     uint32_t stride,
+                                     void (*visit)(void *context, const pop_band *band),
+                                     void *context, pop_error *error);
+
 /** A LIMIT, where 0 stands for none. */
 static inline int64_t pop_results_limit(uint64_t most) {
     return most && most <= INT64_MAX ? (int64_t)most : -1;

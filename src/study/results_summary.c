@@ -10,18 +10,12 @@
 
 #define INTERVAL_MISSES 0.05
 
-/* A running mean of whole numbers has a tail of rounding, which their sum lacks. */
-typedef struct {
-    pop_moments moments;
-    double sum;
-} spread;
-
-static void add_value(spread *values, double value) {
+void pop_spread_add(pop_spread *values, double value) {
     pop_moments_add(&values->moments, value);
     values->sum += isfinite(value) ? value : 0;
 }
 
-static pop_summary summarize(pop_results *results, const spread *values) {
+pop_summary pop_spread_sum_up(pop_results *results, const pop_spread *values) {
     const pop_moments *moments = &values->moments;
     uint64_t count = moments->count;
     double mean =
@@ -40,7 +34,7 @@ static pop_summary summarize(pop_results *results, const spread *values) {
 
 /* The measures come first in each array, and then their differences. */
 typedef struct {
-    spread spreads[2 * POP_MAX_MEASURES];
+    pop_spread spreads[2 * POP_MAX_MEASURES];
     pop_summary summaries[2 * POP_MAX_MEASURES];
     double own[POP_MAX_MEASURES], paired[POP_MAX_MEASURES];
 } tally;
@@ -50,7 +44,7 @@ static void add_runs(pop_results *results, uint64_t point, uint32_t replicates, 
                      tally *sums, pop_results_summary *summary) {
     pop_database *database = &results->store.database;
     size_t count = results->outline.measure_count, size = count * sizeof(double);
-    memset(sums->spreads, 0, 2 * count * sizeof(spread));
+    memset(sums->spreads, 0, 2 * count * sizeof(pop_spread));
     sqlite3_stmt *row = pop_database_query(database,
                                            "SELECT r.status, r.measures, b.measures FROM runs r "
                                            "LEFT JOIN runs b ON b.id = r.id - ?1 + ?3"
@@ -65,13 +59,13 @@ static void add_runs(pop_results *results, uint64_t point, uint32_t replicates, 
         bool has_pair = sqlite3_column_type(row, 2) != SQLITE_NULL &&
                         pop_database_bytes(database, row, 2, sums->paired, size);
         for (size_t i = 0; i < count; i++) {
-            add_value(&sums->spreads[i], sums->own[i]);
+            pop_spread_add(&sums->spreads[i], sums->own[i]);
             if (has_pair)
-                add_value(&sums->spreads[count + i], sums->own[i] - sums->paired[i]);
+                pop_spread_add(&sums->spreads[count + i], sums->own[i] - sums->paired[i]);
         }
     }
     for (size_t i = 0; i < 2 * count; i++)
-        sums->summaries[i] = summarize(results, &sums->spreads[i]);
+        sums->summaries[i] = pop_spread_sum_up(results, &sums->spreads[i]);
     summary->measures = sums->summaries;
     summary->differences = sums->summaries + count;
 }
@@ -114,7 +108,7 @@ static int compare_samples(const void *a, const void *b) {
     return (first->value > second->value) - (first->value < second->value);
 }
 
-static void gather_samples(pop_results *results, uint64_t point, uint32_t series,
+static void gather_samples(pop_results *results, uint64_t point, uint32_t series, uint32_t stride,
                            pop_bytes *samples) {
     pop_database *database = &results->store.database;
     size_t columns = results->outline.series_count + 1;
@@ -125,8 +119,10 @@ static void gather_samples(pop_results *results, uint64_t point, uint32_t series
                                            "iu", point, POP_MAX_BAND_RUNS);
     while (pop_database_next(database, row)) {
         size_t rows = pop_results_read_series(results, row, 0);
-        for (const double *at = (const double *)results->decoded.data; rows--; at += columns)
-            if (isfinite(at[0]) && isfinite(at[1 + series]) &&
+        const double *at = (const double *)results->decoded.data;
+        for (size_t i = 0; i < rows; i++, at += columns)
+            if ((i % stride == 0 || at[0] == (double)results->outline.steps) && isfinite(at[0]) &&
+                isfinite(at[1 + series]) &&
                 !pop_bytes_append(samples, &(sample){at[0], at[1 + series]}, sizeof(sample)))
                 pop_error_no_memory(&database->failure);
     }
@@ -135,11 +131,11 @@ static void gather_samples(pop_results *results, uint64_t point, uint32_t series
 /* Quantiles lie on straight lines between the sorted values, as by default in R and NumPy. */
 static pop_band make_band(pop_results *results, const sample *sorted, size_t count) {
     static const double shares[] = {0.05, 0.25, 0.5, 0.75, 0.95};
-    spread values = {0};
+    pop_spread values = {0};
     for (size_t i = 0; i < count; i++)
-        add_value(&values, sorted[i].value);
+        pop_spread_add(&values, sorted[i].value);
     pop_band band = {.tick = (uint64_t)fmin(fmax(sorted->tick, 0), 0x1p63),
-                     .summary = summarize(results, &values)};
+                     .summary = pop_spread_sum_up(results, &values)};
     for (size_t i = 0; i < sizeof shares / sizeof *shares; i++) {
         double rank = shares[i] * (double)(count - 1), below = sorted[(size_t)rank].value;
         band.quantiles[i] =
@@ -151,12 +147,19 @@ static pop_band make_band(pop_results *results, const sample *sorted, size_t cou
 pop_status pop_results_bands(pop_results *results, uint64_t point, uint32_t series,
                              void (*visit)(void *context, const pop_band *band), void *context,
                              pop_error *error) {
+    return pop_results_thinned_bands(results, point, series, 1, visit, context, error);
+}
+
+pop_status pop_results_thinned_bands(pop_results *results, uint64_t point, uint32_t series,
+                                     uint32_t stride,
+                                     void (*visit)(void *context, const pop_band *band),
+                                     void *context, pop_error *error) {
     if (series >= results->outline.series_count)
         return pop_error_set(error, POP_EINPUT, "%s has no series %u", results->store.folder,
                              series);
     pop_bytes gathered = {0};
     pop_results_begin(results);
-    gather_samples(results, point, series, &gathered);
+    gather_samples(results, point, series, stride, &gathered);
     pop_status status = pop_results_end(results, error);
     sample *samples = (sample *)gathered.data;
     size_t count = status ? 0 : gathered.size / sizeof *samples;

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { hello, link, refusal } from "./connection";
+import { goTo, page } from "./pages";
 import { Button } from "./ui/Button";
 import { Notice } from "./ui/containers";
 import { ShortcutsDialog, useShortcuts } from "./ui/shortcuts";
@@ -20,20 +21,35 @@ export function Shell({ toolbar, status, children }: Props): JSX.Element {
   const help = (): void => setHelping(true);
   useShortcuts([
     { keys: ["T"], does: "Light or dark", run: toggleTheme },
+    {
+      keys: ["V"],
+      does: "Run page or study page",
+      run: () => goTo(page.value === "run" ? "study" : "run"),
+    },
     { keys: ["?"], does: "List these keys", run: help },
   ]);
   return (
     <div class="shell">
       <header>
-        <h1>
-          <svg viewBox="0 0 20 20" aria-hidden="true">
-            <path d="M5 6l10-2l-3 11z" />
-            <circle cx="5" cy="6" r="3" />
-            <circle cx="15" cy="4" r="2.2" />
-            <circle cx="12" cy="15" r="3.6" />
-          </svg>
-          Populace
-        </h1>
+        <div class="brand">
+          <h1>
+            <svg viewBox="0 0 20 20" aria-hidden="true">
+              <path d="M5 6l10-2l-3 11z" />
+              <circle cx="5" cy="6" r="3" />
+              <circle cx="15" cy="4" r="2.2" />
+              <circle cx="12" cy="15" r="3.6" />
+            </svg>
+            Populace
+          </h1>
+          <nav aria-label="Pages">
+            <a href="#run" aria-current={page.value === "run" ? "page" : undefined}>
+              Run
+            </a>
+            <a href="#study" aria-current={page.value === "study" ? "page" : undefined}>
+              Study
+            </a>
+          </nav>
+        </div>
         <div class="toolbar">{toolbar}</div>
         <div class="row">
           <Button

@@ -1,6 +1,6 @@
 // The WebSocket, which every page shares. It reconnects for as long as the tab is open.
 import { signal } from "@preact/signals";
-import type { Command, Hello, Message } from "./protocol";
+import type { Ack, Hello, Message, Question, Request } from "./protocol";
 
 const RETRY_MS = 2000;
 const TOO_MANY_PAGES = 1008;
@@ -20,8 +20,32 @@ export function listen(listener: Listener): void {
 }
 
 /** Does nothing while the link is down, which the page says. */
-export function send(command: Command): void {
+export function send(command: Request): void {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(command));
+}
+
+const unanswered = new Map<number | null, (ack: Ack) => void>();
+let lastRef = 0;
+
+function settle(ack: Ack): void {
+  const waiting = unanswered.get(ack.ref);
+  unanswered.delete(ack.ref);
+  if (waiting) waiting(ack);
+  else if (ack.error) refusal.value = ack.error;
+}
+
+function giveUp(ref: number | null): void {
+  settle({ type: "ack", ref, error: "Populace did not answer." });
+}
+
+/** Its refusal is for the caller to show. */
+export function ask(question: Question & Record<string, unknown>): Promise<Ack> {
+  const ref = ++lastRef;
+  return new Promise((resolve) => {
+    unanswered.set(ref, resolve);
+    if (socket?.readyState === WebSocket.OPEN) send({ ...question, ref });
+    else giveUp(ref);
+  });
 }
 
 function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
@@ -31,7 +55,7 @@ function receive({ data }: MessageEvent<string | ArrayBuffer>): void {
   }
   const message = JSON.parse(data) as Message;
   if (message.type === "hello") [hello.value, link.value] = [message, "open"];
-  if (message.type === "ack" && message.error) refusal.value = message.error;
+  if (message.type === "ack") settle(message);
   for (const listener of listeners) listener(message);
 }
 
@@ -41,6 +65,7 @@ export function connect(): void {
   socket.onmessage = receive;
   socket.onclose = ({ code }) => {
     link.value = code === TOO_MANY_PAGES ? "full" : "lost";
+    for (const ref of unanswered.keys()) giveUp(ref);
     setTimeout(connect, RETRY_MS);
   };
 }

@@ -6,10 +6,17 @@ import "./styles/charts.css";
 import "./styles/shell.css";
 import "./styles/run.css";
 import "./styles/viewer.css";
+import "./styles/study.css";
 
-import { render } from "preact";
+import { type JSX, render } from "preact";
 import { connect } from "./connection";
+import { page } from "./pages";
 import { RunPage } from "./run/RunPage";
+import { StudyPage } from "./study/StudyPage";
 
-render(<RunPage />, document.body);
+function App(): JSX.Element {
+  return page.value === "study" ? <StudyPage /> : <RunPage />;
+}
+
+render(<App />, document.body);
 connect();

@@ -1,4 +1,5 @@
 // What the page and the server say to each other (docs/app-protocol.md). Types only.
+import type { Questions, Run, StudyList } from "./study/protocol";
 
 // ---- Models ----
 
@@ -79,8 +80,10 @@ export type Command =
       edges?: boolean;
     };
 
+export type Question = { type: keyof Questions };
+
 /** A command with a `ref` gets an Ack. One without gets an Ack only if it is refused. */
-export type Request = Command & { ref?: number };
+export type Request = (Command | Question) & { ref?: number };
 
 // ---- From the server, as text ----
 
@@ -96,11 +99,14 @@ export interface Ack {
   type: "ack";
   ref: number | null;
   error: string | null;
+  /** To a Question. */
+  answer?: unknown;
 }
 
 export interface Problem {
-  /** After "compile", which is any failure to load a model, an earlier run goes on. */
-  kind: "compile" | "build" | "model" | "crash" | "hang";
+  /** After "compile", which is any failure to load a model, an earlier run goes on. So it does
+   *  after "study", which is the same for a study's run. */
+  kind: "compile" | "study" | "build" | "model" | "crash" | "hang";
   message: string;
 }
 
@@ -109,8 +115,10 @@ export interface State {
   type: "state";
   /** Rises with each build. The series, the log, the replay and frames belong to one run. */
   run: number;
-  /** The chosen entry of Hello.models. */
+  /** The chosen entry of Hello.models, or the model of `opened`. */
   name: string;
+  /** The run of a study that each build starts from, until a model is chosen. */
+  opened: (Run & { study: string }) | null;
   /** Null until a model has loaded. */
   model: Model | null;
   seed: string;
@@ -185,7 +193,7 @@ export interface Replay {
   command: string;
 }
 
-export type Message = Hello | Ack | State | Status | Series | Log | Replay;
+export type Message = Hello | Ack | State | Status | Series | Log | Replay | StudyList;
 
 // ---- From the server, as bytes ----
 

@@ -1,9 +1,10 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type uPlot from "uplot";
+import uPlot from "uplot";
 import { Swatch } from "../ui/containers";
 import { formatNumber } from "../ui/format";
 import { axis, Plot, type PlotOptions } from "./Plot";
+import { whiskers } from "./whiskers";
 
 /** Null leaves a gap. */
 export type Values = (number | null)[];
@@ -17,6 +18,8 @@ export interface Line {
   band?: { low: Values; high: Values };
   /** For the legend, if it is not the last of the values. */
   latest?: number | null;
+  /** In place of straight lines between the values. */
+  look?: "steps" | "scatter";
 }
 
 interface Props {
@@ -27,39 +30,101 @@ interface Props {
   wholeX?: boolean;
   lines: readonly Line[];
   height?: number;
+  /** Takes the height that the styles give it, and has each band's ends in its legend. */
+  large?: boolean;
+  /** Marks each value. */
+  dots?: boolean;
+  logX?: boolean;
+  /** Names for x of 0, 1 and so on. Nothing lies between them, so bands are drawn as bars. */
+  xWords?: readonly string[];
 }
 
 const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) =>
   [1, 2, 5].map((mantissa) => mantissa * 10 ** power),
 ).flat();
 
-function plotOptions(lines: readonly Line[], wholeX: boolean): PlotOptions {
+function seriesOf({ color, look }: Line, { dots, xWords }: Props): uPlot.Series {
+  const drawn = { stroke: color, width: 1.5, pxAlign: 0 };
+  if (look === "scatter")
+    return {
+      ...drawn,
+      paths: () => null,
+      points: { show: true, size: 4, width: 0, fill: `${color}90` },
+    };
+  if (look === "steps")
+    return {
+      ...drawn,
+      width: 2,
+      paths: uPlot.paths.stepped?.({ align: 1 }),
+      points: { show: (plot) => plot.data[0].length < 2 },
+    };
+  if (xWords) return { ...drawn, paths: () => null, points: { show: true, size: 7, fill: color } };
+  return dots
+    ? { ...drawn, spanGaps: true, points: { show: true, size: 5, fill: color } }
+    : { ...drawn, points: { show: (plot) => plot.data[0].length < 2 } };
+}
+
+function xOptions({ wholeX, logX, xWords, dots }: Props): [uPlot.Scale, uPlot.Axis] {
+  if (xWords) {
+    const space = 16 + 6.5 * Math.max(...xWords.map(({ length }) => length));
+    const values = (_: uPlot, splits: number[]): string[] => splits.map((at) => xWords[at] ?? "");
+    return [
+      { range: (_, min, max) => [min - 0.5, max + 0.5] },
+      { incrs: WHOLE_STEPS, space, values },
+    ];
+  }
+  if (logX) {
+    const values = (_: uPlot, splits: (number | null)[]): string[] =>
+      splits.map((at) => (at === null ? "" : formatNumber(at)));
+    return [
+      { distr: 3, range: (_, min, max) => [min / 1.1, max * 1.1] },
+      { values, space: 40 },
+    ];
+  }
+  const range = (_: uPlot, min: number, max: number): uPlot.Range.MinMax => {
+    const margin = dots ? 0.02 * (max - min) || 0.5 : 0;
+    return [min - margin, max > min || dots ? max + margin : min + 1];
+  };
+  return [{ range }, wholeX ? { incrs: WHOLE_STEPS } : {}];
+}
+
+function plotOptions(lines: readonly Line[], props: Props): PlotOptions {
   const series: uPlot.Series[] = [{}];
-  const bands: uPlot.Band[] = [];
-  for (const { color, band } of lines) {
-    if (band) {
-      bands.push({ series: [series.length, series.length + 1], fill: `${color}38` });
+  const intervals: { high: number; color: string }[] = [];
+  for (const line of lines) {
+    if (line.band) {
+      intervals.push({ high: series.length, color: line.color });
       // The outline shows a peak that is narrower than a pixel.
-      const edge = { stroke: `${color}90`, width: 1, points: { show: false } };
+      const stroke = line.color + (props.large ? "30" : "90");
+      const edge = {
+        stroke,
+        width: props.xWords ? 0 : 1,
+        spanGaps: props.dots,
+        points: { show: false },
+      };
       series.push({ ...edge }, { ...edge });
     }
-    series.push({
-      stroke: color,
-      width: 1.5,
-      pxAlign: 0,
-      points: { show: (plot) => plot.data[0].length < 2 },
-    });
+    series.push(seriesOf(line, props));
   }
+  const bands = intervals.map(({ high, color }): uPlot.Band => ({
+    series: [high, high + 1],
+    fill: `${color}38`,
+  }));
+  const [scale, xAxis] = xOptions(props);
   return {
     series,
-    bands,
-    scales: { x: { time: false, range: (_, min, max) => [min, max > min ? max : min + 1] } },
-    axes: [{ ...axis("x"), ...(wholeX && { incrs: WHOLE_STEPS }) }, axis("y")],
+    ...(props.xWords ? { plugins: [whiskers(intervals)] } : { bands }),
+    scales: { x: { time: false, ...scale } },
+    axes: [
+      { ...axis("x"), ...xAxis },
+      { ...axis("y"), ...(props.large && { space: 44 }) },
+    ],
   };
 }
 
 /** Lines over one x axis, with a legend that gives their values and hides or shows each. */
-export function LineChart({ label, xLabel, x, wholeX, lines, height }: Props): JSX.Element {
+export function LineChart(props: Props): JSX.Element {
+  const { label, xLabel, x, lines, height, large, logX, xWords } = props;
   const [hidden, setHidden] = useState<readonly number[]>([]);
   const [hover, setHover] = useState<number | null>(null);
   const shown = useMemo(() => lines.filter((_, index) => !hidden.includes(index)), [lines, hidden]);
@@ -73,20 +138,24 @@ export function LineChart({ label, xLabel, x, wholeX, lines, height }: Props): J
   const toggle = (index: number): void =>
     setHidden(hidden.includes(index) ? hidden.filter((at) => at !== index) : [...hidden, index]);
   return (
-    <figure class="chart" aria-label={label}>
+    <figure class={large ? "chart large" : "chart"} aria-label={label}>
       <Plot
         label={`${shown.map((line) => line.label).join(", ")} by ${xLabel}`}
-        height={height ?? 150}
+        height={large ? undefined : (height ?? 150)}
         data={data}
-        options={() => plotOptions(shown, wholeX ?? false)}
-        shape={shown.map(({ color, band }) => `${color}${band ? "~" : ""}`).join()}
+        options={() => plotOptions(shown, props)}
+        shape={[
+          logX,
+          xWords,
+          ...shown.map(({ color, band }) => `${color}${band ? "~" : ""}`),
+        ].join()}
         onHover={setHover}
       />
       <p class="chart-note">
-        {xLabel} {hover !== null && formatNumber(x[hover])}
+        {xLabel} {hover !== null && (xWords?.[hover] ?? formatNumber(x[hover]))}
       </p>
       <figcaption>
-        {lines.map(({ label, color, values, latest }, index) => (
+        {lines.map(({ label, color, values, latest, band }, index) => (
           <button
             key={index}
             type="button"
@@ -97,6 +166,11 @@ export function LineChart({ label, xLabel, x, wholeX, lines, height }: Props): J
             <Swatch color={color} />
             <span class="grow">{label}</span>
             <b>{formatNumber(hover === null ? (latest ?? values.at(-1)) : values[hover])}</b>
+            {large && hover !== null && band?.low[hover] != null && (
+              <span class="interval muted">
+                {formatNumber(band.low[hover])} to {formatNumber(band.high[hover])}
+              </span>
+            )}
           </button>
         ))}
       </figcaption>

@@ -9,7 +9,8 @@ export type PlotOptions = Omit<uPlot.Options, "width" | "height">;
 
 interface Props {
   label: string;
-  height: number;
+  /** Without it, the styles give the height. */
+  height?: number;
   data: uPlot.AlignedData;
   /** Called anew when `shape` or the theme changes. */
   options: () => PlotOptions;
@@ -43,14 +44,16 @@ export function Plot({ label, height, data, options, shape, onHover }: Props): J
   const container = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>();
   const zoomed = useRef(false);
-  const { width } = useSize(container);
+  const size = useSize(container);
+  const { width } = size;
+  const shownHeight = height ?? size.height;
 
   useLayoutEffect(() => {
     if (!container.current || width === 0) return;
     const made = new uPlot(
       {
         width,
-        height,
+        height: shownHeight,
         padding: [8, 18, 0, 0],
         legend: { show: false },
         cursor: { y: false, points: { size: 6 } },
@@ -70,7 +73,7 @@ export function Plot({ label, height, data, options, shape, onHover }: Props): J
       plot.current = undefined;
       made.destroy();
     };
-  }, [shape, theme.value, width, height]);
+  }, [shape, theme.value, width, shownHeight]);
 
   useLayoutEffect(() => {
     plot.current?.setData(data, !zoomed.current);

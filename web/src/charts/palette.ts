@@ -25,3 +25,18 @@ export function legibleColor(rgba: number): string {
       .padStart(2, "0");
   return `#${channels.map(hex).join("")}`;
 }
+
+/** Rises evenly in lightness, so that it reads in grey and in both themes. */
+export const RAMP = ["#27195e", "#2f55a4", "#1f8fa3", "#4fc08a", "#c2e05f", "#fdf3a0"];
+
+/** `share` is from 0 to 1. */
+export function rampColor(share: number): string {
+  const place = share * (RAMP.length - 1);
+  const below = Math.min(RAMP.length - 2, Math.floor(place));
+  const channel = (stop: number, at: number): number =>
+    parseInt(RAMP[stop]?.slice(at, at + 2) ?? "", 16);
+  const mixed = [1, 3, 5].map(
+    (at) => channel(below, at) + (place - below) * (channel(below + 1, at) - channel(below, at)),
+  );
+  return `rgb(${mixed.map(Math.round).join()})`;
+}

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { chartPanels } from "../charts/panels";
 import type { Log, Model } from "../protocol";
 import { Button } from "../ui/Button";
+import { CommandLine } from "../ui/CommandLine";
 import { Dialog } from "../ui/containers";
 import { type Column, DataTable } from "../ui/DataTable";
 import { formatNumber } from "../ui/format";
@@ -32,38 +33,25 @@ function saveCharts(id: string): void {
 }
 
 function ReplayCommand(): JSX.Element {
-  const text = useRef<HTMLPreElement>(null);
-  const [copied, setCopied] = useState("");
   const refresh = (): void => command({ type: "replay" });
   useEffect(() => {
     if (playing.value) refresh();
   }, []);
   if (!replay.value) return <p class="muted">There is no command yet.</p>;
   const { tick, hash, command: line } = replay.value;
-  const copy = (): void => {
-    // Selected, it can be copied by hand where the browser keeps the clipboard from the page.
-    if (text.current) getSelection()?.selectAllChildren(text.current);
-    if (isSecureContext) void navigator.clipboard.writeText(line).then(() => setCopied(line));
-  };
   return (
-    <>
-      <pre ref={text} class="code" tabIndex={0} data-testid="replay">
-        {line}
-      </pre>
-      <div class="row">
-        <p class="grow muted">
-          It ends at tick {formatNumber(tick)}
-          {hash && (
-            <>
-              {" "}
-              with state hash <code data-testid="replay-hash">{hash}</code>
-            </>
-          )}
-        </p>
-        {playing.value && <Button label="Update" onClick={refresh} />}
-        <Button label={copied === line ? "Copied" : "Copy"} icon="copy" onClick={copy} />
-      </div>
-    </>
+    <CommandLine line={line} testId="replay">
+      <p class="grow muted">
+        It ends at tick {formatNumber(tick)}
+        {hash && (
+          <>
+            {" "}
+            with state hash <code data-testid="replay-hash">{hash}</code>
+          </>
+        )}
+      </p>
+      {playing.value && <Button label="Update" onClick={refresh} />}
+    </CommandLine>
   );
 }
 

@@ -62,13 +62,14 @@ function DeviceField({ state }: { state: State }): JSX.Element {
 
 export function ModelSection({ state }: { state: State }): JSX.Element {
   const models = hello.value?.models ?? [];
-  const chosen = models.findIndex(({ name }) => name === state.name);
+  const chosen = state.opened ? models.length : models.findIndex(({ name }) => name === state.name);
+  const opened = state.opened ? [`A run of ${state.opened.study}`] : [];
   return (
     <Section title="Model">
       <Select
         label="Model"
         value={chosen}
-        choices={models.map(({ name, title, own }) => (own ? name : title))}
+        choices={[...models.map(({ name, title, own }) => (own ? name : title)), ...opened]}
         hints={models.map(({ description }) => description)}
         onChange={(index) => build({ model: models[index]?.name })}
       />

@@ -5,10 +5,12 @@ import { LinkNotices } from "../Shell";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/containers";
 import { build, deviceIsDue, isDue, seedIsDue } from "./commands";
+import { OpenedNotice } from "./OpenedNotice";
 import { state } from "./store";
 
 const HEADLINES: Record<Problem["kind"], string> = {
   compile: "The model could not be loaded. Mend its file and save it.",
+  study: "The study's run could not be opened.",
   build: "The run could not be built.",
   model: "The model stopped with an error.",
   crash: "The model crashed.",
@@ -33,9 +35,10 @@ function RunNotices({ state }: { state: State }): JSX.Element {
     <>
       {problem && (
         <Notice tone="danger" text={HEADLINES[problem.kind]} detail={problem.message}>
-          {rebuild}
+          {problem.kind !== "study" && rebuild}
         </Notice>
       )}
+      {state.opened && <OpenedNotice opened={state.opened} />}
       {due.length > 0 && state.phase !== "building" && (
         <Notice tone="warning" text={`A rebuild is due, to apply: ${due.join(", ")}.`}>
           {!problem && rebuild}

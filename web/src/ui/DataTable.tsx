@@ -5,7 +5,7 @@ export interface Column<Row> {
   title: string;
   numeric?: boolean;
   /** What the column is sorted by. Text that is a number sorts as one. */
-  order: (row: Row) => number | string;
+  order?: (row: Row) => number | string;
   cell: (row: Row) => ComponentChildren;
 }
 
@@ -13,6 +13,18 @@ interface Props<Row> {
   label: string;
   columns: readonly Column<Row>[];
   rows: readonly Row[];
+}
+
+export interface Sort {
+  column: number;
+  sign: number;
+}
+
+interface SortedProps<Row, Own extends Column<Row>> extends Props<Row> {
+  columns: readonly Own[];
+  sort: Sort;
+  canSort: (column: Own) => boolean;
+  onSort: (sort: Sort) => void;
 }
 
 function compare(a: number | string, b: number | string): number {
@@ -25,31 +37,52 @@ export function DataTable<Row>({ label, columns, rows }: Props<Row>): JSX.Elemen
   const [sort, setSort] = useState({ column: -1, sign: 1 });
   const order = columns[sort.column]?.order;
   const sorted = order ? [...rows].sort((a, b) => sort.sign * compare(order(a), order(b))) : rows;
+  return (
+    <Table
+      label={label}
+      columns={columns}
+      rows={sorted}
+      sort={sort}
+      canSort={(column) => column.order !== undefined}
+      onSort={setSort}
+    />
+  );
+}
+
+/** The same, of rows that are sorted elsewhere. */
+export function Table<Row, Own extends Column<Row>>(props: SortedProps<Row, Own>): JSX.Element {
+  const { label, columns, rows, sort, canSort, onSort } = props;
   const direction = sort.sign > 0 ? "ascending" : "descending";
   return (
     <div class="data-table" tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>
-            {columns.map(({ title, numeric }, column) => (
+            {columns.map((own, column) => (
               <th
                 key={column}
                 scope="col"
-                class={numeric ? "numeric" : ""}
+                class={own.numeric ? "numeric" : ""}
                 aria-sort={column === sort.column ? direction : undefined}
               >
-                <button
-                  type="button"
-                  onClick={() => setSort({ column, sign: column === sort.column ? -sort.sign : 1 })}
-                >
-                  {title}
-                </button>
+                {canSort(own) ? (
+                  <button
+                    type="button"
+                    onClick={() =>
+                      onSort({ column, sign: column === sort.column ? -sort.sign : 1 })
+                    }
+                  >
+                    {own.title}
+                  </button>
+                ) : (
+                  own.title
+                )}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {sorted.map((row, index) => (
+          {rows.map((row, index) => (
             <tr key={index}>
               {columns.map(({ numeric, cell }, column) => (
                 <td key={column} class={numeric ? "numeric" : ""}>

@@ -41,3 +41,14 @@ export function formatBytes(bytes: number): string {
 export function formatSeconds(seconds: number): string {
   return withUnit(seconds * 1e9, 1000, ["ns", "µs", "ms", "s"]);
 }
+
+/** For a guess at a wait. */
+export function formatDuration(seconds: number): string {
+  const units = [
+    ["days", 86_400],
+    ["h", 3600],
+    ["min", 60],
+  ] as const;
+  const [unit, length] = units.find(([, length]) => seconds >= 2 * length) ?? ["s", 1];
+  return `${formatNumber(Math.max(1, Math.round(seconds / length)))} ${unit}`;
+}

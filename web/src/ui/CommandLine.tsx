@@ -1,0 +1,32 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { Button } from "./Button";
+
+interface Props {
+  line: string;
+  testId: string;
+  /** What stands beside the button. */
+  children?: ComponentChildren;
+}
+
+/** A command, and a button that copies it. */
+export function CommandLine({ line, testId, children }: Props): JSX.Element {
+  const text = useRef<HTMLPreElement>(null);
+  const [copied, setCopied] = useState("");
+  const copy = (): void => {
+    // Selected, it can be copied by hand where the browser keeps the clipboard from the page.
+    if (text.current) getSelection()?.selectAllChildren(text.current);
+    if (isSecureContext) void navigator.clipboard.writeText(line).then(() => setCopied(line));
+  };
+  return (
+    <>
+      <pre ref={text} class="code" tabIndex={0} data-testid={testId}>
+        {line}
+      </pre>
+      <div class="row end">
+        {children}
+        <Button label={copied === line ? "Copied" : "Copy"} icon="copy" onClick={copy} />
+      </div>
+    </>
+  );
+}
