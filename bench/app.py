@@ -1,6 +1,7 @@
-"""The app: what a viewer costs a run, and how soon an edit is acknowledged."""
+"""The app: what a viewer costs a run, how soon an edit is acknowledged, and a study's views."""
 
 import sys
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,9 +9,9 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from . import cases, report
-from .app_client import App, Page
+from .app_client import App, Json, Page
 from .cases import M
-from .engine import Timed, Work
+from .engine import Timed, Work, execute
 from .populace import Populace
 from .timing import CORES
 
@@ -103,6 +104,37 @@ def measured(build: Populace, row: Row, rounds: int) -> list[str]:
     return [*cells, f"{wait * 1000:.1f} ms", met]
 
 
+STUDY = ["sir", "--set", "grid_width=4", "--set", "grid_height=4", "--steps", "3"]
+STUDY += ["--vary", "infection_rate=0.001:1:0.001", "--vary", "recovery_rate=0.001:1:0.001"]
+VIEWS: list[tuple[str, str, Json]] = [
+    ("Opening it", "outline", {}),
+    ("A response curve", "response", {"measure": 0, "x": 0, "held": [None, "0.5"]}),
+    ("A heat map of every run", "response", {"measure": 0, "x": 0, "y": 1, "map": True}),
+    ("The first page of runs", "runs", {}),
+    ("The first page, sorted by a measure", "runs", {"measure": 0}),
+    ("The last page, sorted by a measure", "runs", {"measure": 0, "page": 19_999}),
+]
+
+
+def study_views(build: Populace) -> str:
+    print("the views of a million runs", file=sys.stderr)
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        measure = ["--measure", "infected.final"]
+        execute([build.program, "sweep", *STUDY, *measure, "--out", folder])
+        app = App(build.program, ["--open", folder])
+        try:
+            page = Page(app.address)
+            page.wait_for_build()
+            for label, kind, fields in VIEWS:
+                began = time.monotonic()
+                page.do(f"study.{kind}", study=0, **fields)
+                rows.append([label, f"{(time.monotonic() - began) * 1000:.0f} ms"])
+        finally:
+            app.stop()
+    return report.table(["A study of 1,000,000 points and one measure", "Answer (one round)"], rows)
+
+
 def section(rows: Sequence[Row], build: Populace, rounds: int) -> str:
     head = ["Work", "Ticks a second", "Frames a second", "Of headless", "Of bare steps"]
     head += [
@@ -117,4 +149,6 @@ def section(rows: Sequence[Row], build: Populace, rounds: int) -> str:
         "1`, which like the app takes statistics every tick; bare steps take none. The slowest ack "
         f"is of {EDITS} edits at full speed.\n\n"
         + report.table(head, [measured(build, row, rounds) for row in rows])
+        + "\n\n"
+        + study_views(build)
     )

@@ -27,19 +27,18 @@ static bool is_recorded(const json_t *record, uint64_t hash) {
 
 static pop_status check_source(const json_t *opened, const char *name, const char *source,
                                uint64_t headers_hash, pop_error *error) {
-    const char *version = pop_json_text_at(opened, "version");
     if (is_recorded(
             json_object_get(opened, "model"),
             pop_fingerprint_model(source, headers_hash, pop_json_text_at(opened, "modelText"))))
         return POP_OK;
     pop_error_set(error, POP_EINPUT,
-                  "The model %s is not the one that this study ran: its source or a header has "
-                  "changed. ",
-                  name);
-    if (strcmp(version, pop_version()) != 0)
-        pop_error_append(error, "The study is from Populace %.40s. ", version);
-    pop_error_append(error, "Put the earlier one back, or name a copy of it: "
-                            "populace app MODEL.c --open DIR");
+                  "The model %s is not the one that this study ran: it has changed. ", name);
+    if (pop_names_model_file(name))
+        pop_error_append(error, "Put the earlier source and headers back, or name a copy: populace "
+                                "app MODEL.c --open DIR");
+    else
+        pop_error_append(error, "It needs the model as it was, with Populace %.40s.",
+                         pop_json_text_at(opened, "version"));
     return POP_EINPUT;
 }
 

@@ -4,6 +4,7 @@
 #include "app/replay.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "study/levels.h"
 
 #include <populace/sweep.h>
 
@@ -77,6 +78,19 @@ static pop_status add_page_option(sweeper *self, json_t *pair, pop_error *error)
     return pop_error_set(error, POP_EINPUT, "a sweep from the page has no option \"%.100s\"", key);
 }
 
+/* The page has no other way to take an action out of the scenario. */
+static bool is_varied_action(json_t *options, const pop_scenario_entry *entry) {
+    size_t length = strcspn(entry->value, "@"), prefix = strlen(POP_ACTION_PREFIX);
+    for (size_t i = 0; strcmp(entry->key->name, "act") == 0 && i < json_array_size(options); i++) {
+        const char *key, *value;
+        if (json_unpack(json_array_get(options, i), "[ss]", &key, &value) == 0 &&
+            strcmp(key, "vary") == 0 && strncmp(value, POP_ACTION_PREFIX, prefix) == 0 &&
+            strncmp(value + prefix, entry->value, length) == 0 && value[prefix + length] == '=')
+            return true;
+    }
+    return false;
+}
+
 static pop_status plan(sweeper *self, pop_error *error) {
     const pop_order *order = &self->order;
     self->words = json_copy(json_object_get(self->asked, "program"));
@@ -85,10 +99,12 @@ static pop_status plan(sweeper *self, pop_error *error) {
     pop_status status = pop_spec_create(&self->spec, error);
     if (!status)
         status = pop_spec_add(self->spec, "model", order->name, error);
+    json_t *options = json_object_get(self->asked, "options");
     const pop_scenario_entry *entry;
     for (size_t i = 0; !status && (entry = pop_scenario_entry_at(order->scenario, i)); i++)
-        status = add_option(self, entry->key->name, entry->key->form ? entry->value : NULL, error);
-    json_t *options = json_object_get(self->asked, "options");
+        if (!is_varied_action(options, entry))
+            status =
+                add_option(self, entry->key->name, entry->key->form ? entry->value : NULL, error);
     for (size_t i = 0; !status && i < json_array_size(options); i++)
         status = add_page_option(self, json_array_get(options, i), error);
     char seed[24];

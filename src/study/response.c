@@ -40,7 +40,7 @@ void pop_response_axis_cut(pop_response_axis *axis, const pop_survey *survey, ui
     axis->factor = factor;
     axis->count = 0;
     most = most < POP_MOST_AXIS_PARTS ? most : POP_MOST_AXIS_PARTS - 1;
-    double ranges = sqrt((double)survey->points / (dimensions * dimensions));
+    double ranges = sqrt((double)survey->points / (3.0 * dimensions));
     if (seen->is_listed)
         cut_levels(axis, seen, most);
     else

@@ -3,7 +3,6 @@
 import csv
 import shutil
 import statistics
-import time
 from pathlib import Path
 
 import pytest
@@ -74,7 +73,7 @@ def test_a_response_is_summary_csv_at_one_point_and_pools_the_means_of_several(s
 )
 def test_many_levels_fall_into_ranges_that_miss_no_run(start, shell, probe, design):
     shell(f"POPULACE sweep {probe} --vary {design} --steps 1 --measure level.final --out out")
-    tab, values = start("--open", "out"), [float(r["level.final"]) for r in table("out/runs.csv")]
+    tab, values = start("--open", "out"), [float(r["level"]) for r in table("out/runs.csv")]
     response = answer(tab, "response", measure=0, x=0)
     assert len(response["cells"]) <= 201
     assert sum(cell["runs"] for cell in response["cells"]) == len(values)
@@ -101,7 +100,7 @@ def test_a_long_series_is_thinned_and_keeps_its_last_tick(start, shell):
 
 def test_every_run_opens_as_itself(start, shell):
     shell(
-        f"POPULACE sweep {SMALL} --set recovery_chance=0.3@4 --act 'rewire@infected > 4'"
+        f"POPULACE sweep {SMALL} --set recovery_chance=0.3@4 --set 'recovery_chance=0@infected > 8'"
         " --stop 'infected > 20' --vary virus_spread_chance=0.05,0.6 --vary action.rewire=never,2"
         " --seeds independent --reps 2 --out out"
     )
@@ -172,29 +171,31 @@ def test_a_sweep_gets_a_new_folder_and_is_what_its_command_gives(start, shell):
     assert_repeats(tab, table("again/runs.csv")[-1])
 
 
-def test_a_stopped_sweep_resumes_to_the_same_tables_and_is_followed(start, shell):
-    tab = start("virus_network", "--set", "num_agents=40")
-    options = [
-        ["vary", "network=all"],
-        ["reps", "30000"],
-        ["keep-series", "none"],
-        ["measure", "infected.max"],
-    ]
-    answer(tab, "start", options=options)
-    assert "a sweep is running" in tab.ask("study.start", options=options)
-    tab.wait(lambda: tab["study.list"]["studies"][0]["progress"]["stage"] == "running")
-    watcher = start("--open", "studies/virus_network-1")
-    while not answer(watcher, "outline")["done"]:
-        time.sleep(0.02)
+def test_a_stopped_sweep_resumes_to_the_same_tables(start, shell):
+    tab = start("virus_network", "--set", "num_agents=40", "--act", "rewire@1")
+    answer(tab, "start", options=[["vary", "action.rewire=2,3"], ["reps", "200"], ["steps", "20"]])
     answer(tab, "stop")
-    assert "only reads" in watcher.ask("study.resume", study=0)
     answer(tab, "resume")
     command = wait_for_sweep(tab, 0)["command"]
-    assert answer(watcher, "outline")["done"] == 60000
     shell(command.replace("studies/virus_network-1", "again"))
     assert table("again/runs.csv") == table("studies/virus_network-1/runs.csv")
-    shell(command.replace("30000", "30001"))
-    assert answer(watcher, "outline")["done"] == 60002
+    assert answer(tab, "outline")["done"] == 400
+    shell(command.replace("--reps 200", "--reps 201"))
+    assert answer(tab, "outline")["done"] == 402
+
+
+def test_a_study_is_read_while_it_is_written_and_a_hang_can_be_stopped(start, probe):
+    tab, options = start(probe), [["vary", "trouble=none,hang"]]
+    answer(tab, "start", options=options)
+    assert "a sweep is running" in tab.ask("study.start", options=options)
+    tab.wait(lambda: tab["study.list"]["studies"][0]["progress"].get("done") == 1)
+    watcher = start("--open", "studies/probe-1")
+    watcher.wait(lambda: watcher.send("replay") or answer(watcher, "outline")["done"])
+    assert [row["levels"] for row in answer(watcher, "runs")["rows"]] == [["none"]]
+    assert "only reads" in watcher.ask("study.resume", study=0)
+    answer(tab, "stop")
+    assert tab["study.list"]["studies"][0]["progress"] is None
+    assert not answer(watcher, "outline")["finished"]
 
 
 def test_bad_questions_and_folders_get_messages(start, shell):

@@ -6,10 +6,10 @@ export type PageName = "run" | "study";
 const hash = signal(location.hash);
 addEventListener("hashchange", () => (hash.value = location.hash));
 
-/** For an address that names none. */
-export const firstPage = signal<PageName>("run");
+/** For an address that names none. Null until the server has said whether it has a study. */
+export const firstPage = signal<PageName | null>(null);
 
-export const page = computed<PageName>(() =>
+export const page = computed<PageName | null>(() =>
   hash.value === "#study" ? "study" : hash.value === "#run" ? "run" : firstPage.value,
 );
 

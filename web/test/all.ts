@@ -5,6 +5,7 @@ import "./controls.test";
 import "./view.test";
 import "./results.test";
 import "./faults.test";
+import "./study.test";
 import { closeBrowser } from "./app";
 
 after(closeBrowser);

@@ -68,7 +68,8 @@ export class App {
   private server?: ChildProcess;
   private readonly errors: string[] = [];
 
-  /** Runs for the length of the present `describe`. A model that ends in ".c" is in models/. */
+  /** Runs for the length of the present `describe`. A model that ends in ".c" is in models/.
+   *  "--open" and a folder start it on a study. */
   constructor(model: string, ...options: string[]) {
     before(() => this.start(model, options));
     afterEach(() => assert.deepEqual(this.errors.splice(0), []));
@@ -83,7 +84,7 @@ export class App {
       this.modelFile = join(folder, model);
       copyFileSync(join("test/models", model), this.modelFile);
     }
-    const server = spawn(program, ["app", model, "--no-browser", "--threads", "1", ...options], {
+    const server = spawn(program, ["app", model, ...options, "--no-browser", "--threads", "1"], {
       cwd: folder,
       env,
       stdio: ["ignore", "pipe", "ignore"],
@@ -100,7 +101,8 @@ export class App {
         this.errors.push(message.text());
     });
     await this.page.goto(address);
-    await this.restsAt(0);
+    if (model === "--open") await this.stage.waitFor();
+    else await this.restsAt(0);
   }
 
   async stopServer() {
@@ -111,6 +113,11 @@ export class App {
 
   get phase() {
     return this.page.getByRole("status", { name: "Phase" });
+  }
+
+  /** Of a study. */
+  get stage() {
+    return this.page.getByRole("status", { name: "Stage" });
   }
 
   get alert() {

@@ -43,8 +43,8 @@ const WHOLE_STEPS = Array.from({ length: 16 }, (_, power) =>
   [1, 2, 5].map((mantissa) => mantissa * 10 ** power),
 ).flat();
 
-function seriesOf({ color, look }: Line, { dots, xWords }: Props): uPlot.Series {
-  const drawn = { stroke: color, width: 1.5, pxAlign: 0 };
+function seriesOf({ color, look }: Line, { dots, xWords, large }: Props): uPlot.Series {
+  const drawn = { stroke: color, width: large ? 2 : 1.5, pxAlign: 0 };
   if (look === "scatter")
     return {
       ...drawn,
@@ -58,7 +58,7 @@ function seriesOf({ color, look }: Line, { dots, xWords }: Props): uPlot.Series 
       paths: uPlot.paths.stepped?.({ align: 1 }),
       points: { show: (plot) => plot.data[0].length < 2 },
     };
-  if (xWords) return { ...drawn, paths: () => null, points: { show: true, size: 7, fill: color } };
+  if (xWords) return { ...drawn, paths: () => null, points: { show: false } };
   return dots
     ? { ...drawn, spanGaps: true, points: { show: true, size: 5, fill: color } }
     : { ...drawn, points: { show: (plot) => plot.data[0].length < 2 } };
@@ -76,9 +76,13 @@ function xOptions({ wholeX, logX, xWords, dots }: Props): [uPlot.Scale, uPlot.Ax
   if (logX) {
     const values = (_: uPlot, splits: (number | null)[]): string[] =>
       splits.map((at) => (at === null ? "" : formatNumber(at)));
+    const filter = (_: uPlot, splits: number[]): (number | null)[] => {
+      const leading = splits.length > 30 ? /^1\.00/ : /^[125]\.00/;
+      return splits.map((at) => (leading.test(at.toExponential(2)) ? at : null));
+    };
     return [
       { distr: 3, range: (_, min, max) => [min / 1.1, max * 1.1] },
-      { values, space: 40 },
+      { values, filter, space: 40 },
     ];
   }
   const range = (_: uPlot, min: number, max: number): uPlot.Range.MinMax => {
@@ -108,12 +112,14 @@ function plotOptions(lines: readonly Line[], props: Props): PlotOptions {
   }
   const bands = intervals.map(({ high, color }): uPlot.Band => ({
     series: [high, high + 1],
-    fill: `${color}38`,
+    fill: color + (props.large && lines.length > 1 ? "22" : "38"),
   }));
   const [scale, xAxis] = xOptions(props);
   return {
     series,
-    ...(props.xWords ? { plugins: [whiskers(intervals)] } : { bands }),
+    ...(props.xWords
+      ? { plugins: [whiskers(intervals)], cursor: { y: false, points: { show: false } } }
+      : { bands }),
     scales: { x: { time: false, ...scale } },
     axes: [
       { ...axis("x"), ...xAxis },

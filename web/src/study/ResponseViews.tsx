@@ -80,7 +80,7 @@ function Curves({ response }: { response: Response }): JSX.Element {
       const own = new Map(cells.filter((cell) => cell.y === row).map((cell) => [cell.x, cell]));
       const pick = (key: "mean" | "low" | "high"): Values =>
         used.map(({ at }) => own.get(at)?.[key] ?? null);
-      const label = y ? `${y.name} ${partLabel(part)}` : measure;
+      const label = y ? `${y.name} = ${partLabel(part)}` : measure;
       const band = { low: pick("low"), high: pick("high") };
       return own.size > 0 ? [{ label, color: seriesColor(row), values: pick("mean"), band }] : [];
     });
@@ -143,7 +143,9 @@ const NOTHING = "No runs are stored at these levels yet.";
 
 export function ResponseView({ study, outline, version }: ViewProps): JSX.Element {
   const { measure = 0, x = 0, lines } = choices.value;
-  const few = outline.factors.findIndex(({ levels }, at) => at !== x && levels.length <= 6);
+  const few = outline.factors.findIndex(
+    ({ levels }, at) => at !== x && levels.length > 1 && levels.length <= 6,
+  );
   const y = (lines === x ? undefined : lines) ?? (outline.isGrid ? few : -1);
   const question = { study, measure, x, y: y < 0 ? undefined : y, held: heldLevels(outline) };
   const asked = useAnswer("study.response", question, version);

@@ -14,6 +14,8 @@ import { choices, choose, type ViewProps } from "./store";
 
 const MOST_POINTS = 8;
 const FIRST_POINTS = 4;
+/** That the server takes for a band. */
+const MOST_RUNS = 1000;
 
 /** The columns of a Band. */
 const KINDS = [
@@ -100,7 +102,7 @@ export function SeriesView({ study, outline, version }: ViewProps): JSX.Element 
   const most = Math.max(0, ...counts);
   const thins = found.some(({ bands }) => bands.some(([, runs]) => runs !== bands[0]?.[1]));
   const note = [
-    `${kind.name}, over ${counts.some((runs) => runs < most) ? "up to " : ""}${formatNumber(most)}`,
+    `${kind.name}, over ${counts.some((runs) => runs < most) ? "up to " : ""}${most === MOST_RUNS ? "the first " : ""}${formatNumber(most)}`,
     most === 1 ? " run a point." : " runs a point.",
     thins ? " A run that has ended, or lacks the value, is left out of a tick." : "",
     stride > 1 ? ` One sample in ${formatNumber(stride)} is drawn.` : "",
@@ -123,15 +125,20 @@ export function SeriesView({ study, outline, version }: ViewProps): JSX.Element 
       </Section>
       <Section title="Points">
         {outline.factors.length > 1 && !outline.isSearch && (
-          <HeldFields
-            factors={outline.factors}
-            held={filter}
-            any="Any"
-            onChange={(filter) => {
-              setPage(0);
-              choose({ filter });
-            }}
-          />
+          <details class="aside-note">
+            <summary>{filter.some(Boolean) ? "The list is filtered" : "Filter the list"}</summary>
+            <div class="stack">
+              <HeldFields
+                factors={outline.factors}
+                held={filter}
+                any="Any"
+                onChange={(filter) => {
+                  setPage(0);
+                  choose({ filter });
+                }}
+              />
+            </div>
+          </details>
         )}
         <PointList outline={outline} rows={rows} chosen={chosen} />
         {(more || page > 0) && (

@@ -23,7 +23,9 @@ function Factors({ model, form }: Props): JSX.Element {
   ];
   const unused = offered.filter(({ id }) => !factors.some((factor) => factor.id === id));
   const isReal = ({ id }: { id: string }): boolean =>
-    model.params.some((param) => param.id === id && param.kind === "real");
+    model.params.some(
+      (param) => param.id === id && param.kind === "real" && param.apply === "live",
+    );
   const next = unused.find(isReal) ?? unused[0];
   const put = (index: number, ...replacement: SweepForm["factors"]): void =>
     changeForm(model, {

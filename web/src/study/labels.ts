@@ -17,7 +17,7 @@ export function partMark({ level, middle }: Part): string {
 }
 
 export function pointLabel(factors: readonly Factor[], { levels }: Point): string {
-  const named = factors.map(({ name }, index) => `${name} ${levelLabel(levels[index] ?? "")}`);
+  const named = factors.map(({ name }, index) => `${name} = ${levelLabel(levels[index] ?? "")}`);
   return named.join(", ") || "The scenario";
 }
 

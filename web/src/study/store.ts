@@ -9,7 +9,7 @@ export const studies = signal<readonly StudyEntry[]>([]);
 listen((message) => {
   if (message instanceof ArrayBuffer || message.type !== "study.list") return;
   studies.value = message.studies;
-  if (message.studies[0]?.given) firstPage.value = "study";
+  firstPage.value = message.studies[0]?.given ? "study" : "run";
 });
 
 export type View = "series" | "response" | "map" | "search" | "runs";

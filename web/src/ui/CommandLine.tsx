@@ -9,6 +9,9 @@ interface Props {
   children?: ComponentChildren;
 }
 
+/** Options are kept from breaking after their dashes, as far as anyone will read. */
+const MOST_PIECES = 400;
+
 /** A command, and a button that copies it. */
 export function CommandLine({ line, testId, children }: Props): JSX.Element {
   const text = useRef<HTMLPreElement>(null);
@@ -21,7 +24,15 @@ export function CommandLine({ line, testId, children }: Props): JSX.Element {
   return (
     <>
       <pre ref={text} class="code" tabIndex={0} data-testid={testId}>
-        {line}
+        {line.split(/(--[a-z-]+)/).map((piece, index) =>
+          index % 2 && index < MOST_PIECES ? (
+            <span key={index} class="option">
+              {piece}
+            </span>
+          ) : (
+            piece
+          ),
+        )}
       </pre>
       <div class="row end">
         {children}
