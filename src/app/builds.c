@@ -79,8 +79,8 @@ bool pop_app_write_order(const pop_app *app, const pop_choice *choice, pop_bytes
     const json_t *entry =
         choice->opened ? choice->opened : json_array_get(app->models, choice->model);
     const char *name = is_first ? app->first_name : pop_json_text_at(entry, "name");
-    char *edits = json_dumps(choice->edits, JSON_COMPACT);
-    char *opened = choice->opened ? json_dumps(choice->opened, JSON_COMPACT) : strdup("");
+    char *edits = pop_json_print(choice->edits, JSON_COMPACT);
+    char *opened = choice->opened ? pop_json_print(choice->opened, JSON_COMPACT) : strdup("");
     /* A study's run has its own entries, but may find its files among these. */
     bool has_entries = (is_first || choice->opened) && app->entries.size;
     bool written = edits && opened && pop_bytes_append(bytes, name, strlen(name) + 1) &&

@@ -13,7 +13,7 @@ const char *pop_next_string(const char *string) {
 }
 
 bool pop_message_send_json(int channel, pop_app_message kind, json_t *value) {
-    char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    char *text = pop_json_print(value, JSON_COMPACT | JSON_ENCODE_ANY);
     bool sent = text && pop_message_send(channel, kind, text, strlen(text));
     json_decref(value);
     free(text);

@@ -49,7 +49,7 @@ static json_t *finish(FILE *file, char **text, bool whole) {
 json_t *pop_command_line(const json_t *words) {
     char *text = NULL;
     size_t size;
-    FILE *file = json_array_size(words) ? open_memstream(&text, &size) : NULL;
+    FILE *file = json_array_size(words) ? pop_memory_file_open(&text, &size) : NULL;
     if (!file)
         return NULL;
     for (size_t i = 0; i < json_array_size(words); i++)

@@ -120,7 +120,7 @@ void pop_app_reply(pop_app *app, const json_t *command, json_t *answer, const ch
 bool pop_send_with_folder(int channel, pop_app_message kind, const char *folder,
                           const json_t *value) {
     pop_bytes bytes = {0};
-    char *text = json_dumps(value, JSON_COMPACT);
+    char *text = pop_json_print(value, JSON_COMPACT);
     bool sent = text && pop_bytes_append(&bytes, folder, strlen(folder) + 1) &&
                 pop_bytes_append(&bytes, text, strlen(text)) &&
                 pop_message_send(channel, kind, bytes.data, bytes.size);
