@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from typing import TYPE_CHECKING
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from ._calls import CData, Owned, call
 from ._native import ffi, lib
@@ -30,22 +31,26 @@ class Handle:
         self.orders: dict[int, Order] = {}  # by part; each is good for one version
         self.lent = False  # whether an array may still share a lane's memory
         self.running = False
-        self._depth = 0
         self.gone = ""  # why it can no longer be used
         self._on_device = bool(lib.pop_sim_device(pointer))
         _handles.add(self)
 
     def __enter__(self) -> CData:
-        with self.lock:
+        try:
+            self.lock.acquire()
             if self.gone:
                 raise StateError(self.gone)
-            self.lock.acquire()
-            self._depth += 1
             return self.pointer
+        except BaseException:
+            if self._is_inside():  # unless Ctrl-C came while waiting
+                self.lock.release()
+            raise
 
-    def __exit__(self, *_: object) -> None:
-        self._depth -= 1
-        self.lock.release()
+    # The lock's own, since Ctrl-C could end a function of ours before it had let go.
+    __exit__: Any = property(attrgetter("lock.__exit__"))
+
+    def _is_inside(self) -> bool:
+        return self.lock._is_owned()  # type: ignore[attr-defined]
 
     def unshare(self) -> None:
         """Before a write: leaves the arrays that users have kept with the values they had."""
@@ -64,13 +69,13 @@ class Handle:
             raise StateError(f"a simulation cannot {doing} while it is running")
 
     def expect_no_call(self, done: str) -> None:
-        """With the lock. Refuses what a run, an edit or a film under way would not survive."""
-        if self._depth:
+        """Refuses what a run, an edit or a film under way would not survive."""
+        if self._is_inside():
             raise StateError(f"a simulation cannot be {done} inside one of its own calls or blocks")
 
     def close(self) -> None:
+        self.expect_no_call("closed")
         with self.lock:
-            self.expect_no_call("closed")
             self.gone = self.gone or "the simulation is closed"
             if self.owned:
                 self.owned.free()
@@ -83,7 +88,7 @@ class Handle:
             self.lock.release()
         if idle and not self._on_device:
             return
-        self.lock, self._depth = threading.RLock(), 0
+        self.lock = threading.RLock()
         self.gone = (
             "this process was forked while the simulation was "
             f"{'on a device' if idle else 'in use by another thread'}; "

@@ -104,10 +104,11 @@ class Batch:
         arrays = {"values": values, "measures": measures}
         pointers = {name: ffi.from_buffer("double[]", array) for name, array in arrays.items()}
         counts = {"point_count": len(table), "replicates": study.replicates}
-        evaluation = ffi.new("pop_evaluation *", {**pointers, **counts})
         background, crews = self._crews.setdefault(os.getpid(), (Background(), []))
 
         def evaluate() -> None:
+            # Made here, so that the arrays outlive a caller whom a second Ctrl-C has sent away.
+            evaluation = ffi.new("pop_evaluation *", {**pointers, **counts})
             if not crews:
                 crews.append(Crew(study, self._arguments[2], background.stop))
             call(lib.pop_crew_evaluate, crews[0].pointer, evaluation)

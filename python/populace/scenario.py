@@ -89,7 +89,9 @@ def entries(model: Model, keywords: Mapping[str, object], folder: Folder) -> Ite
                 yield from entries(model, {name: table, "population": population}, folder)
         else:
             yield from ((decode(KEYS[name].name), t) for t in texts(KEYS[name], value, folder))
-    if hasattr(edges := keywords.get("network"), "columns") and keywords.get("header") is None:
+    edges = keywords.get("network")
+    is_table = isinstance(edges, (list, tuple, np.ndarray)) or hasattr(edges, "columns")
+    if is_table and keywords.get("header") is None:
         from .sheets import has_header
 
         yield "header", "yes" if has_header(edges) else "no"

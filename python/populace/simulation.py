@@ -133,14 +133,13 @@ class Simulation:
 
     def reset(self, seed: int | None = None) -> None:
         """Goes back to the start, with the first parameters and, if one is given, a new seed."""
-        with self._handle.lock:
+        self._handle.expect_no_call("reset")
+        with self._handle as pointer:
             seed = self.seed if seed is None else whole("seed", seed)
-            self._handle.expect_no_call("reset")
-            with self._handle as pointer:
-                self._handle.changing()
-                if self._log:
-                    lib.pop_log_store_clear(self._log.pointer)
-                call(lib.pop_sim_reset, pointer, seed)
+            self._handle.changing()
+            if self._log:
+                lib.pop_log_store_clear(self._log.pointer)
+            call(lib.pop_sim_reset, pointer, seed)
 
     def copy(self) -> Simulation:
         """A second simulation that continues exactly as this one would. Its logs start empty."""

@@ -36,7 +36,8 @@ def pinned(pointer: CData, lane: CData) -> Array:
     """A lane's own memory by slot, which stays valid for as long as the array or a view of it."""
     result = ffi.new("pop_pinned *")
     call(lib.pop_sim_pin_lane, pointer, lane, result)
-    values = ffi.gc(result.values, lambda _: lib.pop_unpin(result.pin))
+    # The second destructor only keeps the pin. One written in Python would swallow a Ctrl-C.
+    values = ffi.gc(result.values, ffi.gc(result.pin, lib.pop_unpin).__eq__)
     dtype = DTYPES[lane.type]
     # NumPy will not make an array writeable again if its buffer is read-only.
     memory = memoryview(ffi.buffer(values, result.count * dtype.itemsize) if values else b"")

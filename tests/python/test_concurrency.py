@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import os
 import signal
@@ -110,3 +111,23 @@ def test_a_pool_takes_simulations(method):
     with multiprocessing.get_context(method).Pool(1) as pool:
         hashes = pool.starmap(hash_after, [(sim, 5) for sim in sims])
     assert hashes == [hash_after(sim, 5) for sim in sims]
+
+
+def test_an_interrupt_anywhere_in_a_loop_is_raised_and_leaves_no_lock():
+    sim = populace.Simulation("sir", grid_width=8, grid_height=8)
+    gc.collect()  # Python drops an exception that comes in a finaliser
+    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
+
+    def loop(seconds):
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for _ in range(1_000_000):
+            sim.step()
+            _ = sim.tick, sim.stats, sim.cell.state
+
+    try:
+        for microseconds in range(100, 500):
+            with pytest.raises(KeyboardInterrupt):
+                loop(microseconds / 1e6)
+            sim.reset()  # refuses if this thread still has the lock
+    finally:
+        signal.signal(signal.SIGALRM, before)

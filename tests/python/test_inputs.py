@@ -65,7 +65,7 @@ def test_a_raster_has_only_its_cells_and_may_lack_some(cells):
         pd.DataFrame({"ego": ["a", "b"], "friend": ["b", "c"]}),
         pd.DataFrame({"source": [1.0, 2.0], "target": [2, 3]}, index=[7, 9]),
         pd.DataFrame({"source": [1, 2], "target": [2**63 + 1, 2**63 + 2]}),
-        [("a", "b"), ("b", "c")],
+        [("from", "to"), ("to", "u")],
         pd.DataFrame([("from", "to"), ("to", "u")]),
     ],
 )
