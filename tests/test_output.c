@@ -201,6 +201,26 @@ TEST(floats_are_written_as_printf_would_with_the_fewest_digits) {
     }
 }
 
+TEST(doubles_and_whole_numbers_are_written_as_printf_would) {
+    uint64_t bits = 1;
+    for (int i = 0; i < 200000; i++) {
+        bits = bits * 6364136223846793005u + 1442695040888963407u;
+        const double values[] = {ldexp((double)(int64_t)bits, i % 131 - 130),
+                                 (double)(bits >> 54) / pow(10, i % 19),
+                                 ldexp((double)(bits >> 34), -(i % 31)), ldexp(1, -(i % 61)),
+                                 nextafter(pow(10, i % 29 - 13), bits >> 63 ? 0 : HUGE_VAL)};
+        double value = values[i % 5];
+        char expected[32];
+        for (int digits = 15; digits == 15 || strtod(expected, NULL) != value; digits++)
+            snprintf(expected, sizeof expected, "%.*g", digits, value);
+        assert_string_equal(pop_number_format(value, false).text, expected);
+        int64_t whole = i % 2 ? (int64_t)bits >> i % 61 : (int64_t)pow(10, i % 19) - i % 3;
+        snprintf(expected, sizeof expected, "%lld", (long long)whole);
+        assert_string_equal(pop_whole_format(whole).text, expected);
+    }
+    assert_string_equal(pop_whole_format(INT64_MIN).text, "-9223372036854775808");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_EMPTY_FOLDER(a_file_changes_only_at_the_commit),
@@ -212,6 +232,7 @@ int main(void) {
         IN_EMPTY_FOLDER(a_path_that_cannot_be_a_file_is_wrong_input),
         IN_EMPTY_FOLDER(text_stays_text_in_a_spreadsheet),
         IN_EMPTY_FOLDER(a_second_writer_leaves_the_first_alone),
+        cmocka_unit_test(doubles_and_whole_numbers_are_written_as_printf_would),
         cmocka_unit_test(floats_are_written_as_printf_would_with_the_fewest_digits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

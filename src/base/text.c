@@ -1,7 +1,7 @@
 #include "base/text.h"
 
 #include "base/error.h"
-#include "base/short_floats.h"
+#include "base/short_reals.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -28,32 +28,71 @@ bool pop_number_parse(const char *text, double *value) {
     return end != text && *end == '\0' && isfinite(*value);
 }
 
-pop_number_text pop_whole_format(int64_t value) {
-    pop_number_text number = {"-"};
+/* All eight digits, the first in the lowest byte: halves, then quarters and eighths side by side.
+ */
+static uint64_t eight_digits(uint64_t value) {
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007F;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8 | 0x3030303030303030;
+}
+
+int pop_digit_count(uint64_t value) {
+    enum { EIGHT_ZEROES = 100000000 };
+    static const uint32_t powers[] = {0,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    int count = 0;
+    for (; value >= EIGHT_ZEROES; value /= EIGHT_ZEROES)
+        count += 8;
+    int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
+    return count + guess + (value >= powers[guess]);
+}
+
+char *pop_digits_put(char *text, uint64_t value, int count) {
+    const uint64_t eights[] = {value % 100000000, value / 100000000 % 100000000,
+                               value / 10000000000000000};
+    for (int part = (count - 1) / 8, length = count - 8 * part; part >= 0; part--, length = 8) {
+        uint64_t digits = eight_digits(eights[part]) >> 8 * (8 - length);
+        memcpy(text, &digits, sizeof digits);
+        text += length;
+    }
+    return text;
+}
+
+char *pop_whole_put(char *text, int64_t value) {
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    int length = 1 + (value < 0);
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
-        length++;
-    for (; length > (value < 0); magnitude /= 10)
-        number.text[--length] = (char)('0' + magnitude % 10);
+    *text = '-';
+    return pop_digits_put(text + (value < 0), magnitude, pop_digit_count(magnitude));
+}
+
+char *pop_number_put(char *text, double value, bool as_float) {
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value)
+        return pop_whole_put(text, (int64_t)value);
+    char *end = !as_float || (double)(float)value == value
+                    ? pop_real_put_quickly(text, value, as_float)
+                    : NULL;
+    if (end)
+        return end;
+    locale_t previous = enter_c_locale();
+    for (int digits = as_float ? 6 : 15; digits <= 17; digits++) {
+        end = text + snprintf(text, POP_NUMBER_ROOM, "%.*g", digits, value);
+        if (as_float ? strtof(text, NULL) == (float)value : strtod(text, NULL) == value)
+            break;
+    }
+    leave_c_locale(previous);
+    return end;
+}
+
+pop_number_text pop_whole_format(int64_t value) {
+    pop_number_text number = {0};
+    pop_whole_put(number.text, value);
     return number;
 }
 
 pop_number_text pop_number_format(double value, bool as_float) {
-    if (fabs(value) < 1e15 && value == trunc(value))
-        return pop_whole_format((int64_t)value);
-    pop_number_text number;
-    if (as_float && (double)(float)value == value &&
-        pop_float_format_quickly((float)value, &number))
-        return number;
-    locale_t previous = enter_c_locale();
-    for (int digits = as_float ? 6 : 15; digits <= 17; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (as_float ? strtof(number.text, NULL) == (float)value
-                     : strtod(number.text, NULL) == value)
-            break;
-    }
-    leave_c_locale(previous);
+    pop_number_text number = {0};
+    *pop_number_put(number.text, value, as_float) = '\0';
     return number;
 }
 

@@ -10,15 +10,27 @@
 /** Whether all of `text` is one finite number. */
 bool pop_number_parse(const char *text, double *value);
 
+enum { POP_NUMBER_ROOM = 32 };
+
 typedef struct {
-    char text[32];
+    char text[POP_NUMBER_ROOM];
 } pop_number_text;
+
+int pop_digit_count(uint64_t value);
+
+/** Writes the `count` digits of a value, and returns their end. Fewer than eight are followed by
+ *  zero bytes up to eight, and otherwise by nothing. */
+char *pop_digits_put(char *text, uint64_t value, int count);
 
 /** Several times quicker than printf, for files of millions of numbers. */
 pop_number_text pop_whole_format(int64_t value);
 
 /** The shortest text that reads back as `value`, or as the same float if `as_float`. */
 pop_number_text pop_number_format(double value, bool as_float);
+
+/** The same two, into POP_NUMBER_ROOM bytes. They return the end, and may not terminate it. */
+char *pop_whole_put(char *text, int64_t value);
+char *pop_number_put(char *text, double value, bool as_float);
 
 /** To at most this many digits, up to 17. */
 pop_number_text pop_number_round(double value, int digits);

@@ -94,7 +94,8 @@ void pop_write_text(FILE *file, pop_value_text text) {
     if (text.words)
         pop_output_csv_text(file, text.words);
     else
-        fputs(text.number.text, file);
+        for (const char *digit = text.number.text; *digit; digit++)
+            putc_unlocked(*digit, file);
 }
 
 void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id) {

@@ -1,8 +1,7 @@
 #include <populace/export.h>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "io/agent_fields.h"
+#include "io/csv_fields.h"
 #include "io/parallel_rows.h"
 #include "store/lanes.h"
 
@@ -96,28 +95,29 @@ static void write_header(const writer *out) {
     fputc('\n', out->file);
 }
 
-static void write_cell(const writer *out, uint32_t cell) {
-    fputs_unlocked(pop_whole_format(pop_grid_x(out->sim, cell)).text, out->file);
-    putc_unlocked(',', out->file);
-    fputs_unlocked(pop_whole_format(pop_grid_y(out->sim, cell)).text, out->file);
+static void put_cell(const writer *out, pop_fields *fields, uint32_t cell) {
+    pop_fields_whole(fields, pop_grid_x(out->sim, cell));
+    pop_fields_whole(fields, pop_grid_y(out->sim, cell));
 }
 
-/* `def` is NULL if the agent has no such lane. */
-static void write_position(const writer *out, const pop_lane_def *def, pop_lane lane,
-                           uint32_t slot) {
-    pop_lane axes[2] = {{0}};
-    uint32_t place =
-        def && has_position(out, def, axes) ? (uint32_t)pop_get(out->sim, lane, slot) : POP_NONE;
-    if (place == POP_NONE || !pop_alive(out->sim, (pop_population){def->place - 1}, place)) {
-        fputs(",,", out->file);
-    } else if (part_of(out, def->place - 1)->kind == POP_GRID_PART) {
-        putc_unlocked(',', out->file);
-        write_cell(out, place);
+/** A table's lane in one column. */
+typedef struct {
+    const pop_lane_def *def; /**< NULL if it has none */
+    pop_lane lane, axes[2];
+    pop_value_form form;
+    bool has_position;
+} source;
+
+static void put_position(const writer *out, pop_fields *fields, const source *from, uint32_t slot) {
+    uint32_t place = from->has_position ? (uint32_t)pop_get(out->sim, from->lane, slot) : POP_NONE;
+    if (place == POP_NONE || !pop_alive(out->sim, (pop_population){from->def->place - 1}, place)) {
+        pop_fields_word(fields, "");
+        pop_fields_word(fields, "");
+    } else if (part_of(out, from->def->place - 1)->kind == POP_GRID_PART) {
+        put_cell(out, fields, place);
     } else {
-        for (uint32_t axis = 0; axis < 2; axis++) {
-            fputc(',', out->file);
-            pop_write_value(out->file, out->sim, axes[axis], place);
-        }
+        for (uint32_t axis = 0; axis < 2; axis++)
+            pop_fields_value(fields, out->sim, from->axes[axis], POP_AS_REAL, place);
     }
 }
 
@@ -126,68 +126,74 @@ typedef struct {
     const writer *out;
     pop_population population;
     const uint32_t *slots; /**< NULL if they count up from 0 */
-    const pop_lane *lanes; /**< for each column: its lane, or one whose part is another's */
-    pop_number_text tick;
+    const source *sources; /**< for each column */
+    bool named;
 } table_rows;
 
-static void write_agent(const writer *out, const table_rows *rows, uint32_t slot) {
-    pop_population population = rows->population;
-    const pop_part *part = part_of(out, population.part);
-    if (out->ticks) {
-        fputs_unlocked(rows->tick.text, out->file);
-        putc_unlocked(',', out->file);
-    }
-    if (out->population_count > 1) {
-        fputs_unlocked(part->id, out->file);
-        putc_unlocked(',', out->file);
-    }
+static void put_agent(const table_rows *rows, pop_fields *fields, uint32_t slot) {
+    const writer *out = rows->out;
+    const uint64_t id = pop_table_id(pop_sim_table(out->sim, rows->population.part), slot);
+    if (out->ticks)
+        pop_fields_whole(fields, (int64_t)pop_tick(out->sim));
+    if (out->population_count > 1)
+        pop_fields_word(fields, part_of(out, rows->population.part)->id);
     if (out->cells)
-        write_cell(out, slot);
+        put_cell(out, fields, slot);
+    else if (rows->named)
+        pop_fields_text(fields, pop_agent_id_text(out->sim, rows->population, id));
     else
-        pop_write_agent_id(out->file, out->sim, population,
-                           pop_table_id(pop_sim_table(out->sim, population.part), slot));
+        pop_fields_whole(fields, (int64_t)id);
     for (uint32_t column = 0; column < out->column_count; column++) {
-        pop_lane lane = rows->lanes[column];
-        const pop_lane_def *def = lane.part == population.part ? &part->lanes[lane.index] : NULL;
-        putc_unlocked(',', out->file);
-        if (def)
-            pop_write_value(out->file, out->sim, lane, slot);
+        const source *from = &rows->sources[column];
+        if (from->def)
+            pop_fields_value(fields, out->sim, from->lane, from->form, slot);
+        else
+            pop_fields_word(fields, "");
         if (out->positioned[column])
-            write_position(out, def, lane, slot);
+            put_position(out, fields, from, slot);
     }
-    putc_unlocked('\n', out->file);
+    pop_fields_end_row(fields);
 }
 
 /* Every lane is at home, so reading changes nothing that threads share. */
 static void write_agents(const void *context, FILE *file, uint32_t first, uint32_t end) {
+    enum { AHEAD = 16 };
     const table_rows *rows = context;
-    writer own = *rows->out;
-    own.file = file;
-    for (uint32_t i = first; i < end; i++)
-        write_agent(&own, rows, rows->slots ? rows->slots[i] : i);
+    const pop_table *table = pop_sim_table(rows->out->sim, rows->population.part);
+    pop_fields fields;
+    pop_fields_start(&fields, file);
+    for (uint32_t i = first; i < end; i++) {
+        for (uint32_t lane = 0; rows->slots && i + AHEAD < end && lane < table->lane_count; lane++)
+            __builtin_prefetch(pop_table_at(table, lane, rows->slots[i + AHEAD]));
+        put_agent(rows, &fields, rows->slots ? rows->slots[i] : i);
+    }
+    pop_fields_flush(&fields);
 }
 
 static bool write_population(const writer *out, pop_population population) {
     const pop_part *part = part_of(out, population.part);
     const pop__view *view = pop_sim_table(out->sim, population.part)->view;
     uint32_t *slots = view->alive ? calloc((size_t)view->live + 1, sizeof *slots) : NULL;
-    pop_lane *lanes = calloc((size_t)out->column_count + 1, sizeof *lanes);
-    bool allocated = (slots || !view->alive) && lanes;
+    source *sources = calloc((size_t)out->column_count + 1, sizeof *sources);
+    bool allocated = (slots || !view->alive) && sources;
     if (allocated) {
-        for (uint32_t column = 0; column < out->column_count; column++)
-            lanes[column].part = POP_MAX_PARTS;
-        for (uint32_t lane = 0; lane < part->lane_count; lane++)
-            if (!part->lanes[lane].scratch)
-                lanes[find_column(out, part->lanes[lane].id)] =
-                    pop_model_lane(out->model, population.part, lane);
+        for (uint32_t lane = 0; lane < part->lane_count; lane++) {
+            if (part->lanes[lane].scratch)
+                continue;
+            source *from = &sources[find_column(out, part->lanes[lane].id)];
+            from->def = &part->lanes[lane];
+            from->lane = pop_model_lane(out->model, population.part, lane);
+            from->form = pop_value_form_of(out->sim, from->lane);
+            from->has_position = has_position(out, from->def, from->axes);
+        }
         if (slots)
             pop_sim_slots_by_id(out->sim, population, slots);
-        table_rows rows = {out, population, slots, lanes,
-                           pop_whole_format((int64_t)pop_tick(out->sim))};
+        table_rows rows = {out, population, slots, sources,
+                           pop_sim_agents_named(out->sim, population)};
         allocated = pop_parallel_rows(out->file, pop_sim_threads(out->sim), view->live,
                                       write_agents, &rows);
     }
-    free(lanes);
+    free(sources);
     free(slots);
     return allocated;
 }
