@@ -1,11 +1,16 @@
 /* pop_claim. Each place's claimants are chained from the table, and its members from the first of
  * those. Both chains are put in order of priority and paired off. Members at places without a
  * claimant are passed over at the cost of a bit. A link is a slot plus 1, and 0 ends a chain. */
+#include "base/sort.h"
 #include "phase/crowd.h"
 #include "phase/crowd_device.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
 #include "store/phase_times.h"
+
+#include <stdatomic.h>
+
+enum { SHORT_CHAIN = 256 };
 
 typedef struct {
     const pop_roll *roll;
@@ -19,6 +24,10 @@ typedef struct {
     uint32_t *heads;        /**< by place */
     uint64_t *claimed;      /**< a bit for each place */
     uint32_t *member_heads; /**< by the link of a place's first claimant */
+    /** Chains that are not short wait until there is this room: two words for each agent. */
+    uint64_t *room;
+    _Atomic size_t room_used;
+    _Atomic bool waiting;
 } claim;
 
 static void chain_claimants(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
@@ -34,50 +43,32 @@ static void chain_claimants(void *context, pop_batch batch, POP_UNUSED uint32_t 
 
 static void chain_members(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
     const claim job = *(const claim *)context;
+    uint32_t claimants[POP_BLOCK_ROWS];
+    for (uint32_t i = 0; i < batch.count; i++)
+        claimants[i] = job.heads[batch.places[i]];
     for (uint32_t i = 0; i < batch.count; i++) {
-        uint32_t *head = &job.member_heads[job.heads[batch.places[i]]], link = batch.slots[i] + 1;
+        uint32_t *head = &job.member_heads[claimants[i]], link = batch.slots[i] + 1;
         job.members.next[link] = *head;
         *head = link;
     }
 }
 
-static uint64_t standing(const side *of, uint32_t link) {
-    return (uint64_t)pop_priority(of->key, pop_agent_key(of->roll->table, link - 1)) << 32 | link;
+static uint32_t chain_length(const side *of, uint32_t link, uint32_t most) {
+    uint32_t length = 0;
+    for (; link && length < most; link = of->next[link])
+        length++;
+    return length;
 }
 
-static uint32_t merge(const side *of, uint32_t a, uint32_t b) {
-    uint32_t head, *tail = &head;
-    uint64_t low = standing(of, a), high = standing(of, b);
-    for (;;) {
-        uint64_t least = low < high ? low : high;
-        high ^= low ^ least;
-        *tail = (uint32_t)least;
-        tail = &of->next[(uint32_t)least];
-        if (!*tail)
-            break;
-        low = standing(of, *tail);
-    }
-    *tail = (uint32_t)high;
-    return head;
-}
-
-/* A merge sort, in which runs[n] holds 2^n agents if that bit of `count` is set. */
-static uint32_t sort_chain(const side *of, uint32_t link) {
-    if (!of->next[link])
-        return link;
-    uint32_t runs[32], count = 0, sorted = 0;
-    for (; link; count++) {
-        uint32_t run = link, level = 0;
-        link = of->next[run];
-        of->next[run] = 0;
-        for (; count >> level & 1; level++)
-            run = merge(of, runs[level], run);
-        runs[level] = run;
-    }
-    for (uint32_t level = 0; count >> level; level++)
-        if (count >> level & 1)
-            sorted = sorted ? merge(of, runs[level], sorted) : runs[level];
-    return sorted;
+/* Lists links, in the low halves, by priority. `line` has room for twice as many. */
+static void line_up(const side *of, uint32_t link, uint32_t count, uint64_t *line) {
+    line[0] = link;
+    if (count == 1)
+        return;
+    for (uint32_t i = 0; i < count; i++, link = of->next[link])
+        line[i] =
+            (uint64_t)pop_priority(of->key, pop_agent_key(of->roll->table, link - 1)) << 32 | link;
+    pop_sort_words(line, line + count, count);
 }
 
 static void record(const side *of, uint32_t link, uint32_t partner) {
@@ -88,22 +79,52 @@ static void record(const side *of, uint32_t link, uint32_t partner) {
         ((uint32_t *)values)[link - 1] = partner - 1;
 }
 
-/* A place is settled when its first member comes up. */
-static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
-    const claim *job = context;
-    for (uint32_t i = 0; i < batch.count; i++) {
-        uint32_t claimant = job->heads[batch.places[i]], member = job->member_heads[claimant];
-        if (!member)
-            continue;
-        job->member_heads[claimant] = 0;
-        claimant = sort_chain(&job->claimants, claimant);
-        member = sort_chain(&job->members, member);
-        for (; claimant && member;
-             claimant = job->claimants.next[claimant], member = job->members.next[member]) {
-            record(&job->claimants, claimant, member);
-            record(&job->members, member, claimant);
-        }
+static bool settle(claim *job, uint32_t claimant, uint32_t member) {
+    const uint32_t most = job->room ? UINT32_MAX : SHORT_CHAIN;
+    const uint32_t claimants = chain_length(&job->claimants, claimant, most);
+    const uint32_t members = chain_length(&job->members, member, most);
+    if (claimants == most || members == most) {
+        atomic_store_explicit(&job->waiting, true, memory_order_relaxed);
+        return false;
     }
+    uint64_t few[3 * SHORT_CHAIN], *line = few;
+    if (job->room)
+        line = job->room + atomic_fetch_add(&job->room_used, 2 * ((size_t)claimants + members));
+    line_up(&job->claimants, claimant, claimants, line);
+    line_up(&job->members, member, members, line + claimants);
+    for (uint32_t i = 0; i < claimants && i < members; i++) {
+        record(&job->claimants, (uint32_t)line[i], (uint32_t)line[claimants + i]);
+        record(&job->members, (uint32_t)line[claimants + i], (uint32_t)line[i]);
+    }
+    return true;
+}
+
+/* A place is settled at the turn of the member who heads its chain. Finding those first lets their
+ * cache misses overlap. */
+static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
+    claim *job = context;
+    uint32_t claimants[POP_BLOCK_ROWS], members[POP_BLOCK_ROWS], count = 0;
+    for (uint32_t i = 0; i < batch.count; i++)
+        claimants[i] = job->heads[batch.places[i]];
+    for (uint32_t i = 0; i < batch.count; i++) {
+        uint32_t claimant = claimants[count] = claimants[i];
+        members[count] = batch.slots[i] + 1;
+        __builtin_prefetch(&job->claimants.next[claimant]);
+        count += job->member_heads[claimant] == members[count];
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (settle(job, claimants[i], members[i]))
+            job->member_heads[claimants[i]] = 0;
+}
+
+static void pair_off_throngs(pop_sim *sim, claim *job) {
+    static const pop_memo_kind kind = {sizeof(pop_buffer), 1};
+    pop_buffer *room = pop_sim_memo(sim, &kind, 0);
+    size_t agents = (size_t)job->claimants.roll->total + job->members.roll->total;
+    if (!room || !pop_sim_reserve(sim, room, 2 * agents * sizeof *job->room))
+        return;
+    job->room = room->data;
+    pop_roll_visit(job->members.roll, pair_off, job);
 }
 
 static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
@@ -127,6 +148,8 @@ static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
         pop_roll_visit(members, chain_members, job);
         pop_roll_visit(members, pair_off, job);
     }
+    if (job->waiting)
+        pair_off_throngs(sim, job);
     pop_crowd_scratch_clear(claimants, scratch);
 }
 

@@ -1,9 +1,9 @@
 /* The Gini coefficient: from a count of each value where the range is short, or else by sorting. */
+#include "base/sort.h"
 #include "phase/ranks.h"
 #include "store/memo.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Neighbouring rows often hold one value, and separate counters spare them waiting in line. */
@@ -38,20 +38,16 @@ static void add_counted(pop_sim *sim, pop_lane lane, int64_t least, size_t span,
         add(sums, pop_rank_value(lane, least + (int64_t)(i / COUNTERS)), counts[i]);
 }
 
-static int compare_ranks(const void *a, const void *b) {
-    int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-    return (first > second) - (first < second);
-}
-
+/* No rank is negative. */
 static void add_sorted(pop_sim *sim, pop_lane lane, pop_buffer *scratch, inequality *sums) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    if (!pop_sim_reserve(sim, scratch, table->view->rows * sizeof(int64_t)))
+    if (!pop_sim_reserve(sim, scratch, 2 * sizeof(int64_t) * table->view->rows))
         return;
     int64_t *ranks = scratch->data;
-    size_t count = 0;
+    uint32_t count = 0;
     for (uint32_t block = 0; block < pop_table_blocks(table); block++)
         count += pop_lane_block_ranks(sim, lane, block, ranks + count);
-    qsort(ranks, count, sizeof *ranks, compare_ranks);
+    pop_sort_words((uint64_t *)ranks, (uint64_t *)ranks + count, count);
     for (size_t i = 0; i < count; i++)
         add(sums, pop_rank_value(lane, ranks[i]), 1);
 }

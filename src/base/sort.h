@@ -1,0 +1,12 @@
+#ifndef POP_BASE_SORT_H
+#define POP_BASE_SORT_H
+
+#include <stdint.h>
+
+enum { POP_FEW_TO_SORT = 24 };
+
+/** Puts words in rising order, in O(count). `spare` has room for as many, or may be NULL for at
+ *  most POP_FEW_TO_SORT. */
+void pop_sort_words(uint64_t *words, uint64_t *spare, uint32_t count);
+
+#endif
