@@ -73,6 +73,37 @@ TEST(every_list_of_distinct_agents_is_as_likely) {
     sim_close(many);
 }
 
+TEST(picks_between_edits_are_those_of_a_plain_run) {
+    pop_sim *sims[] = {
+        sim_open(&pop_model_export, (pop_options){.plain = true}, "num_agents=11000"),
+        sim_open(&pop_model_export, (pop_options){0}, "num_agents=11000")};
+    uint32_t picks[2][6000];
+    for (uint32_t side = 0; side < 2; side++) {
+        pop_sim *sim = sims[side];
+        pop_stream *stream = pop_stream_named(sim, "a");
+        dice own = {4};
+        for (uint32_t round = 0; round < LENGTH_OF(picks[0]); round++) {
+            /* 0 and 8 share what is kept of them. */
+            int64_t value = round % 50 ? dice_below(&own, 3) : 8;
+            uint32_t who = picks[side][round] = pop_pick_where(sim, person_score, value, stream);
+            if (who == POP_NONE)
+                continue;
+            assert_int_equal(pop_get(sim, person_score, who), value);
+            pop_set(sim, person_score, who, round % 7 ? dice_below(&own, 3) : 8);
+            if (round % 97 == 0)
+                pop_retire(sim, person, who);
+            if (round % 89 == 0)
+                pop_spawn(sim, person);
+            if (round % 501 == 0)
+                pop_set_some(sim, person_score, 2, 40, stream);
+            for (uint32_t left = round % 31 ? 0 : dice_below(&own, 400); left; left--)
+                pop_add(sim, person_score, pop_pick(sim, person, stream), left % 2 ? 1 : -1);
+        }
+        sim_close(sim);
+    }
+    assert_memory_equal(picks[0], picks[1], sizeof picks[0]);
+}
+
 TEST(the_best_is_uniform_among_ties) {
     static const int scores[] = {2, -3, 2, 9, -3, 2};
     static const double greatest[] = {1.0 / 3, 0, 1.0 / 3, 0, 0, 1.0 / 3},
@@ -338,6 +369,7 @@ TEST(a_history_keeps_the_last_records_exactly_in_bounded_memory) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_list_of_distinct_agents_is_as_likely),
+        cmocka_unit_test(picks_between_edits_are_those_of_a_plain_run),
         cmocka_unit_test(the_best_is_uniform_among_ties),
         cmocka_unit_test(the_best_cell_is_the_nearest_free_one_and_then_uniform),
         cmocka_unit_test(the_best_cell_agrees_with_a_search_by_rings),

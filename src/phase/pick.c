@@ -1,7 +1,7 @@
 /* Uniform choices among the living. */
 #include "phase/pick.h"
 
-#include "phase/selection.h"
+#include "phase/tracking.h"
 #include "store/phase_times.h"
 
 uint32_t pop_pick(pop_sim *sim, pop_population population, pop_stream *stream) {
@@ -100,14 +100,14 @@ void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop
     pop_sim_keep_given(sim);
 }
 
-static const pop_selection *select_matches(pop_sim *sim, pop_lane lane, int64_t value) {
-    return pop_lane_expect_individuals(sim, lane) && pop_lane_expect_matchable(sim, lane, value)
-               ? pop_select(sim, lane, POP_SELECT_EQUAL, value, 0)
-               : NULL;
+static bool expect_matchable(pop_sim *sim, pop_lane lane, int64_t value) {
+    return pop_lane_expect_individuals(sim, lane) && pop_lane_expect_matchable(sim, lane, value);
 }
 
 uint32_t pop_list_matches(pop_sim *sim, pop_lane lane, int64_t value, pop_buffer *list) {
-    const pop_selection *chosen = select_matches(sim, lane, value);
+    const pop_selection *chosen = expect_matchable(sim, lane, value)
+                                      ? pop_select(sim, lane, POP_SELECT_EQUAL, value, 0)
+                                      : NULL;
     if (!chosen ||
         !pop_sim_reserve(sim, list, ((size_t)chosen->total + POP_LIST_SLACK) * sizeof(uint32_t)))
         return 0;
@@ -117,34 +117,18 @@ uint32_t pop_list_matches(pop_sim *sim, pop_lane lane, int64_t value, pop_buffer
     return chosen->total;
 }
 
-static uint32_t nth_selected(const pop_selection *chosen, uint32_t nth) {
-    uint32_t low = 0, high = chosen->busy_count;
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        *(pop_selection_block(chosen, middle).before <= nth ? &low : &high) = middle;
-    }
-    pop_selected_block found = pop_selection_block(chosen, low);
-    const uint64_t *words = chosen->bits.data;
-    size_t word = (size_t)found.block * POP_BLOCK_WORDS;
-    for (nth -= found.before; nth >= (uint32_t)__builtin_popcountll(words[word]); word++)
-        nth -= (uint32_t)__builtin_popcountll(words[word]);
-    uint64_t rest = words[word];
-    for (; nth; nth--)
-        rest &= rest - 1;
-    return (uint32_t)word * 64 + (uint32_t)__builtin_ctzll(rest);
-}
-
 uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_t count,
                              uint32_t *rows, pop_stream *stream) {
     POP_TIME_PHASE(sim, "pick_some_where");
-    const pop_selection *chosen = select_matches(sim, lane, value);
+    const pop_track *chosen =
+        expect_matchable(sim, lane, value) ? pop_track_matches(sim, lane, value) : NULL;
     if (!chosen || !expect_count(sim, __func__, count))
         return 0;
     count = count < chosen->total ? count : chosen->total;
     if (!pop_deal_cards(sim, chosen->total, count, rows, stream))
         return 0;
     for (uint32_t i = 0; i < count; i++)
-        rows[i] = nth_selected(chosen, rows[i]);
+        rows[i] = pop_track_row(chosen, rows[i]);
     return count;
 }
 

@@ -25,20 +25,23 @@ static uint32_t select_block(const pop_selection *kept, uint32_t block, uint64_t
     return living;
 }
 
+uint32_t pop_selection_redo(const pop_selection *kept, uint32_t block) {
+    uint16_t *count = (uint16_t *)kept->counts.data + block, before = *count;
+    *count = (uint16_t)select_block(kept, block,
+                                    (uint64_t *)kept->bits.data + (size_t)block * POP_BLOCK_WORDS);
+    return (uint32_t)(*count - before);
+}
+
 static void select_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_selection *kept = context;
-    for (uint32_t i = first; i < end; i++) {
-        uint32_t block = kept->changed[i];
-        ((uint16_t *)kept->counts.data)[block] = (uint16_t)select_block(
-            kept, block, (uint64_t *)kept->bits.data + (size_t)block * POP_BLOCK_WORDS);
-    }
+    for (uint32_t i = first; i < end; i++)
+        pop_selection_redo(kept, kept->changed[i]);
 }
 
 const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value,
                                 uint32_t role) {
     const pop_table *table = pop_sim_table(sim, lane.part);
-    uint64_t subject =
-        test == POP_SELECT_ALL ? lane.part : pop_lane_key(lane) << 3 | (uint64_t)value % 8;
+    uint64_t subject = test == POP_SELECT_ALL ? lane.part : pop_selection_subject(lane, value);
     pop_selection *kept = pop_sim_memo(sim, &selections, subject << 4 | role << 2 | test);
     uint32_t blocks = pop_table_blocks(table), *changed;
     size_t room = table->capacity / POP_BLOCK_ROWS + 1;

@@ -4,6 +4,7 @@
 #define POP_PHASE_SELECTION_H
 
 #include "store/lanes.h"
+#include "store/memo.h"
 
 typedef enum { POP_SELECT_ALL, POP_SELECT_EQUAL, POP_SELECT_UNEQUAL } pop_select_test;
 
@@ -32,6 +33,15 @@ enum { POP_LISTED_ROWS = POP_BLOCK_ROWS + POP_LIST_SLACK };
  *  simulation has failed. */
 const pop_selection *pop_select(pop_sim *sim, pop_lane lane, pop_select_test test, int64_t value,
                                 uint32_t role);
+
+/** Values of a lane with the same subject share a selection. */
+static inline uint64_t pop_selection_subject(pop_lane lane, int64_t value) {
+    return pop_lane_key(lane) << 3 | (uint64_t)value % 8;
+}
+
+/** Brings one block's bits and count up to date, and nothing else. Returns what the count gained,
+ *  modulo 2^32. */
+uint32_t pop_selection_redo(const pop_selection *kept, uint32_t block);
 
 /** Sets a lane in the blocks that have living rows. Uses role 0. */
 void pop_fill_living(pop_sim *sim, pop_lane lane, int64_t bits);

@@ -2,6 +2,8 @@
  * heap with the worst on top, and a direction is given up once nobody that way can beat it. */
 #include "space/plane_nearest.h"
 
+#include <string.h>
+
 typedef struct {
     pop_neighbor *items;
     uint32_t count, capacity;
@@ -74,6 +76,15 @@ static float least_squared(float displacement, float side) {
     return gap > 0 ? gap * gap : 0;
 }
 
+/* The same for a strip alone, which lies below its top, and may reach past half a torus. */
+static float least_squared_down(const pop_nearest_search *search, float top) {
+    const float down = pop_displacement(search->down, search->y, top);
+    const float height = search->strips->strip_height;
+    bool lies_ahead =
+        down > 0 && (!search->down.wraps || down + height < 0.49f * search->down.side);
+    return least_squared(down, lies_ahead ? 0 : height);
+}
+
 static void search_strip(const pop_nearest_search *search, uint32_t strip, float least_down,
                          shortlist *best) {
     const pop_strips *strips = search->strips;
@@ -98,8 +109,7 @@ uint32_t pop_nearest_find(const pop_nearest_search *search, pop_neighbor *found)
     sweep way = sweep_from(tops, (pop__run){0, strips->strip_count}, search->y,
                            strips->strip_height, search->down.wraps);
     for (uint32_t strip; sweep_on(&way, &strip);) {
-        float least = least_squared(pop_displacement(search->down, search->y, tops[strip]),
-                                    strips->strip_height);
+        float least = least_squared_down(search, tops[strip]);
         if (least > best.limit)
             way.closed[way.backwards] = true;
         else
@@ -111,4 +121,18 @@ uint32_t pop_nearest_find(const pop_nearest_search *search, pop_neighbor *found)
         replace_top(found, left - 1, last);
     }
     return best.count;
+}
+
+void pop_nearest_order(pop_neighbor *items, uint32_t count) {
+    pop_neighbor unordered[POP_FEW_NEIGHBORS];
+    uint64_t keys[POP_FEW_NEIGHBORS];
+    memcpy(unordered, items, count * sizeof *items);
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)pop_float_to_bits(items[i].squared) << 32 | items[i].slot;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t nearer = 0;
+        for (uint32_t other = 0; other < count; other++)
+            nearer += keys[other] < keys[i];
+        items[nearer] = unordered[i];
+    }
 }

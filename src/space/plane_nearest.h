@@ -16,4 +16,9 @@ typedef struct {
 /** Writes at most `wanted` into `found`, by distance and then by slot, and returns how many. */
 uint32_t pop_nearest_find(const pop_nearest_search *search, pop_neighbor *found);
 
+enum { POP_FEW_NEIGHBORS = 64 };
+
+/** Puts at most that many in the same order. */
+void pop_nearest_order(pop_neighbor *items, uint32_t count);
+
 #endif

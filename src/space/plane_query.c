@@ -20,17 +20,19 @@ typedef struct {
 typedef struct {
     pop_buffer items;
     size_t count;
+    float usual_squared; /**< of the farthest of the nearest, in recent queries */
 } answer;
 
 static const pop_memo_kind catalogues = {sizeof(catalogue), 0},
                            answers = POP_MEMO_KIND(answer, count);
 
-static void leave_as_it_is(POP_UNUSED pop_sim *sim, POP_UNUSED pop_keeper *keeper,
-                           POP_UNUSED pop_lane lane) {}
+static bool admit_readers(POP_UNUSED pop_keeper *keeper, POP_UNUSED uint32_t row,
+                          bool for_writing) {
+    return !for_writing;
+}
 
 static bool keeps(const catalogue *known, pop_lane lane) {
-    const pop_table *table = known->residents.table;
-    return (table->view->away >> lane.index & 1) && table->keepers[lane.index] == &known->keeper;
+    return pop_table_is_kept_by(known->residents.table, lane.index, &known->keeper);
 }
 
 /* Whether many agents have a crowd within a square as high as a strip. */
@@ -59,7 +61,7 @@ static const catalogue *catalogue_of(pop_sim *sim, pop_population population) {
     pop_residents *residents = &known->residents;
     if (known->sorted && keeps(known, residents->x) && keeps(known, residents->y))
         return known;
-    known->keeper.bring_home = leave_as_it_is;
+    known->keeper.admit = admit_readers;
     if (!pop_residents_find(sim, population.part, residents) ||
         !(known->sorted = pop_sorted_memo(sim, population.part, QUERY_KEY)) ||
         !(pop_sorted_is_current(residents, known->sorted) ||
@@ -110,7 +112,8 @@ static bool centre_on_agent(query *asked, const catalogue *own, uint32_t slot) {
     return true;
 }
 
-static bool append_within(const query *shared, float radius) {
+/* False also if it would have to look at more than `patience` agents. */
+static bool append_within(const query *shared, float radius, uint32_t patience) {
     const query asked = *shared;
     const pop_residents residents = asked.among->residents;
     const pop_strips *strips = &asked.among->sorted->strips;
@@ -119,6 +122,8 @@ static bool append_within(const query *shared, float radius) {
     pop__search search = pop__search_near(strips, residents.across, residents.down,
                                           (pop__box){asked.x, asked.x, asked.y, asked.y}, radius);
     while (pop__search_on(&search, NULL, strips)) {
+        if (__builtin_sub_overflow(patience, search.places.end - search.places.first, &patience))
+            return false;
         size_t count = asked.found->count;
         size_t bytes = (count + search.places.end - search.places.first) * sizeof(pop_neighbor);
         if (bytes > asked.found->items.bytes &&
@@ -138,6 +143,18 @@ static bool append_within(const query *shared, float radius) {
     return true;
 }
 
+/* A search by radius has no branches to mispredict, and if it finds enough they are the nearest. */
+static bool guess_nearest(const query *asked, uint32_t wanted) {
+    answer *found = asked->found;
+    if (wanted > POP_FEW_NEIGHBORS / 4 || asked->among->residents.sim->options.plain ||
+        !append_within(asked, sqrtf(2.2f * found->usual_squared), 4 * POP_FEW_NEIGHBORS) ||
+        found->count < wanted || found->count > POP_FEW_NEIGHBORS)
+        return false;
+    pop_nearest_order(found->items.data, (uint32_t)found->count);
+    found->count = wanted;
+    return true;
+}
+
 static bool find_nearest(const query *asked, uint32_t count) {
     const pop_residents *residents = &asked->among->residents;
     const pop_strips *strips = &asked->among->sorted->strips;
@@ -154,8 +171,12 @@ static bool find_nearest(const query *asked, uint32_t count) {
                                  .from = asked->from,
                                  .skipped = asked->skip_count ? asked->skip_first : POP_NONE,
                                  .wanted = wanted};
-    asked->found->count = pop_nearest_find(&search, asked->found->items.data);
-    return true;
+    answer *found = asked->found;
+    if (!guess_nearest(asked, wanted))
+        found->count = pop_nearest_find(&search, found->items.data);
+    float farthest = ((const pop_neighbor *)found->items.data)[wanted - 1].squared;
+    found->usual_squared += (fminf(farthest, 0x1p100f) - found->usual_squared) / 16;
+    return !pop_failed(residents->sim);
 }
 
 static pop_nearby result(const query *asked, bool succeeded) {
@@ -166,7 +187,7 @@ static pop_nearby result(const query *asked, bool succeeded) {
 pop_nearby pop_near_point(pop_sim *sim, float x, float y, pop_population among, float radius) {
     query asked;
     return result(&asked, start(&asked, sim, among, radius) && centre_on_point(&asked, x, y) &&
-                              append_within(&asked, radius));
+                              append_within(&asked, radius, UINT32_MAX));
 }
 
 pop_nearby pop_near_agent(pop_sim *sim, pop_population population, uint32_t slot,
@@ -174,7 +195,7 @@ pop_nearby pop_near_agent(pop_sim *sim, pop_population population, uint32_t slot
     query asked;
     return result(&asked, start(&asked, sim, among, radius) &&
                               centre_on_agent(&asked, catalogue_of(sim, population), slot) &&
-                              append_within(&asked, radius));
+                              append_within(&asked, radius, UINT32_MAX));
 }
 
 pop_nearby pop_nearest_to_point(pop_sim *sim, float x, float y, pop_population among,
@@ -203,7 +224,7 @@ pop_nearby pop_pairs_within(pop_sim *sim, pop_population population, pop_populat
         centre_on_agent(&asked, own, slot);
         asked.skip_first = 0;
         asked.skip_count = own == asked.among ? slot + 1 : 0;
-        append_within(&asked, radius);
+        append_within(&asked, radius, UINT32_MAX);
     }
     return result(&asked, own && !pop_failed(sim));
 }

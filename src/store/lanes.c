@@ -101,16 +101,25 @@ bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing) {
            pop_sim_fail(sim, POP_EMODEL, "release every borrowed lane before %s", doing);
 }
 
+static bool reach_row(pop_sim *sim, pop_lane lane, uint32_t row, bool for_writing) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    if (!pop_table_expect_row(sim, table, row))
+        return false;
+    pop_keeper *keeper = table->keepers[lane.index];
+    if ((table->view->away >> lane.index & 1) &&
+        !(keeper->admit && keeper->admit(keeper, row, for_writing)))
+        pop_lane_bring_home(sim, lane);
+    return true;
+}
+
 bool pop__prepare_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as_real) {
-    pop_lane_bring_home(sim, lane);
-    return pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) &&
+    return reach_row(sim, lane, row, false) &&
            (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "get"));
 }
 
 bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, bool as_real) {
     int64_t bits;
-    return pop_table_expect_row(sim, pop_sim_table(sim, lane.part), row) &&
-           pop_lane_expect_writable(sim, lane) &&
+    return reach_row(sim, lane, row, true) && pop_lane_expect_allowed(sim, lane) &&
            (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "set")) &&
            (lane.type == POP_I64 || pop_lane_encode(lane, value, &bits) ||
             pop_lane_refuse_value(sim, lane, value));

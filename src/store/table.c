@@ -186,9 +186,10 @@ void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes) {
     for (uint32_t rest = table->view->away & lanes; rest; rest &= rest - 1) {
         uint32_t lane = (uint32_t)__builtin_ctz(rest);
         table->view->away &= ~(1u << lane);
-        table->keepers[lane]->bring_home(
-            sim, table->keepers[lane],
-            pop_lane_handle(sim->def, (uint32_t)(table - sim->tables), lane));
+        if (table->keepers[lane]->bring_home)
+            table->keepers[lane]->bring_home(
+                sim, table->keepers[lane],
+                pop_lane_handle(sim->def, (uint32_t)(table - sim->tables), lane));
     }
     pop_table_update_access(sim, table);
 }

@@ -34,10 +34,12 @@ enum { POP_SPARE_BYTES = 8 };
 
 /** What holds a lane that is away. It lies in a memo. */
 typedef struct pop_keeper {
-    /** Makes the lane's array current and stamps the blocks that changed. */
+    /** Makes the lane's array current and stamps the blocks that changed. NULL if it is current. */
     void (*bring_home)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane);
     /** pop_count, where the lane is. May be NULL. */
     uint32_t (*count)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane, int64_t value);
+    /** Whether serial code may get or set this row while the lane stays away. May be NULL. */
+    bool (*admit)(struct pop_keeper *keeper, uint32_t row, bool for_writing);
 } pop_keeper;
 
 /** What holds a population's identities after births or deaths elsewhere. They come home with the
@@ -144,6 +146,11 @@ static inline void pop_table_stamp_row(const pop_sim *sim, const pop_table *tabl
 
 /** From now on `keeper` has the lane's current values. */
 void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper);
+
+static inline bool pop_table_is_kept_by(const pop_table *table, uint32_t lane,
+                                        const pop_keeper *keeper) {
+    return (table->view->away >> lane & 1) && table->keepers[lane] == keeper;
+}
 
 void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes);
 
