@@ -33,25 +33,54 @@ static void add_number(hasher *sum, uint64_t number) {
     add_bytes(sum, &number, sizeof number);
 }
 
+POP_INLINE void add_gathered(hasher *sum, const char *values, size_t width, const uint32_t *slots,
+                             size_t count) {
+    while (count) {
+        flush(sum);
+        size_t now = count < sizeof sum->pending / width ? count : sizeof sum->pending / width;
+        for (size_t i = 0; i < now; i++)
+            memcpy(sum->pending + i * width, values + slots[i] * width, width);
+        sum->used = now * width;
+        slots += now;
+        count -= now;
+    }
+}
+
+/* Copying a fixed amount, and keeping part of it, spares a short row a call and its branches. */
+static inline void add_row(hasher *sum, const pop_buffer *neighbors, pop__span span) {
+    enum { SHORT_ROW = 16 * sizeof(uint32_t) };
+    const size_t start = span.start * sizeof(uint32_t), size = span.count * sizeof(uint32_t);
+    add_bytes(sum, &span.count, sizeof span.count);
+    if (size <= SHORT_ROW && start + SHORT_ROW <= neighbors->bytes &&
+        sum->used + SHORT_ROW <= sizeof sum->pending) {
+        memcpy(sum->pending + sum->used, (const char *)neighbors->data + start, SHORT_ROW);
+        sum->used += size;
+    } else if (size) {
+        add_bytes(sum, (const char *)neighbors->data + start, size);
+    }
+}
+
 /* `slots` is NULL if they count up from 0. */
 static void add_column(hasher *sum, const pop_column *column, const uint32_t *slots,
                        uint32_t count) {
     const char *values = column->buffer.data;
     if (!slots)
         add_bytes(sum, values, (size_t)count * column->width);
-    for (uint32_t i = 0; slots && i < count; i++)
-        add_bytes(sum, values + (size_t)slots[i] * column->width, column->width);
+    else if (column->width == 1)
+        add_gathered(sum, values, 1, slots, count);
+    else if (column->width == 2)
+        add_gathered(sum, values, 2, slots, count);
+    else if (column->width == 4)
+        add_gathered(sum, values, 4, slots, count);
+    else
+        add_gathered(sum, values, 8, slots, count);
 }
 
 static void add_rows(hasher *sum, const pop_edges *edges, const uint32_t *slots) {
     add_number(sum, edges->directed);
     for (uint32_t side = 0; side <= edges->directed; side++)
-        for (uint32_t i = 0; i < edges->nodes->view->live; i++) {
-            pop__span span = pop_edges_spans(edges, side)[slots ? slots[i] : i];
-            add_bytes(sum, &span.count, sizeof span.count);
-            add_bytes(sum, (const uint32_t *)edges->neighbors.data + span.start,
-                      span.count * sizeof(uint32_t));
-        }
+        for (uint32_t i = 0; i < edges->nodes->view->live; i++)
+            add_row(sum, &edges->neighbors, pop_edges_spans(edges, side)[slots ? slots[i] : i]);
 }
 
 static void add_table(pop_sim *sim, hasher *sum, uint32_t part) {
