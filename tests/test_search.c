@@ -230,8 +230,9 @@ TEST(a_resumed_study_starts_from_the_saved_tick_and_values) {
     assert_int_equal(pop_sim_save(sim, "saved.pop", NULL), POP_OK);
     pop_sim_free(sim);
     expect_run("resume: saved.pop\nsteps: 5\nevery: 2\nkeep-series: height\n"
-               "measures: [height.at(1), height.min]\ndesign: one-at-a-time\nvary: {n: 7}",
-               "- 1024", "3 1021 4 1024 5 1025");
+               "measures: [height.at(3), height.min]\ndesign: one-at-a-time\nvary: {n: 7}",
+               "1021 1024", "3 1021 4 1024 5 1025");
+    expect_study_refused(model, "resume: saved.pop\nmeasures: height.at(1)", "from 3 to 100");
     expect_study_refused(model, "resume: saved.pop\nsteps: 3", "the checkpoint is at tick 3");
     expect_study_refused(model, "resume: saved.pop\nvary: {action.raise: 2}", "from 3 to 100");
     expect_study_refused(model, "resume: saved.pop\nvary: {num_agents: 2}", "cannot vary");

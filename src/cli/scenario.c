@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "io/scenario.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,21 +53,10 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
     return status ? status : cli_check_device(scenario->device, scenario->device_number, error);
 }
 
-/* Before binding, the events are those that were typed, and none from a file. */
-static pop_status refuse_late_events(pop_plan plan, uint64_t last_tick, pop_error *error) {
-    for (size_t i = 0; i < plan.event_count; i++)
-        if (plan.events[i].tick > last_tick)
-            return pop_error_set(error, POP_EINPUT,
-                                 "%s is due at tick %" PRIu64 ", but the run ends at tick %" PRIu64
-                                 "; raise --steps",
-                                 plan.events[i].id, plan.events[i].tick, last_tick);
-    return POP_OK;
-}
-
 pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_error *error) {
     pop_model_options options = {.isa = (pop_isa)scenario->isa};
     pop_status status = pop_model_open(scenario->model_name, &options, &scenario->model, error);
-    if (status || (status = refuse_late_events(cli_scenario_plan(scenario), last_tick, error)))
+    if (status || (status = pop_scenario_check_end(scenario->given, last_tick, error)))
         return status;
     return pop_scenario_bind(scenario->given, scenario->model, error);
 }

@@ -38,7 +38,8 @@ struct pop_scenario {
     pop_event *events;
     pop_given_lane *given_lanes;
     size_t item_count, setting_count, event_count, given_lane_count;
-    const pop_model *model; /**< NULL until it is bound */
+    size_t driven_event_count; /**< the first events, which come from series */
+    const pop_model *model;    /**< NULL until it is bound */
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
     const struct pop_checkpoint *checkpoint; /**< to start from, or NULL */
@@ -70,6 +71,10 @@ pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *
 
 pop_scenario_stage pop_scenario_take_setting, pop_scenario_take_action, pop_scenario_bind_stop,
     pop_scenario_bind_table;
+
+/** Refuses an event that is due after the run's end. A series may go on past it. */
+pop_status pop_scenario_check_end(const pop_scenario *scenario, uint64_t last_tick,
+                                  pop_error *error);
 
 /* ---- scenario_resume.c ---- */
 

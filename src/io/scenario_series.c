@@ -129,6 +129,7 @@ static pop_status add_events(pop_scenario *scenario, pop_scenario_item *item,
         own->dated ? ", where tick 0 is " : "", own->dated ? pop_date_format(own->start).text : "",
         pop_count_format(missing, "missing value").text);
     move_to_front(scenario->events, earlier, scenario->event_count);
+    scenario->driven_event_count += scenario->event_count - earlier;
     return status;
 }
 

@@ -8,6 +8,7 @@
 
 #include <populace/condition.h>
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,4 +82,15 @@ pop_status pop_scenario_bind_table(pop_scenario *scenario, pop_scenario_item *it
     if ((status = pop_params_set(scenario->model, NULL, setting, false, &cause)))
         return pop_error_set(error, status, "%s: %s", item->text, cause.message);
     return pop_scenario_add_setting(scenario, setting, error);
+}
+
+pop_status pop_scenario_check_end(const pop_scenario *scenario, uint64_t last_tick,
+                                  pop_error *error) {
+    for (size_t i = scenario->driven_event_count; i < scenario->event_count; i++)
+        if (scenario->events[i].tick > last_tick)
+            return pop_error_set(error, POP_EINPUT,
+                                 "%s is due at tick %" PRIu64 ", but the run ends at tick %" PRIu64
+                                 "; raise --steps",
+                                 scenario->events[i].id, scenario->events[i].tick, last_tick);
+    return POP_OK;
 }

@@ -146,11 +146,12 @@ static pop_status check_values(const pop_study *study, const pop_evaluation *tab
                       : param->kind == POP_BOOL ? 1
                       : factor->tables          ? factor->table_count - 1
                                                 : param->choice_count - 1;
-        if (!(value >= 0 && value <= most && value == floor(value)))
+        double least = param ? 0 : (double)study->first_tick;
+        if (!(value >= least && value <= most && value == floor(value)))
             return pop_error_set(
                 error, POP_EINPUT,
-                "%s is %s at point %" PRIu64 "; it takes a whole number from 0 to %.0f",
-                factor->name, pop_number_format(value, false).text, i / factors, most);
+                "%s is %s at point %" PRIu64 "; it takes a whole number from %.0f to %.0f",
+                factor->name, pop_number_format(value, false).text, i / factors, least, most);
     }
     return POP_OK;
 }

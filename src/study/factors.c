@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/model.h"
-#include "io/scenario.h"
 #include "store/random.h"
 
 #include <math.h>
@@ -128,55 +127,19 @@ const char *pop_study_level(const pop_study *study, uint32_t index, double value
     return (factor->tables ? factor->tables : factor->param->choices)[(size_t)value];
 }
 
-static pop_status check_action(const pop_study *study, const char *id, pop_error *error) {
-    uint32_t part;
-    if (pop_model_find_part(study->outline.model, POP_ACTION_PART, id, &part, error))
-        return POP_EINPUT;
-    pop_plan plan = {0};
-    pop_scenario_fill_plan(study->outline.scenario, &plan);
-    for (size_t i = 0; i < plan.event_count; i++)
-        if (!plan.events[i].value && strcmp(plan.events[i].id, id) == 0)
-            return pop_error_set(error, POP_EINPUT,
-                                 "the action %s is both varied and scheduled by act; keep one", id);
-    return POP_OK;
-}
-
-/* The key of an input that would make every other value of the parameter fail, or NULL. Where
- * there are several populations, only reading the input would tell whose size it gives. */
-static const char *key_that_fixes(const pop_study *study, const pop_param_def *param) {
-    const pop_scenario *scenario = study->outline.scenario;
-    bool sizes =
-        param->sizes && pop_model_part(study->outline.model, POP_POPULATION_PART, 1) == POP_NONE;
-    bool of_grid = strcmp(param->id, "grid_width") == 0 || strcmp(param->id, "grid_height") == 0;
-    const struct {
-        const char *key;
-        bool fixes;
-    } inputs[] = {{"resume", param->reload},
-                  {"network", sizes},
-                  {"contacts", sizes},
-                  {"agent-table", sizes},
-                  {"raster", of_grid}};
-    for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-        if (inputs[i].fixes && pop_scenario_value(scenario, inputs[i].key))
-            return inputs[i].key;
-    return NULL;
-}
-
 static pop_status resolve(pop_study *study, pop_factor *factor, pop_error *error) {
     const pop_model *model = study->outline.model;
     const char *name = factor->name;
     uint32_t index;
     if (strncmp(name, POP_ACTION_PREFIX, strlen(POP_ACTION_PREFIX)) == 0) {
         factor->base = INFINITY;
-        return check_action(study, name + strlen(POP_ACTION_PREFIX), error);
+        return pop_factor_check_action(study, name + strlen(POP_ACTION_PREFIX), error);
     }
     if (!pop_model_find_param(model, name, &index, error)) {
         factor->param = &model->def.params[index];
-        const char *key = key_that_fixes(study, factor->param);
-        if (key)
-            return pop_error_set(error, POP_EINPUT,
-                                 "%s cannot vary, since the file given to %s fixes it", name, key);
-        return value_in(study, factor, study->params, &factor->base, error);
+        return pop_factor_check_param(study, factor->param, error)
+                   ? POP_EINPUT
+                   : value_in(study, factor, study->params, &factor->base, error);
     }
     if (!pop_model_find_part(model, POP_ACTION_PART, name, &index, NULL))
         pop_error_set(error, POP_EINPUT, "%s is an action; vary its tick as %s%s", name,

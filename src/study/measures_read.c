@@ -39,7 +39,8 @@ static pop_status read_window(const pop_study *study, char *text, pop_window *wi
     if (!text)
         return pop_error_set(error, POP_EINPUT, "a window of ticks is (FROM:TO), such as (50:100)");
     if (pop_count_parse("a window's first tick", from, 0, steps, &window->from, error) ||
-        pop_count_parse("a window's last tick", pop_text_trim(text), window->from, steps,
+        pop_count_parse("a window's last tick", pop_text_trim(text),
+                        window->from > study->first_tick ? window->from : study->first_tick, steps,
                         &window->to, error))
         return POP_EINPUT;
     if (window->to < steps && window->to - window->to % study->every < window->from)
@@ -118,8 +119,8 @@ static pop_status read_formula(pop_study *study, char *text, pop_measure *measur
         return POP_EINPUT;
     if (!argument || strcmp(dot + 1, "at") != 0)
         return read_reduction(study, dot + 1, argument, measure, error);
-    if (pop_count_parse("the tick in at()", argument, 0, study->outline.steps, &measure->tick,
-                        error))
+    if (pop_count_parse("the tick in at()", argument, study->first_tick, study->outline.steps,
+                        &measure->tick, error))
         return POP_EINPUT;
     measure->kind = POP_MEASURE_AT;
     measure->formula = pop_arena_print(&study->arena, "%s.at(%" PRIu64 ")", head, measure->tick);
@@ -133,18 +134,22 @@ static bool is_listed(const char *name, const char *const *names, size_t count) 
     return false;
 }
 
+bool pop_tables_have_column(const char *name) {
+    static const char *const columns[] = {"point",  "block",        "replicate",       "seed",
+                                          "status", "tick",         "ticks",           "state_hash",
+                                          "reason", "runs",         "failed",          "baseline",
+                                          "batch",  "best_so_far",  "confirmed_error", "best",
+                                          "cell",   "cells_filled", "objective",       "confirmed"};
+    return is_listed(name, columns, sizeof columns / sizeof *columns);
+}
+
 static size_t name_length(const char *text) {
     return strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.");
 }
 
 static pop_status check_name(const pop_study *study, const char *name, pop_error *error) {
-    static const char *const columns[] = {
-        "run",  "runs",    "point",      "block",  "batch",    "replicate", "seed",
-        "tick", "ticks",   "status",     "reason", "failed",   "baseline",  "best",
-        "cell", "seconds", "state_hash", "row",    "confirmed"};
     const pop_study_outline *outline = &study->outline;
-    if (is_listed(name, columns, sizeof columns / sizeof *columns) ||
-        is_listed(name, outline->factors, outline->factor_count) ||
+    if (pop_tables_have_column(name) || is_listed(name, outline->factors, outline->factor_count) ||
         is_listed(name, outline->measures, outline->measure_count))
         return pop_error_set(error, POP_EINPUT,
                              "the tables already have a column \"%s\"; name the measure otherwise",

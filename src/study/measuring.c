@@ -97,14 +97,14 @@ static void reduce_latest(pop_measuring *self) {
     }
 }
 
-/* Whether the measure needs no more ticks. A resumed run may start after its tick. */
+/* Whether the measure needs no more ticks. */
 static bool settle(pop_measuring *self, uint32_t index) {
     const pop_measure *measure = &self->study->measures[index];
     uint64_t tick = self->latest_tick;
     if (!measure->condition) {
         if (tick == measure->tick)
             self->measures[index] = self->latest[measure->column];
-        return tick >= measure->tick;
+        return tick == measure->tick;
     }
     if (tick < self->study->warmup || !pop_condition_holds(measure->condition, tick, self->latest))
         return false;

@@ -2,6 +2,7 @@
 #include "study/plan.h"
 
 #include "base/error.h"
+#include "engine/model.h"
 #include "io/dates.h"
 #include "io/scenario.h"
 #include "io/series.h"
@@ -38,6 +39,17 @@ static pop_status read_start(const reader *file, double *start, pop_error *error
     return status;
 }
 
+/* A checkpoint brings a length of its own. */
+static pop_status find_tick_seconds(const pop_study *study, double *seconds, pop_error *error) {
+    const pop_model *model = study->outline.model;
+    uint32_t index;
+    if (!study->outline.scenario->checkpoint ||
+        pop_model_find_param(model, POP_TICK_SECONDS, &index, NULL))
+        return pop_scenario_tick_seconds(study->outline.scenario, seconds, error);
+    *seconds = pop_shortest_real(pop_params_get(&model->def.params[index], study->params, 0));
+    return POP_OK;
+}
+
 /* In the series' own unit of time. */
 static pop_status read_tick_length(const reader *file, double *length, pop_error *error) {
     const pop_scenario *scenario = file->study->outline.scenario;
@@ -45,7 +57,8 @@ static pop_status read_tick_length(const reader *file, double *length, pop_error
     bool by_tick = file->series.clock == POP_BY_TICK;
     double per_day = 0;
     *length = 1;
-    if ((!by_tick && pop_scenario_tick_seconds(scenario, length, error)) ||
+    file->study->observed.by_time = !by_tick;
+    if ((!by_tick && find_tick_seconds(file->study, length, error)) ||
         pop_node_number(file->map, "ticks-per-day", &per_day, error))
         return POP_EINPUT;
     if (!node)

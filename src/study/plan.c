@@ -2,6 +2,7 @@
 #include "study/plan.h"
 
 #include "base/error.h"
+#include "io/scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -70,7 +71,12 @@ static pop_status read_times(pop_study *study, const pop_node *root, pop_error *
                              "the observed series goes on to tick %" PRIu64
                              "; raise steps to that, or leave it out",
                              last_observed);
-    return POP_OK;
+    if (observed->row_count && last_observed < study->first_tick)
+        return pop_node_fail(pop_node_get(root, "observed"), error,
+                             "the observed series ends at tick %" PRIu64
+                             ", before the checkpoint's %" PRIu64 "; give it an earlier start",
+                             last_observed, study->first_tick);
+    return pop_scenario_check_end(outline->scenario, outline->steps, error);
 }
 
 pop_status pop_study_create(const pop_spec *spec, const pop_model *model, pop_study **result,

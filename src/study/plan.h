@@ -72,6 +72,7 @@ typedef struct {
     uint32_t *columns; /**< of the statistics */
     double *values;    /**< column by column; NaN is missing */
     double *scales;    /**< each column's largest size */
+    bool by_time; /**< its ticks were worked out from dates or days */
 } pop_observed;
 
 typedef enum { POP_RANDOM_SEARCH, POP_HILL_CLIMBING, POP_GENETIC, POP_PATTERN } pop_method;
@@ -116,6 +117,11 @@ typedef pop_status pop_study_stage(pop_study *study, const pop_node *root, pop_e
 pop_study_stage pop_study_read_scenario, pop_study_read_observed, pop_study_read_design,
     pop_study_read_baseline, pop_study_read_measures, pop_study_read_series, pop_study_read_search;
 
+/** Each refuses a factor whose levels the rest of the study would overrule, or hide. */
+pop_status pop_factor_check_action(const pop_study *study, const char *id, pop_error *error);
+pop_status pop_factor_check_param(const pop_study *study, const pop_param_def *param,
+                                  pop_error *error);
+
 /** Makes the block a zip of the file's columns. */
 pop_status pop_design_table_read(pop_study *study, const char *path, pop_design_block *block,
                                  pop_error *error);
@@ -123,6 +129,9 @@ pop_status pop_design_table_read(pop_study *study, const char *path, pop_design_
 /** The measure with this name or formula, which is added if the study lacks it. */
 pop_status pop_study_find_measure(pop_study *study, const pop_node *node, uint32_t *measure,
                                   pop_error *error);
+
+/** Whether a table has a column of its own with this name. */
+bool pop_tables_have_column(const char *name);
 
 /** A failure names the nearest statistic. */
 pop_status pop_study_find_column(const pop_study *study, const char *name, uint32_t *column,

@@ -61,8 +61,15 @@ pop_status pop_study_read_series(pop_study *study, const pop_node *root, pop_err
         (const char **)pop_arena_take(&study->arena, outline->series_count, sizeof *names);
     if (!names)
         return pop_error_no_memory(error);
-    for (uint32_t i = 0; i < outline->series_count; i++)
+    for (uint32_t i = 0; i < outline->series_count; i++) {
         names[i] = pop_model_column_name(outline->model, study->series_columns[i]);
+        if (strcmp(names[i], "point") == 0 || strcmp(names[i], "replicate") == 0)
+            return pop_error_set(
+                error, POP_EINPUT,
+                "series.csv already has a column \"%s\"; rename that statistic, or "
+                "name the others in keep-series",
+                names[i]);
+    }
     outline->series = names;
     /* The multiples of `every`, and a first and a last tick that are none. */
     uint64_t every = study->every;
