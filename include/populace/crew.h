@@ -5,6 +5,7 @@
 
 #include <populace/study_plan.h>
 
+/** Studies store these numbers. */
 typedef enum {
     POP_RUN_OK,
     POP_RUN_FAILED, /**< the engine refused it or stopped it */
@@ -93,6 +94,7 @@ POP_API pop_status pop_crew_run_chunk(pop_crew *crew, const void *chunk, size_t 
 /* ---- What a study will cost ---- */
 
 typedef struct {
+    uint64_t runs;             /**< that the rest is for; of a search, the most */
     uint32_t trials, failures; /**< runs that were tried, each for about a second at most */
     uint32_t workers, threads; /**< runs at once, and the threads of each */
     double run_seconds;        /**< on one thread */
@@ -101,5 +103,9 @@ typedef struct {
 } pop_estimate;
 
 POP_API pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *error);
+
+/** For the largest of this many shards. */
+POP_API pop_status pop_crew_estimate_shard(pop_crew *crew, uint32_t shard_count,
+                                           pop_estimate *estimate, pop_error *error);
 
 #endif

@@ -54,7 +54,8 @@ POP_API pop_status pop_sweep_store(pop_sweep *sweep, const void *results, size_t
 POP_API pop_status pop_sweep_finish(pop_sweep *sweep, pop_error *error);
 
 /** Adds the runs of `sources`, which are shards of one plan, to `folder`, and writes its tables if
- *  that completes it or if `partial`. Needs no model, and may be repeated. */
+ *  that completes it or if `partial`. Needs no model, and may be repeated. A search is taken
+ *  only alone, into its own folder or a new one. */
 POP_API pop_status pop_sweep_merge(const char *folder, const char *const *sources, size_t count,
                                    bool partial, pop_sweep_progress *progress, pop_error *error);
 

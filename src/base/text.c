@@ -147,3 +147,16 @@ pop_phrase pop_count_format(uint64_t count, const char *noun) {
     snprintf(result.text + used, sizeof result.text - used, " %s%s", noun, count == 1 ? "" : "s");
     return result;
 }
+
+pop_phrase pop_scaled_format(double value, double base, const char *const *units) {
+    for (; fabs(value) >= 999.5 && units[1]; units++)
+        value /= base;
+    pop_phrase result;
+    snprintf(result.text, sizeof result.text, "%s%s", pop_number_round(value, 3).text, *units);
+    return result;
+}
+
+pop_phrase pop_bytes_format(double bytes) {
+    return pop_scaled_format(bytes, 1024,
+                             (const char *[]){" B", " KiB", " MiB", " GiB", " TiB", NULL});
+}

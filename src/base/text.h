@@ -48,5 +48,9 @@ typedef struct {
 pop_phrase pop_grouped_format(bool negative, uint64_t magnitude);
 /** "1 node" or "5,242 nodes". */
 pop_phrase pop_count_format(uint64_t count, const char *noun);
+/** Three digits and a unit. `units` ends with NULL, and each is `base` times the one before. */
+pop_phrase pop_scaled_format(double value, double base, const char *const *units);
+/** "1.25 MiB". */
+pop_phrase pop_bytes_format(double bytes);
 
 #endif

@@ -119,8 +119,8 @@ static void print_findings(const bench *job, const findings *found) {
            "Heap %s, peak resident %s; state hash %016" PRIx64 "\n",
            cli_format_short(found->ticks_per_second).text,
            cli_format_short(found->updates_per_second).text,
-           cli_format_bytes((double)pop_sim_heap_bytes(job->sim)).text,
-           cli_format_bytes(found->peak_bytes).text, found->hash);
+           pop_bytes_format((double)pop_sim_heap_bytes(job->sim)).text,
+           pop_bytes_format(found->peak_bytes).text, found->hash);
     if (found->phase_count)
         cli_print_phases(found->phases, found->phase_count, "calls", job->steps);
     cli_print_device_usage(job->sim, &found->usage, job->steps);

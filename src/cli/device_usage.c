@@ -39,9 +39,9 @@ void cli_print_device_usage(const pop_sim *sim, const pop_device_usage *usage, u
     if (!pop_sim_device(sim))
         return;
     printf("On %s: %s in use, %s copied to it and %s back, %s\n", pop_sim_device(sim)->name,
-           cli_format_bytes((double)usage->device_bytes).text,
-           cli_format_bytes((double)usage->bytes_to_device).text,
-           cli_format_bytes((double)usage->bytes_from_device).text,
+           pop_bytes_format((double)usage->device_bytes).text,
+           pop_bytes_format((double)usage->bytes_to_device).text,
+           pop_bytes_format((double)usage->bytes_from_device).text,
            pop_count_format(usage->waits, "wait").text);
     cli_print_phases(usage->phases, usage->phase_count, "launches", ticks);
 }

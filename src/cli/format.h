@@ -11,7 +11,6 @@ cli_text cli_format_number(double value);
 /** Three digits and k, M or G, as in 1.25M. */
 cli_text cli_format_short(double value);
 cli_text cli_format_seconds(double seconds);
-cli_text cli_format_bytes(double bytes);
 
 /** To the nanosecond, which is all that the clock knows. */
 double cli_round_seconds(double seconds);

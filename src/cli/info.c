@@ -27,7 +27,7 @@ static void print_devices(const pop_device_info *devices, uint32_t count, const 
     for (uint32_t i = 0; i < count; i++)
         printf("device %-9u %s (%s, %s, %s)%s%s\n", i + 1, devices[i].name,
                devices[i].is_gpu ? "a GPU" : "not a GPU",
-               cli_format_bytes((double)devices[i].memory_bytes).text, devices[i].platform,
+               pop_bytes_format((double)devices[i].memory_bytes).text, devices[i].platform,
                devices[i].unfit ? "; unusable, since " : "",
                devices[i].unfit ? devices[i].unfit : "");
 }
@@ -54,7 +54,7 @@ static pop_status show_info(const cli_command *command, int argc, char **argv, p
            "instruction set  %s\n"
            "memory           %s available\n",
            pop_version(), COMPILER, pop_cores_available(), isa,
-           cli_format_bytes((double)pop_memory_available()).text);
+           pop_bytes_format((double)pop_memory_available()).text);
     print_devices(devices, device_count, &why);
     return POP_OK;
 }

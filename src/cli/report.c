@@ -50,7 +50,7 @@ static void print_summary(const pop_sim *sim, const double *columns, uint64_t ha
     printf("Built in %s, stepped in %s; %s; state hash %016" PRIx64 "\n",
            cli_format_seconds(timing.build_seconds).text,
            cli_format_seconds(timing.step_seconds).text,
-           cli_format_bytes((double)pop_sim_heap_bytes(sim)).text, hash);
+           pop_bytes_format((double)pop_sim_heap_bytes(sim)).text, hash);
 }
 
 pop_status cli_report(pop_sim *sim, cli_timing timing, bool as_json, pop_error *error) {

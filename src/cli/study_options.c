@@ -69,6 +69,7 @@ pop_status cli_study_parse(cli_study_options *options, const cli_command *comman
                  &options->sweep.folder),
         CLI_FLAG("--dry-run", "estimate the runs, time, memory and disk, and write nothing",
                  &options->dry_run),
+        CLI_FLAG("--json", "print a JSON object in place of the summary", &options->json),
         CLI_FLAG("--retry", "do the folder's failed runs again", &options->sweep.retry),
         CLI_CUSTOM("--shard", "I/N", "do one Nth of a sweep's runs, for merge to join", take_shard,
                    &options->sweep),

@@ -72,7 +72,7 @@ static pop_status run_into_folder(session *self, pop_error *error) {
     if (!status && runs.done > runs.earlier)
         fprintf(stderr, "Did %s in %s.\n", pop_count_format(runs.done - runs.earlier, "run").text,
                 cli_format_seconds(pop_seconds() - start).text);
-    return status ? status : cli_study_print_outcome(folder, error);
+    return status ? status : cli_study_print_outcome(folder, self->options.json, error);
 }
 
 static pop_status lead(session *self, const cli_command *command, pop_error *error) {
@@ -87,8 +87,9 @@ static pop_status lead(session *self, const cli_command *command, pop_error *err
     if (status)
         return status;
     fputs(pop_crew_report(self->crew), stderr);
-    return self->options.dry_run ? cli_study_print_estimate(self->study, self->crew, error)
-                                 : run_into_folder(self, error);
+    return self->options.dry_run
+               ? cli_study_print_estimate(self->study, self->crew, &self->options, error)
+               : run_into_folder(self, error);
 }
 
 static pop_status run_study(const cli_command *command, int argc, char **argv, pop_error *error) {

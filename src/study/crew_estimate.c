@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "study/plan.h"
 #include "study/series_code.h"
 
 #include <populace/search.h>
@@ -106,11 +107,15 @@ static pop_status try_runs(pop_crew *crew, uint32_t count, totals *sum, pop_esti
     return status;
 }
 
-pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *error) {
+pop_status pop_crew_estimate_shard(pop_crew *crew, uint32_t shard_count, pop_estimate *estimate,
+                                   pop_error *error) {
     const pop_study_outline *outline = crew->outline;
-    double runs = (double)outline->run_count, points = (double)outline->point_count;
+    double runs = ceil((double)outline->run_count / fmax(shard_count, 1));
+    double points = (double)outline->point_count;
     totals sum;
-    pop_status status = try_runs(crew, (uint32_t)fmin(runs, FEW_TRIALS), &sum, estimate, error);
+    pop_status status = pop_study_check_shards(crew->study, shard_count, error);
+    if (!status)
+        status = try_runs(crew, (uint32_t)fmin(runs, FEW_TRIALS), &sum, estimate, error);
     if (!status && runs > MANY_TRIALS && !estimate->failures &&
         sum.seconds < QUICK_SECONDS * FEW_TRIALS)
         status = try_runs(crew, MANY_TRIALS, &sum, estimate, error);
@@ -118,6 +123,7 @@ pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *
         return status;
     double trials = estimate->trials, each = sum.peak_bytes + (double)crew->worker_bytes;
     double fit = fmax(1, (double)crew->options.memory / (each + 1));
+    estimate->runs = (uint64_t)runs;
     estimate->workers = (uint32_t)fmin(fmin(crew->most, fit), runs);
     estimate->threads = (uint32_t)fmax(1, (double)crew->options.cores / estimate->workers);
     estimate->run_seconds = sum.seconds / trials;
@@ -132,6 +138,11 @@ pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *
         outline->replicates > 1 ? 7 * 16 * measures : 2 * measure_bytes + 8 * measures;
     estimate->disk_bytes = runs * (RUN_BYTES + level_bytes + measure_bytes + 8 * measures +
                                    sum.series_bytes / trials) +
-                           points * (POINT_BYTES + 3 * level_bytes + summary_bytes);
+                           points * (POINT_BYTES + 2 * level_bytes) +
+                           fmin(points, runs) * (level_bytes + summary_bytes);
     return POP_OK;
+}
+
+pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *error) {
+    return pop_crew_estimate_shard(crew, 1, estimate, error);
 }

@@ -122,6 +122,14 @@ const pop_study_outline *pop_study_describe(const pop_study *study) {
     return &study->outline;
 }
 
+pop_status pop_study_check_shards(const pop_study *study, uint32_t shard_count, pop_error *error) {
+    if (study->outline.is_search && shard_count > 1)
+        return pop_error_set(error, POP_EINPUT,
+                             "a search has no shards, since each batch depends on the last; spread "
+                             "it with mpirun");
+    return POP_OK;
+}
+
 const char *pop_study_json(const pop_study *study) {
     return study->json;
 }

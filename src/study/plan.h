@@ -72,7 +72,7 @@ typedef struct {
     uint32_t *columns; /**< of the statistics */
     double *values;    /**< column by column; NaN is missing */
     double *scales;    /**< each column's largest size */
-    bool by_time; /**< its ticks were worked out from dates or days */
+    bool by_time;      /**< its ticks were worked out from dates or days */
 } pop_observed;
 
 typedef enum { POP_RANDOM_SEARCH, POP_HILL_CLIMBING, POP_GENETIC, POP_PATTERN } pop_method;
@@ -162,6 +162,8 @@ static inline double pop_keyed_share(uint64_t key, uint64_t nth) {
 /** Takes the paths out of a plan's JSON, since a study may be moved with its files. False if memory
  * is short. */
 bool pop_study_drop_paths(json_t *plan);
+
+pop_status pop_study_check_shards(const pop_study *study, uint32_t shard_count, pop_error *error);
 
 /** Fills in `json`. */
 pop_status pop_study_write_json(pop_study *study, pop_error *error);

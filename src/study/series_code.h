@@ -1,8 +1,4 @@
-/* A run's series in few bytes. It is part of the stored format.
- *
- * Row by row, each value is one unsigned LEB128 number. An even one is twice the zigzag code of a
- * whole value's difference from the value above it, which counts as 0 if it is not whole or there
- * is none. A 1 is followed by the 8 bytes of a little-endian double. */
+/* A run's series in few bytes. It is part of the stored format: see docs/study-format.md. */
 #ifndef POP_STUDY_SERIES_CODE_H
 #define POP_STUDY_SERIES_CODE_H
 

@@ -96,6 +96,10 @@ static pop_status find_model(pop_spec *spec, pop_error *error) {
 }
 
 pop_status pop_spec_finish(pop_spec **spec, pop_status status, pop_error *error) {
+    /* A study's manifest.json stands for the plan in it. */
+    const pop_node *plan = status ? NULL : pop_node_get(&(*spec)->root, "plan");
+    if (plan && plan->kind == POP_NODE_MAP && pop_node_get(&(*spec)->root, "inputs"))
+        (*spec)->root = *plan;
     if (status || (status = find_model(*spec, error))) {
         pop_spec_free(*spec);
         *spec = NULL;

@@ -1,4 +1,4 @@
-/* A study's folder and the database in it. The schema, in store.c, is the stored format. */
+/* A study's folder and the database in it. docs/study-format.md gives the stored format. */
 #ifndef POP_STUDY_STORE_H
 #define POP_STUDY_STORE_H
 

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "io/json.h"
 #include "study/fingerprint.h"
+#include "study/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -17,6 +17,15 @@ enum { MOST_POINTS = 1000000000 }; /**< a run's id has 31 bits for its point */
 static pop_status check_continuity(const pop_sweep *sweep, const json_t *manifest,
                                    pop_error *error) {
     const json_t *earlier = sweep->store.manifest;
+    const char *folder = sweep->store.folder,
+               *version = json_string_value(json_object_get(earlier, "version"));
+    if (version && strcmp(version, pop_version()) != 0)
+        return pop_error_set(
+            error, POP_EINPUT,
+            "%s was run by Populace %s, whose results may differ from this one's. "
+            "Nothing was changed; go on with that version, or choose another folder. "
+            "\"populace merge %s --partial --out %s\" writes its tables",
+            folder, version, folder, folder);
     pop_error change;
     pop_status status = pop_fingerprint_compare(earlier, manifest, &change);
     char *plan = pop_json_dump(json_object_get(earlier, "plan"));
@@ -30,7 +39,7 @@ static pop_status check_continuity(const pop_sweep *sweep, const json_t *manifes
     if (status)
         pop_error_set(error, status,
                       "%s holds another study: %s. Nothing was changed; choose another folder",
-                      sweep->store.folder, change.message);
+                      folder, change.message);
     return status;
 }
 
@@ -61,25 +70,28 @@ static void take_stock(pop_sweep *sweep, bool same_plan, bool retry) {
 }
 
 /* The least that the store needs. Without this, a slip of a few zeros would fill the disk. */
-static pop_status check_room(const pop_sweep *sweep, pop_error *error) {
+static pop_status check_room(pop_sweep *sweep, pop_error *error) {
     enum { PLACE_BYTES = 50, RUN_BYTES = 30 };
     const pop_study_outline *outline = sweep->outline;
     double runs = (double)outline->run_count / sweep->shard_count;
     double needed = PLACE_BYTES * (double)outline->point_count +
                     runs * (RUN_BYTES + (double)(outline->measure_count * sizeof(double)));
     struct statvfs disk;
-    struct stat file;
-    if (sweep->search || statvfs(sweep->store.file, &disk) || stat(sweep->store.file, &file) ||
-        !disk.f_blocks)
+    if (sweep->search || statvfs(sweep->store.file, &disk) || !disk.f_blocks)
         return POP_OK;
-    double room = (double)disk.f_bavail * (double)disk.f_frsize + (double)file.st_size;
+    pop_database *database = &sweep->store.database;
+    /* The file's size would leave out what a killed writer left in the log. */
+    double held = (double)pop_database_run(database, "PRAGMA page_count", "") *
+                  (double)pop_database_run(database, "PRAGMA page_size", "");
+    double room = (double)disk.f_bavail * (double)disk.f_frsize + held;
     if (needed <= room)
         return POP_OK;
     return pop_error_set(error, POP_EINPUT,
-                         "%s need at least %.3g GiB, and %s has room for %.3g GiB; make room, or "
+                         "%s need at least %s, and %s has room for %s; make room, or "
                          "choose another folder or fewer runs",
-                         pop_count_format((uint64_t)runs, "run").text, needed / (1 << 30),
-                         sweep->store.folder, room / (1 << 30));
+                         pop_count_format((uint64_t)runs, "run").text,
+                         pop_bytes_format(needed).text, sweep->store.folder,
+                         pop_bytes_format(room).text);
 }
 
 static pop_status open_for(pop_sweep *sweep, const pop_sweep_options *options, json_t *manifest,
@@ -97,10 +109,8 @@ static pop_status open_for(pop_sweep *sweep, const pop_sweep_options *options, j
 }
 
 static pop_status start(pop_sweep *sweep, const pop_sweep_options *options, pop_error *error) {
-    if (sweep->outline->is_search && options->shard_count > 1)
-        return pop_error_set(error, POP_EINPUT,
-                             "a search has no shards, since each batch depends on the last; spread "
-                             "it with mpirun");
+    if (pop_study_check_shards(sweep->study, options->shard_count, error))
+        return POP_EINPUT;
     if (sweep->outline->point_count > MOST_POINTS)
         return pop_error_set(error, POP_EINPUT, "a folder holds at most %s, and this study has %s",
                              pop_count_format(MOST_POINTS, "point").text,

@@ -37,18 +37,29 @@ static pop_status compare_plans(const pop_store *first, const pop_store *other, 
     return status;
 }
 
+static bool holds_search(const pop_store *store) {
+    return json_is_object(json_object_get(store->manifest, "goal"));
+}
+
 static pop_status check_same_plan(const pop_store *first, const pop_store *other,
                                   pop_error *error) {
     pop_error change;
-    if (json_is_object(json_object_get(other->manifest, "goal")))
-        return pop_error_set(error, POP_EINPUT, "%s holds a search, which has no shards",
-                             other->folder);
+    if (strcmp(first->file, other->file) == 0)
+        return POP_OK;
+    if (holds_search(first) || holds_search(other))
+        return pop_error_set(
+            error, POP_EINPUT,
+            "%s holds a search, which cannot be joined with %s; merge a search alone, "
+            "into a new folder",
+            (holds_search(first) ? first : other)->folder,
+            (holds_search(first) ? other : first)->folder);
     pop_status status = pop_fingerprint_compare(first->manifest, other->manifest, &change);
     if (!status && (status = compare_plans(first, other, &change)) == POP_ENOMEM)
         return pop_error_no_memory(error);
     if (status)
         return pop_error_set(error, POP_EINPUT,
-                             "%s and %s hold different studies: %s. Nothing was changed",
+                             "%s and %s hold different studies: %s. Nothing was changed; merge "
+                             "shards of one plan, into a new folder if it has grown",
                              first->folder, other->folder, change.message);
     return POP_OK;
 }
@@ -67,7 +78,10 @@ static void copy_runs(pop_store *store, const char *source, bool with_points) {
     pop_database *database = &store->database;
     if (with_points)
         pop_database_script(database, "INSERT INTO main.points SELECT * FROM shard.points;"
-                                      "INSERT INTO main.places SELECT * FROM shard.places");
+                                      "INSERT INTO main.places SELECT * FROM shard.places;"
+                                      "INSERT INTO main.trials SELECT * FROM shard.trials;"
+                                      "UPDATE main.progress SET (total, best_place) ="
+                                      " (SELECT total, best_place FROM shard.progress)");
     if (pop_database_run(database,
                          "SELECT 1 FROM" SHARD_RUNS "CROSS JOIN main.runs m ON m.id = own_id"
                          " WHERE NOT r.status AND NOT m.status"
@@ -110,7 +124,11 @@ static pop_status merge_into(pop_store *store, const pop_store *first, const cha
     pop_store_begin(store, store->manifest ? store->manifest : first->manifest);
     for (size_t i = 0; i < count && !status; i++)
         status = add_source(store, sources[i], error);
-    progress->total = (uint64_t)json_integer_value(json_object_get(first->manifest, "runs"));
+    /* A search may end before its budget does. */
+    progress->total =
+        (uint64_t)(holds_search(store)
+                       ? pop_database_run(&store->database, "SELECT total FROM progress", "")
+                       : json_integer_value(json_object_get(first->manifest, "runs")));
     pop_store_count(store, progress);
     return status ? status : pop_store_commit(store, *progress, error);
 }

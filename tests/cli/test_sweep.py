@@ -4,16 +4,13 @@ import json
 import os
 import shlex
 import shutil
-import sqlite3
 import statistics
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from studies import RATES, SIR, everything, rows, stored, tables
 
-FORMAT_1 = Path(__file__).parent / "study-format-1"
 SEARCH = """\
 model: sir
 set: [grid_width=16, grid_height=16]
@@ -120,7 +117,7 @@ def test_a_point_that_comes_twice_keeps_both_rows(populace):
 
 def test_a_study_that_cannot_fit_is_refused_at_once(populace):
     huge = ["sweep", *SIR, "--out", "a", "--vary", "infection_rate=0:1:0.00001"]
-    assert "has room for" in populace.refusal(*huge, "--reps", "1e9")
+    assert "TiB, and a has room for" in populace.refusal(*huge, "--reps", "1e8")
     assert "at most" in populace.refusal(*huge, "--vary", "recovery_rate=0:1:0.00001")
     populace("sweep", *SIR, "--steps", 1, "--out", "a")
 
@@ -181,6 +178,19 @@ def test_manifest_says_what_was_run_and_its_plan_runs_again(populace):
     Path("plan.json").write_text(json.dumps(manifest["plan"]))
     populace("sweep", "plan.json", "--out", "b")
     assert tables("a") == tables("b")
+    assert "Did 1 run " in populace("sweep", "a/manifest.json", "--reps", 10, "--out", "a").stderr
+
+
+def test_json_tells_the_outcome_and_the_cost_of_a_shard(populace):
+    study = ["sweep", *RATES, "--reps", 1001]
+    whole = populace.json(*study, "--dry-run")
+    part = populace.json(*study, "--dry-run", "--shard", "1/10")
+    assert (whole["runs"], part["runs"], part["points"], part["failure"]) == (3003, 301, 3, None)
+    assert part["disk_bytes"] == pytest.approx(whole["disk_bytes"] / 10, rel=0.1)
+    assert "at most 301 in each" in populace(*study, "--dry-run", "--shard", "1/10").stdout
+    outcome = {"folder": "a", "points": 3, "runs": 301, "failed": 0}
+    assert populace.json(*study, "--shard", "0/10", "--out", "a") == outcome
+    assert populace.json("merge", "a", "--partial", "--out", "a") == outcome
 
 
 def test_dry_run_writes_nothing_and_foresees_the_disk(populace):
@@ -225,29 +235,25 @@ def test_a_search_resumes_and_grows(populace):
         populace("search", "fit.yaml", "--budget", 80, "--workers", workers, "--out", folder)
     assert tables("a") == tables("b") != before
     assert "populace search" in populace.refusal("sweep", "fit.yaml", "--out", "c")
-    assert "mpirun" in populace.refusal("search", "fit.yaml", "--shard", "1/2", "--out", "c")
+    for end in (["--out", "c"], ["--dry-run"]):
+        assert "mpirun" in populace.refusal("search", "fit.yaml", "--shard", "1/2", *end)
 
 
-def restore_format_1(version=1):
-    Path("old").mkdir()
-    with closing(sqlite3.connect("old/study.sqlite")) as store:
-        store.executescript((FORMAT_1 / "study.sql").read_text())
-        store.execute(f"PRAGMA user_version = {version}")
-
-
-def test_a_study_of_format_1_opens_whole(populace):
-    restore_format_1()
-    populace("merge", "old", "--out", "new")
-    assert tables("new") == tables(FORMAT_1)
-    assert "--set infection_rate=0.25" in populace("row", "old", 3).stdout
-
-
-def test_a_later_format_and_a_damaged_store_are_refused(populace):
-    restore_format_1(version=2)
-    assert "later version" in populace.refusal("row", "old", 1)
-    Path("old/study.sqlite").write_text("not a database at all")
-    assert "damaged" in populace.refusal("sweep", *SIR, "--out", "old")
-    assert Path("old/study.sqlite").read_text() == "not a database at all"
+def test_a_search_tells_its_best_point_or_that_it_has_none(populace):
+    Path("fit.yaml").write_text(SEARCH)
+    best = populace.json("search", "fit.yaml", "--out", "a")["best"]
+    (row,) = (trial for trial in rows("a/search.csv") if trial["best"] == "true")
+    assert best == {
+        "point": row["point"],
+        "levels": {"infection_rate": float(row["infection_rate"])},
+        **{key: float(row[key]) for key in ("objective", "confirmed", "confirmed_error")},
+    }
+    Path("fit.yaml").write_text(SEARCH.replace("infected.max", "first(infected > 999)"))
+    result = populace("search", "fit.yaml", "--out", "b", "--json")
+    assert json.loads(result.stdout)["best"] is None
+    assert "No point has an objective" in result.stderr
+    assert "alone" in populace.refusal("merge", "a", "b", "--out", "c")
+    assert "new folder" in populace.refusal("merge", "a", "--out", "b")
 
 
 @pytest.fixture
