@@ -59,13 +59,20 @@ typedef struct {
     /** These two return POP_CELLS flags, and write only where something changes. */
     uint32_t (*decay)(float *values, uint32_t count, float kept, float least);
     uint32_t (*replace)(float *values, const float *with, uint32_t count);
-    /** Writes the next value of each cell from `first` on to the same place in `results`. */
-    void (*diffuse)(const pop_diffusion *diffusion, uint32_t first, uint32_t count, float *results);
     void (*cells_under)(pop_extent extent, float width, float height, const float *x,
                         const float *y, uint32_t count, uint32_t *cells);
     uint32_t (*highest)(const uint32_t *cells, uint32_t count);
 } pop_field_loops;
 
 POP_DECLARE_VARIANTS(pop_field_loops, pop_field_loops);
+
+/* ---- field_diffuse_simd.c ---- */
+
+typedef struct {
+    /** Writes the next value of each cell of a block to the same place in `results`. */
+    void (*diffuse)(const pop_diffusion *diffusion, uint32_t first, uint32_t count, float *results);
+} pop_diffusion_loops;
+
+POP_DECLARE_VARIANTS(pop_diffusion_loops, pop_diffusion_loops);
 
 #endif

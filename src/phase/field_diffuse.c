@@ -28,9 +28,10 @@ typedef struct {
 
 static void work_out(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const spread *job = context;
+    const pop_diffusion_loops *loops = POP_CHOOSE_VARIANT(pop_diffusion_loops, job->sim->isa);
     for (uint32_t i = first; i < end; i++)
-        job->loops->diffuse(&job->rule, job->blocks[i] * POP_BLOCK_ROWS,
-                            pop_table_block_rows(job->grid, job->blocks[i]), job->results);
+        loops->diffuse(&job->rule, job->blocks[i] * POP_BLOCK_ROWS,
+                       pop_table_block_rows(job->grid, job->blocks[i]), job->results);
 }
 
 static void copy_back(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {

@@ -44,7 +44,7 @@ typedef struct {
 } pop_sum_source;
 
 typedef struct {
-    /** The totals of `count` cells from `first` on. `scratch` has room for two rows of totals. */
+    /** The totals of at most a block of cells. `scratch` has room for two rows of totals. */
     void (*sum_cells)(const pop_sum_source *source, uint32_t first, uint32_t count, void *scratch,
                       void *totals);
 } pop_sum_loops;
