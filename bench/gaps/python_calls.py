@@ -29,7 +29,8 @@ def herd(size: int) -> populace.Simulation:
 
 def edges(size: int) -> pd.DataFrame:
     ends = np.random.default_rng(1).integers(size // 4, size=(size, 2))
-    return pd.DataFrame(ends, columns=["source", "target"])
+    frame: pd.DataFrame = pd.DataFrame(ends, columns=["source", "target"])
+    return frame
 
 
 def prepare(name: str, size: int) -> Call:
