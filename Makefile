@@ -20,7 +20,7 @@ with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
-.PHONY: python wheel test-python-slow test-page
+.PHONY: python wheel test-python-slow test-page test-arm
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
         configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
@@ -88,6 +88,16 @@ test-sanitize: setup-test
 	$(call configure,build/sanitize,$(GCC),-DPOPULACE_TESTS=ON -DPOPULACE_SANITIZE=ON)
 	$(call compile,build/sanitize,all)
 	$(call run_tests,build/sanitize)
+
+arm_tests = test_golden test_checkpoint test_maths test_threefry
+test-arm: setup-arm build/arm/sysroot/unpacked
+	$(call configure,build/arm,,--toolchain cmake/aarch64.cmake -DPOPULACE_TESTS=ON -DPOPULACE_WERROR=ON)
+	$(call compile,build/arm,populace $(arm_tests))
+	$(call run_tests,build/arm) -R "^($$(echo $(arm_tests) | tr ' ' '|'))$$"
+
+build/arm/sysroot/unpacked: scripts/setup.sh scripts/arm-sysroot.sh
+	scripts/arm-sysroot.sh $(@D) $$(scripts/setup.sh list-libraries)
+	touch $@
 
 fuzz: setup-test
 	$(call configure,build/fuzz,clang,-DPOPULACE_TESTS=ON -DPOPULACE_SANITIZE=ON -DPOPULACE_FUZZ=ON)

@@ -1,26 +1,34 @@
 #!/usr/bin/env bash
 # Installs with apt whatever a job needs and this machine lacks. Silent when all is there.
-# Usage: scripts/setup.sh build|test|lint|python|bench
+# Usage: scripts/setup.sh build|test|lint|python|bench|arm
+#        scripts/setup.sh list-libraries
 set -euo pipefail
 
 # PACKAGE, or PACKAGE:COMMAND where that command on PATH does as well.
 page=(nodejs:node npm:npm)
+libraries=(libcsv-dev libexpat1-dev libjansson-dev libpng-dev libsqlite3-dev libxxhash-dev
+    libyaml-dev libwebsockets-dev libzstd-dev zlib1g-dev)
+test_libraries=(libcmocka-dev librandom123-dev ocl-icd-opencl-dev)
 build=("${page[@]}" gcc:gcc libc6-dev cmake:cmake ninja-build:ninja pkg-config:pkg-config
-    libcsv-dev libexpat1-dev libjansson-dev libpng-dev libsqlite3-dev libxxhash-dev libyaml-dev
-    libwebsockets-dev libzstd-dev zlib1g-dev)
+    "${libraries[@]}")
 clang=(clang:clang libomp-dev)
 case "${1-}" in
 build) needs=("${build[@]}") ;;
 test) needs=("${build[@]}" "${clang[@]}" chromium:chromium
-    libcmocka-dev librandom123-dev ocl-icd-opencl-dev
+    "${test_libraries[@]}"
     pocl-opencl-icd libmpich-dev mpich python3-igraph python3-networkx python3-pytest
     python3-websocket time) ;;
 lint) needs=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     python3-venv "${page[@]}") ;;
 python) needs=(python3-dev python3-venv) ;;
 bench) needs=("${build[@]}" "${clang[@]}" python3 python3-igraph python3-websocket time) ;;
+arm) needs=("${build[@]}" gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3-pytest) ;;
+list-libraries)
+    echo "${libraries[@]}" "${test_libraries[@]}"
+    exit
+    ;;
 *)
-    echo "usage: $0 build|test|lint|python|bench" >&2
+    echo "usage: $0 build|test|lint|python|bench|arm|list-libraries" >&2
     exit 2
     ;;
 esac
