@@ -42,15 +42,19 @@ static pop_status ask(pop_draft *draft, const char *reason) {
                           POP_FIELD_SHOWN(draft->records.source), reason);
 }
 
-/* pandas heads unnamed columns 0, 1 and so on; but many a real list starts with the edge 0,1. */
-static pop_status settle_numbers(pop_draft *draft, const pop_edge_columns *columns, bool *is_edge) {
+/* pandas heads unnamed columns 0, 1 and so on; but many a real list starts with the edge 0,1, and
+ * counts on from there. */
+static pop_status settle_numbers(pop_draft *draft, bool *is_edge) {
     const pop_node_ids *ids = &draft->ids;
-    uint64_t nearby = UINT64_C(1) << columns->ends[0] % 64 | UINT64_C(1) << columns->ends[1] % 64;
+    const pop_network *network = draft->network;
     *is_edge = !ids->word_count || ids->word_count < pop_node_ids_count(ids);
-    if (!*is_edge || !draft->network->edge_count)
+    if (!*is_edge || !network->edge_count)
         return POP_OK;
-    if (!(ids->small[0] & (nearby | nearby << 1)))
-        return ask(draft, "pandas writes such a header and no other line has these ids");
+    if (pop_records_filled(&draft->records) > 2)
+        return ask(draft, "pandas writes such a header");
+    if (network->sources[0] > 2 && network->targets[0] > 2)
+        return ask(draft,
+                   "pandas writes such a header and the next line does not count on from it");
     return pop_draft_remark(draft, "took the first line for an edge; if it is pandas' header, give "
                                    "--header yes");
 }
@@ -59,7 +63,7 @@ pop_status pop_first_line_settle(pop_draft *draft, const pop_edge_columns *colum
     const pop_records *records = &draft->records;
     const pop_node_ids *ids = &draft->ids;
     if (columns->first_line == POP_FIRST_COUNTING)
-        return settle_numbers(draft, columns, is_edge);
+        return settle_numbers(draft, is_edge);
     pop_field source = pop_records_field(records, columns->ends[0]);
     pop_field target = pop_records_field(records, columns->ends[1]);
     *is_edge = has_id_like(ids, source) || has_id_like(ids, target);

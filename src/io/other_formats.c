@@ -52,7 +52,25 @@ static bool opens_with(const char *text, const char *pattern) {
     return true;
 }
 
+/* Each node is a line "# id" above lines of a neighbour and a weight, which would pass for edges.
+ * One or two such lines could be notes. */
+static bool is_lgl(const char *text) {
+    enum { MOST_LINES = 100000, ENOUGH_NODES = 3 };
+    size_t nodes = 0, lines = 0;
+    for (bool after_node = false; *text && nodes < ENOUGH_NODES && lines < MOST_LINES; lines++) {
+        bool is_node = strncmp(text, "# ", 2) == 0;
+        if (is_node ? strcspn(text + 2, WHITE) != strcspn(text + 2, "\r\n") : !lines)
+            return false;
+        nodes += after_node && !is_node;
+        after_node = is_node;
+        text = pop_line_at(text).next;
+    }
+    return nodes == ENOUGH_NODES;
+}
+
 const char *pop_other_format(const char *text) {
+    if (is_lgl(text))
+        return "an LGL file, or has a one-word comment above each part";
     for (;;) {
         text += strspn(text, WHITE);
         if (opens_with(text, "%%matrixmarket") || opens_with(text, "%matrixmarket"))
