@@ -18,7 +18,7 @@ typedef struct {
     const pop_transmission *given;
     const pop_selection *sources;
     pop_race race;
-    atomic_bool invalid;
+    atomic_bool invalid, any_reached;
 } racing;
 
 typedef struct {
@@ -35,6 +35,8 @@ static void arrive(racing *job, uint32_t target, uint32_t time, uint32_t source)
     }
     __atomic_fetch_or((uint64_t *)job->reached.data + target / 64, (uint64_t)1 << target % 64,
                       __ATOMIC_RELAXED);
+    if (!atomic_load_explicit(&job->any_reached, memory_order_relaxed))
+        job->any_reached = true;
 }
 
 static void judge(racing *job, const pop_race *race, batch *edges) {
@@ -165,13 +167,14 @@ static void transmit_on_host(pop_sim *sim, const pop_transmission *given, pop_ra
     race.groups = values_of(sim, given->groups);
     race.keys = edges->nodes->view->keys;
     race.ids = edges->nodes->view->ids;
-    *job = (racing){job->arrivals, job->reached, sim, given, sources, race, false};
+    *job = (racing){job->arrivals, job->reached, sim, given, sources, race, false, false};
     double work = sources->total * (10 + 10.0 * pop_edges_count(edges) / edges->nodes->view->rows);
     uint32_t workers = pop_sim_workers(sim, work);
     pop_parallel_for(workers, sources->busy_count, 1 + sources->busy_count / (8 * workers),
                      run_sources, job);
-    pop_parallel_for(pop_sim_workers(sim, 8.0 * blocks + work / 20), blocks, 64, infect_blocks,
-                     job);
+    if (job->any_reached)
+        pop_parallel_for(pop_sim_workers(sim, 8.0 * blocks + work / 20), blocks, 64, infect_blocks,
+                         job);
     if (job->invalid)
         refuse_hazard(sim, given->graph.part, 0, 0);
 }
