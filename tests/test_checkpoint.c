@@ -318,6 +318,8 @@ TEST(impossible_contents_are_refused) {
         {0, "held/table/person", POP_SAVED_ROWS, pop_slots(sims[0], person) + 1, "wrong size"},
         {0, "held/table/land", POP_SAVED_ROWS, 36, "no possible size"},
         {0, "record/person.first/1/values", DROP, 0, "no possible values"},
+        {0, "applied", DROP, 0, "missing"},
+        {0, "text/agenda", DROP, 0, "missing"},
         {0, "text/streams", DROP, 0, "what has been drawn"},
         {GIVEN, "held/sources", 0, 8, "given data"},
         {GIVEN, "held/mutual", 0, 2, "given data"},

@@ -64,8 +64,11 @@ POP_API const pop_checkpoint_info *pop_checkpoint_describe(const pop_checkpoint 
  *  and map may be left out, or else must be those that the saved run was given.
  *  pop_sim_reset comes back to this state, with the seed that it is given for the future.
  *
- *  A model whose parameters, globals, tables or lanes differ in more than their order, and contents
- *  that no run could have had, are POP_EINPUT. */
+ *  The events that were still to come are for the caller's plan; a scenario puts them there.
+ *
+ *  A parameter that the model has gained takes its default. Any other change to the parameters,
+ *  globals, tables or lanes but their order, and contents that no run could have had, are
+ *  POP_EINPUT. */
 POP_API pop_status pop_sim_resume(const pop_model *model, const pop_checkpoint *checkpoint,
                                   const pop_options *options, pop_sim **sim, pop_error *error);
 

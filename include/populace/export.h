@@ -79,4 +79,8 @@ POP_API pop_status pop_trace_write(FILE *file, pop_sim *sim, pop_trace *trace, p
 POP_API pop_status pop_history_write(FILE *file, const pop_sim *sim, uint64_t *records,
                                      pop_error *error);
 
+/** Where a population's first agents have names, those born later are written as "new-" and a
+ *  number. This is the first such number: the count of names, or more if a name has that form. */
+POP_API uint64_t pop_sim_first_newborn(const pop_sim *sim, pop_population population);
+
 #endif

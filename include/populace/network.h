@@ -68,6 +68,7 @@ typedef struct {
     const char *node_id;
     /** "directed" or "undirected", in place of what the file says. May be NULL. */
     const char *direction;
+    uint32_t threads; /**< 0 takes one for each available core */
 } pop_network_options;
 
 /** Reads an edge list, GraphML, GML, Pajek or Matrix Market from a file or a pipe, gzipped or not

@@ -51,6 +51,9 @@ POP_API pop_status pop_scenario_give_network(pop_scenario *scenario, const pop_n
 POP_API pop_status pop_scenario_bind(pop_scenario *scenario, const pop_model *model,
                                      pop_error *error);
 
+/** The most threads that reading may use. The default, 0, is one for each available core. */
+POP_API void pop_scenario_use_threads(pop_scenario *scenario, uint32_t threads);
+
 /** Reads the data files of a bound scenario, once, however often it is called. */
 POP_API pop_status pop_scenario_read(pop_scenario *scenario, pop_error *error);
 
@@ -61,7 +64,8 @@ POP_API const char *pop_scenario_report(const pop_scenario *scenario);
  *  the device alone. */
 POP_API void pop_scenario_fill_options(const pop_scenario *scenario, pop_options *options);
 
-/** Fills in the events and the stop condition, which stay the scenario's. */
+/** Fills in the events and the stop condition, which stay the scenario's. Reading adds the events
+ *  that a checkpoint had still to come. */
 POP_API void pop_scenario_fill_plan(const pop_scenario *scenario, pop_plan *plan);
 
 /** Builds a run of a scenario that has been read. `options` gives the seed, the threads and the

@@ -43,7 +43,9 @@ def labels(table: Table, ids: Array) -> pd.Index[Any]:
     names = _user_names(table) if table._kind == "population" else None
     if names is None:
         return pd.Index(ids, name="id")
-    known = [names[id] if id < len(names) else f"new-{id}" for id in ids.tolist()]
+    with table._sim._handle as pointer:
+        shift = lib.pop_sim_first_newborn(pointer, [table._part]) - len(names)
+    known = [names[id] if id < len(names) else f"new-{id + shift}" for id in ids.tolist()]
     return pd.Index(known, name="id", tupleize_cols=False)
 
 

@@ -53,6 +53,7 @@ class Simulation:
         model = as_model(model)
         options = make_options(seed, threads, device, device_number)
         scenario = Scenario(model, keywords)
+        lib.pop_scenario_use_threads(scenario.pointer, options.threads)
         scenario.read()
         if log:
             options.listener, options.listener_context = self._start_log()

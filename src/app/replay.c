@@ -63,8 +63,7 @@ static bool is_schedule(const pop_scenario_entry *entry) {
            (strcmp(key, "set") == 0 && strchr(entry->value, '@'));
 }
 
-json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim,
-                         uint64_t from_files) {
+json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim) {
     char *text = NULL;
     size_t size;
     FILE *file = pop_memory_file_open(&text, &size);
@@ -80,9 +79,10 @@ json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const 
             write_word(file, entry->value);
     }
     fprintf(file, " --seed %" PRIu64, pop_sim_seed(sim));
-    return json_pack("{so sI sI sI}", "words", finish(file, &text, true), "tick",
-                     (json_int_t)pop_tick(sim), "fromFiles", (json_int_t)from_files, "applied",
-                     (json_int_t)sim->events_applied);
+    json_t *applied = json_array();
+    for (size_t i = 0; i < pop_sim_applied_count(sim); i++)
+        json_array_append_new(applied, json_integer(((json_int_t *)sim->applied.buffer.data)[i]));
+    return json_pack("{so so}", "words", finish(file, &text, true), "applied", applied);
 }
 
 static bool write_event(FILE *file, const json_t *event) {
@@ -97,20 +97,18 @@ static bool write_event(FILE *file, const json_t *event) {
     return true;
 }
 
-/* A resumed run passes over the events that its checkpoint ended with. If the user began with those
- * very events, they must be given twice. Returns how many they are. */
-static size_t count_passed_over(const json_t *start, const json_t *log) {
-    uint64_t hash = (uint64_t)json_integer_value(json_object_get(start, "fromFiles"));
-    const json_t *entry, *tick = json_object_get(start, "tick");
-    for (size_t i = 0; json_equal(json_object_get(entry = json_array_get(log, i), "tick"), tick);
-         i++) {
-        pop_event event = {.id = pop_json_text_at(entry, "id"),
+/* A resumed run passes over the events that its checkpoint ended with. If the user began with one
+ * of those, it must be given once more. */
+static bool write_passed_over(FILE *file, json_int_t mark, const json_t *log) {
+    for (size_t i = 0; i < json_array_size(log); i++) {
+        const json_t *entry = json_array_get(log, i);
+        pop_event event = {.tick = (uint64_t)json_integer_value(json_object_get(entry, "tick")),
+                           .id = pop_json_text_at(entry, "id"),
                            .value = pop_json_text_at(entry, "value")};
-        hash = pop_event_hash(&event, hash);
-        if ((json_int_t)hash == json_integer_value(json_object_get(start, "applied")))
-            return i + 1;
+        if ((json_int_t)pop_event_mark(&event) == mark)
+            return write_event(file, entry);
     }
-    return 0;
+    return true;
 }
 
 json_t *pop_replay_command(char *const *program, const json_t *start, const json_t *log,
@@ -124,8 +122,9 @@ json_t *pop_replay_command(char *const *program, const json_t *start, const json
         write_word(file, *program++);
     fprintf(file, " run %s --steps %" PRIu64, pop_json_text_at(start, "words"), tick);
     bool whole = true;
-    for (size_t i = 0, twice = count_passed_over(start, log); i < twice; i++)
-        whole &= write_event(file, json_array_get(log, i));
+    const json_t *applied = json_object_get(start, "applied");
+    for (size_t i = 0; i < json_array_size(applied); i++)
+        whole &= write_passed_over(file, json_integer_value(json_array_get(applied, i)), log);
     for (size_t i = 0; i < json_array_size(log); i++)
         whole &= write_event(file, json_array_get(log, i));
     return finish(file, &text, whole);

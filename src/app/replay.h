@@ -7,10 +7,8 @@
 
 #include <jansson.h>
 
-/** What the command needs from the worker, of a run that has just been built. `from_files` is the
- *  hash of the events that files have for its first tick. */
-json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim,
-                         uint64_t from_files);
+/** What the command needs from the worker, of a run that has just been built. */
+json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim);
 
 /** The whole command. `start` is from above, and `log` is an array of {tick, id, value}. */
 json_t *pop_replay_command(char *const *program, const json_t *start, const json_t *log,

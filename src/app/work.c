@@ -8,6 +8,7 @@
 #include "app/sweeper.h"
 #include "base/error.h"
 #include "base/memory_file.h"
+#include "io/scenario.h"
 #include "view/places.h"
 
 #include <populace/export.h>
@@ -30,15 +31,22 @@ static json_t *find_devices(void) {
     return kinds;
 }
 
+static pop_status count_as_typed(pop_work *work, size_t first_events, pop_error *error) {
+    return !first_events || pop_bytes_append(&work->typed_events, work->plan.events,
+                                             first_events * sizeof(pop_event))
+               ? POP_OK
+               : pop_error_no_memory(error);
+}
+
 static pop_status read_scenario(pop_work *work, pop_error *error) {
     pop_scenario_fill_plan(work->scenario, &work->plan);
-    if (work->plan.event_count && !pop_bytes_append(&work->typed_events, work->plan.events,
-                                                    work->plan.event_count * sizeof(pop_event)))
-        return pop_error_no_memory(error);
-    pop_status status = pop_scenario_bind(work->scenario, work->model, error);
-    if (!status && !(status = pop_scenario_read(work->scenario, error)))
-        pop_scenario_fill_plan(work->scenario, &work->plan);
-    return status;
+    pop_status status = count_as_typed(work, work->plan.event_count, error);
+    if (status || (status = pop_scenario_bind(work->scenario, work->model, error)) ||
+        (status = pop_scenario_read(work->scenario, error)))
+        return status;
+    pop_scenario_fill_plan(work->scenario, &work->plan);
+    /* A replay must name a checkpoint's events too, since its own for the same id replace them. */
+    return count_as_typed(work, work->scenario->saved_event_count, error);
 }
 
 static pop_status build(pop_work *work, const pop_build_order *order, pop_error *error) {
@@ -78,16 +86,6 @@ bool pop_work_was_typed(const pop_work *work, const pop_event *event) {
     return false;
 }
 
-static uint64_t hash_first_file_events(const pop_work *work) {
-    uint64_t hash = pop_tick(work->sim);
-    for (size_t i = 0; i < work->plan.event_count; i++) {
-        const pop_event *event = &work->plan.events[i];
-        if (event->tick == pop_tick(work->sim) && !pop_work_was_typed(work, event))
-            hash = pop_event_hash(event, hash);
-    }
-    return hash;
-}
-
 static pop_status build_and_run(pop_work *work, const pop_message *message, pop_error *error) {
     pop_order order;
     pop_status status = pop_order_take(&order, message, work->model, error);
@@ -98,6 +96,7 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
     pop_desk_send_json(
         &work->desk, POP_APP_LOADED,
         json_pack("{so so}", "model", pop_json_model(work->model), "dropped", order.dropped));
+    pop_scenario_use_threads(work->scenario, order.fixed->threads);
     if ((status = read_scenario(work, error)) || (status = build(work, order.fixed, error)))
         return status;
     pthread_t answering;
@@ -108,7 +107,7 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
         "notice", pop_json_text(pop_scenario_report(work->scenario)),
         "hasLayout", work->layout != NULL,
         "seed", pop_json_seed(pop_sim_seed(work->sim)),
-        "replay", pop_replay_start(order.name, work->scenario, work->sim, hash_first_file_events(work)),
+        "replay", pop_replay_start(order.name, work->scenario, work->sim),
         "header", csv_header(work->model)));
     // clang-format on
     return pop_work_run(work, error);

@@ -89,10 +89,9 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
         task(context, 0, count, 0);
 }
 
-void pop_parallel_on_all(uint32_t count, uint32_t grain, pop_task *task, void *context) {
-    uint32_t cores = count > grain ? pop_cores_available() : 1;
-    pop_parallel_for(cores < POP_MAX_THREADS ? cores : POP_MAX_THREADS, count, grain, task,
-                     context);
+uint32_t pop_threads_chosen(uint32_t threads) {
+    threads = threads ? threads : pop_cores_available();
+    return threads < POP_MAX_THREADS ? threads : POP_MAX_THREADS;
 }
 
 double pop_seconds(void) {

@@ -15,8 +15,8 @@ typedef void pop_task(void *context, uint32_t first, uint32_t end, uint32_t work
 void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
                       void *context);
 
-/** The same on every core that this process may use, for work outside any simulation. */
-void pop_parallel_on_all(uint32_t count, uint32_t grain, pop_task *task, void *context);
+/** The number of threads that a user's choice stands for: 0 is one for each available core. */
+uint32_t pop_threads_chosen(uint32_t threads);
 
 /** A monotonic clock. */
 double pop_seconds(void);

@@ -42,15 +42,19 @@ static pop_status prepare_output(run *self, const chosen *next, pop_error *error
     return kind->prepare ? kind->prepare(&self->job, next->output, error) : POP_OK;
 }
 
+static const cli_output_kind *kind_of(cli_request *request, const cli_output *output) {
+    return &cli_output_kinds[cli_request_output(request, output->option) - request->outputs];
+}
+
 static pop_status prepare(run *self, pop_error *error) {
     cli_request *request = self->job.request;
     if (request->chart && pop_chart_create(request->scenario.model, &self->chart, error))
         return error->status;
     pop_status status =
-        cli_outputs_open(request->outputs, cli_output_kind_count, &request->scenario, error);
-    for (size_t i = 0; i < cli_output_kind_count && !status; i++) {
-        const cli_output_kind *kind = &cli_output_kinds[i];
+        cli_outputs_open(request->outputs, request->output_count, &request->scenario, error);
+    for (size_t i = 0; i < request->output_count && !status; i++) {
         cli_output *output = &request->outputs[i];
+        const cli_output_kind *kind = kind_of(request, output);
         if (!output->path)
             continue;
         *self->end =
@@ -177,6 +181,7 @@ static pop_status write_last(run *self, pop_error *error) {
             next->kind->write ? next->kind->write(&self->job, next->output, told) : POP_OK;
         if (!status && next->output->output.file)
             status = pop_output_commit(&next->output->output, told);
+        next->output->past.is_kept &= !status;
         first_failure = first_failure ? first_failure : status;
     }
     return first_failure;
@@ -239,10 +244,11 @@ pop_status cli_request_run(cli_request *request, pop_error *error) {
     }
     cli_progress_clear(&self.job.progress);
     cli_signals_keep_on_crash(NULL);
-    for (size_t i = 0; i < cli_output_kind_count; i++) {
+    for (size_t i = 0; i < request->output_count; i++) {
         cli_output *output = &request->outputs[i];
+        const cli_output_kind *kind = kind_of(request, output);
         if (output->kept)
-            (cli_output_kinds[i].release ? cli_output_kinds[i].release : free)(output->kept);
+            (kind->release ? kind->release : free)(output->kept);
         pop_output_discard(&output->output);
     }
     pop_chart_free(self.chart);

@@ -8,14 +8,15 @@
 
 #include <populace/view.h>
 
-enum { CLI_MOST_OUTPUTS = 20 };
+enum { CLI_MOST_OUTPUTS = 24 };
 
 typedef struct {
     cli_scenario scenario;
-    cli_output outputs[CLI_MOST_OUTPUTS]; /**< one for each of cli_output_kinds */
-    const char *traced;                   /**< the agent of --trace, or NULL */
-    const char *graph;                    /**< that of --graph-out, or NULL */
-    const char *raster_lane;              /**< that of --raster-lane, or NULL */
+    cli_output
+        outputs[CLI_MOST_OUTPUTS]; /**< one for each of cli_output_kinds, then more rasters */
+    size_t output_count;
+    const char *traced; /**< the agent of --trace, or NULL */
+    const char *graph;  /**< that of --graph-out, or NULL */
     uint64_t steps, every;
     pop_picture_options picture;
     double colors[2]; /**< the ends of --color-range, or both 0 */

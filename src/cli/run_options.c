@@ -39,6 +39,20 @@ static pop_status take_color_range(const cli_option *option, char *text, pop_err
                          option->name);
 }
 
+static pop_status take_raster(const cli_option *option, char *text, pop_error *error) {
+    cli_request *request = option->target;
+    cli_output *output = cli_request_output(request, option->name);
+    if (output->path && request->output_count == CLI_MOST_OUTPUTS)
+        return pop_error_set(error, POP_EINPUT,
+                             "a run writes at most %zu rasters; --cells writes every lane",
+                             CLI_MOST_OUTPUTS - cli_output_kind_count + 1);
+    if (output->path)
+        output = &request->outputs[request->output_count++];
+    const char *lane = text[strcspn(text, "=/")] == '=' ? strsep(&text, "=") : NULL;
+    *output = (cli_output){.option = option->name, .path = text, .lane = lane};
+    return POP_OK;
+}
+
 static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
     if (request->traced)
         cli_request_output(request, "--trace")->path = "-";
@@ -63,8 +77,6 @@ static pop_status fill_in_defaults(cli_request *request, pop_error *error) {
         return pop_error_set(error, POP_EINPUT, "--color-range needs --frames FOLDER");
     if (request->graph && !cli_request_output(request, "--network-out")->path)
         return pop_error_set(error, POP_EINPUT, "--graph-out needs --network-out FILE");
-    if (request->raster_lane && !cli_request_output(request, "--raster-out")->path)
-        return pop_error_set(error, POP_EINPUT, "--raster-lane needs --raster-out FILE");
     if (!request->every)
         request->every = has_rows ? 1 : 1 + request->steps / CHART_SAMPLES;
     if (!request->picture.width)
@@ -100,7 +112,7 @@ static cli_option *add_output_options(cli_request *request, cli_option *option) 
 }
 
 static pop_status run_model(const cli_command *command, int argc, char **argv, pop_error *error) {
-    cli_request request = {.steps = 100};
+    cli_request request = {.steps = 100, .output_count = cli_output_kind_count};
     const cli_option before[] = {
         CLI_FLAG("--params", "list parameters, actions and statistics, and stop", &request.params),
         CLI_COUNT("--steps", "N", "run until tick N (default 100)", &request.steps, 0, INT64_MAX),
@@ -113,8 +125,8 @@ static pop_status run_model(const cli_command *command, int argc, char **argv, p
                    take_color_range, request.colors),
         CLI_TEXT("--graph-out", "ID", "the graph for --network-out, if the model has several",
                  &request.graph),
-        CLI_TEXT("--raster-lane", "LANE", "the lane for --raster-out (default the first of states)",
-                 &request.raster_lane),
+        CLI_CUSTOM("--raster-out", "LANE=FILE",
+                   "write a lane of the final grid as an ESRI ASCII raster", take_raster, &request),
         CLI_TEXT("--trace", "ID", "print one agent tick by tick; or POPULATION:ID",
                  &request.traced),
         CLI_FLAG("--chart", "draw the statistics in the terminal", &request.chart),

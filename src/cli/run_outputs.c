@@ -21,24 +21,8 @@ static pop_status sample_stats(cli_job *job, cli_output *output, const double *c
 }
 
 static pop_status start_stats(cli_job *job, cli_output *output, pop_error *error) {
-    const pop_model *model = pop_sim_model(job->sim);
-    pop_stats_write_header(output->output.file, model);
-    if (!job->first_tick)
-        return POP_OK;
-    char *row = NULL;
-    size_t length;
-    double *columns = calloc((size_t)pop_model_column_count(model) + 1, sizeof *columns);
-    FILE *file = columns ? pop_memory_file_open(&row, &length) : NULL;
-    pop_status status = file ? pop_sim_stats(job->sim, columns, error) : pop_error_no_memory(error);
-    if (!status)
-        pop_stats_write_row(file, model, job->first_tick, columns);
-    if (file && fclose(file) && !status)
-        status = pop_error_no_memory(error);
-    if (!status)
-        status = cli_output_continue(output, job->first_tick, row, error);
-    free(row);
-    free(columns);
-    return status;
+    pop_stats_write_header(output->output.file, pop_sim_model(job->sim));
+    return cli_output_continue(output, job->sim, error);
 }
 
 static pop_status start_trace(cli_job *job, cli_output *output, pop_error *error) {
@@ -84,8 +68,7 @@ static pop_status write_rows_header(cli_job *job, cli_output *output, pop_error 
 
 static pop_status start_rows(cli_job *job, cli_output *output, pop_error *error) {
     pop_status status = output->every ? write_rows_header(job, output, error) : POP_OK;
-    return status || !output->every ? status
-                                    : cli_output_continue(output, job->first_tick, NULL, error);
+    return status || !output->every ? status : cli_output_continue(output, job->sim, error);
 }
 
 static pop_status write_rows(cli_job *job, cli_output *output, pop_error *error) {
@@ -121,9 +104,8 @@ static pop_status prepare_events(cli_job *job, cli_output *output, pop_error *er
 
 /* Those of the checkpoint's own tick have happened. */
 static pop_status start_events(cli_job *job, cli_output *output, pop_error *error) {
-    return pop_sim_checkpoint(job->sim)
-               ? cli_output_continue(output, job->first_tick + 1, NULL, error)
-               : POP_OK;
+    output->past.ends_with_tick = true;
+    return cli_output_continue(output, job->sim, error);
 }
 
 static pop_status prepare_save(POP_UNUSED cli_job *job, cli_output *output, pop_error *error) {
@@ -139,8 +121,15 @@ static pop_status write_checkpoint(cli_job *job, cli_output *output, pop_error *
     if (!job->has_ended && (pop_tick(job->sim) == job->first_tick))
         return POP_OK;
     pop_status status = job->has_ended ? POP_OK : cli_job_publish_rows(job, error);
+    uint64_t hashes[CLI_MOST_OUTPUTS];
+    pop_save_options options = {.outputs = hashes};
+    for (cli_output *rows = job->request->outputs; rows < output; rows++)
+        if (rows->past.is_kept) {
+            cli_output_hash_past(rows, job->sim);
+            hashes[options.output_count++] = rows->past.hash;
+        }
     if (status || (!saved->file && (status = pop_output_open(output->path, saved, error))) ||
-        (status = pop_sim_save_to(job->sim, saved->file, false, error)))
+        (status = pop_sim_save_to(job->sim, saved->file, options, error)))
         return status;
     return pop_output_commit(saved, error);
 }
@@ -185,8 +174,8 @@ static pop_status write_network(cli_job *job, cli_output *output, pop_error *err
 static pop_status prepare_raster(cli_job *job, cli_output *output, pop_error *error) {
     if (!(output->kept = malloc(sizeof(pop_lane))))
         return pop_error_no_memory(error);
-    return pop_model_find_grid_lane(job->request->scenario.model, job->request->raster_lane,
-                                    output->kept, error);
+    return pop_model_find_grid_lane(job->request->scenario.model, output->lane, output->kept,
+                                    error);
 }
 
 static pop_status write_raster(cli_job *job, cli_output *output, pop_error *error) {
@@ -213,8 +202,8 @@ const cli_output_kind cli_output_kinds[] = {
      .write = write_checkpoint},
     {"--network-out", "FILE", "write the final graph: GraphML if FILE ends in .graphml, else CSV",
      .stage = "writing the network", .prepare = prepare_network, .write = write_network},
-    {"--raster-out", "FILE", "write a lane of the final grid as an ESRI ASCII raster",
-     .stage = "writing the raster", .prepare = prepare_raster, .write = write_raster},
+    {"--raster-out", .stage = "writing the raster", .prepare = prepare_raster,
+     .write = write_raster},
     {"--history", "FILE", "write the past values that the model kept as CSV",
      .stage = "writing history", .write = write_history},
     {"--svg", "FILE", "draw the statistics as an SVG chart", .prepare = cli_prepare_chart,

@@ -6,23 +6,31 @@
 #include "space/graph.h"
 #include "store/lanes.h"
 
+#include <populace/export.h>
+
+#include <stdlib.h>
 #include <string.h>
 
-static bool is_networked(const pop_sim *sim, uint32_t part) {
-    return sim->options.network && pop_sim_part(sim, sim->given_graph)->owner == part;
-}
-
-static bool find_roster(const pop_sim *sim, uint32_t part, pop_roster *roster) {
-    const pop_network *network = is_networked(sim, part) ? sim->options.network : NULL;
+bool pop_options_find_roster(const pop_options *options, uint32_t networked, uint32_t part,
+                             pop_roster *roster) {
+    const pop_network *network = part == networked ? options->network : NULL;
     *roster = (pop_roster){.population = {part}};
     if (network)
         *roster = (pop_roster){{part}, network->node_count, network->names};
-    for (size_t i = 0; i < sim->options.roster_count; i++)
-        if (sim->options.rosters[i].population.part == part) {
-            *roster = sim->options.rosters[i];
+    for (size_t i = 0; i < options->roster_count; i++)
+        if (options->rosters[i].population.part == part) {
+            *roster = options->rosters[i];
             return true;
         }
     return network;
+}
+
+static uint32_t networked_part(const pop_sim *sim) {
+    return sim->options.network ? pop_sim_part(sim, sim->given_graph)->owner : POP_NONE;
+}
+
+static bool find_roster(const pop_sim *sim, uint32_t part, pop_roster *roster) {
+    return pop_options_find_roster(&sim->options, networked_part(sim), part, roster);
 }
 
 pop_roster pop_sim_roster(const pop_sim *sim, pop_population population) {
@@ -69,7 +77,7 @@ static pop_status adopt_size(pop_sim *sim, const pop_options *options, uint32_t 
     uint32_t count;
     if (!pop_given_size(sim, part, &count))
         return POP_OK;
-    bool networked = options->network && is_networked(sim, part);
+    bool networked = options->network && part == networked_part(sim);
     if (networked && count != options->network->node_count)
         return pop_error_set(error, POP_EINPUT,
                              "the roster has %u agents, but the network %u nodes", count,
@@ -166,6 +174,29 @@ static bool is_sound(const pop_sim *sim, const pop_given_lane *given) {
            holds_only_values(given, given->backward);
 }
 
+/* The agents that one run wrote may start the next, whose newborns must then count past them. */
+static uint64_t first_newborn_number(pop_roster roster) {
+    uint64_t first = roster.count;
+    for (uint32_t i = 0; roster.names && i < roster.count; i++) {
+        uint64_t number;
+        if (pop_newborn_number(roster.names[i], &number) && number >= first && number < INT64_MAX)
+            first = number + 1;
+    }
+    return first;
+}
+
+bool pop_newborn_number(const char *name, uint64_t *number) {
+    if (strncmp(name, POP_NEWBORN_PREFIX, strlen(POP_NEWBORN_PREFIX)) != 0)
+        return false;
+    const char *digits = name + strlen(POP_NEWBORN_PREFIX);
+    *number = strtoull(digits, NULL, 10);
+    return *digits && !digits[strspn(digits, "0123456789")];
+}
+
+uint64_t pop_sim_first_newborn(const pop_sim *sim, pop_population population) {
+    return sim->first_newborns[population.part];
+}
+
 pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *error) {
     pop_status status = POP_OK;
     if (options->network && !(status = pop_model_find_graph(sim->model, options->network_graph,
@@ -180,8 +211,11 @@ pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *
         if (part >= sim->part_count || pop_sim_part(sim, part)->kind != POP_POPULATION_PART)
             status = pop_error_set(error, POP_EINPUT, "roster %zu is for no population", i);
     }
-    for (uint32_t part = 0; part < sim->part_count && !status; part++)
+    for (uint32_t part = 0; part < sim->part_count && !status; part++) {
         status = adopt_size(sim, options, part, error);
+        sim->first_newborns[part] =
+            first_newborn_number(pop_sim_roster(sim, (pop_population){part}));
+    }
     for (size_t i = 0; i < options->given_lane_count && !status; i++)
         if (!is_sound(sim, &options->given_lanes[i]))
             status = pop_error_set(error, POP_EINPUT,

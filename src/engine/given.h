@@ -8,6 +8,17 @@
  *  `options` still has its settings. */
 pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *error);
 
+/** False if the options give this population no agents. `networked` is the population of the graph
+ *  that takes their network. */
+bool pop_options_find_roster(const pop_options *options, uint32_t networked, uint32_t part,
+                             pop_roster *roster);
+
+/** Where agents have names, a newborn's own number could be one of them. */
+#define POP_NEWBORN_PREFIX "new-"
+
+/** False unless the name is that prefix and digits. */
+bool pop_newborn_number(const char *name, uint64_t *number);
+
 /** Whether the user gave this population its size. */
 bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count);
 

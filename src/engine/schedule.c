@@ -33,8 +33,15 @@ static int compare_events(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-uint64_t pop_event_hash(const pop_event *event, uint64_t salt) {
-    return pop_hash_name(event->value ? event->value : "", pop_hash_name(event->id, salt));
+uint64_t pop_event_mark(const pop_event *event) {
+    return pop_hash_name(event->value ? event->value : "", pop_hash_name(event->id, event->tick));
+}
+
+static bool add_mark(pop_sim *sim, pop_marks *marks, uint64_t mark) {
+    if (!pop_sim_reserve(sim, &marks->buffer, (marks->count + 1) * sizeof mark))
+        return false;
+    ((uint64_t *)marks->buffer.data)[marks->count++] = mark;
+    return true;
 }
 
 static uint64_t hash_operand(const pop_model *model, const pop_operand *operand, uint64_t salt) {
@@ -47,7 +54,7 @@ static uint64_t hash_operand(const pop_model *model, const pop_operand *operand,
 
 /* By meaning and not by spelling, so that a resumed run knows "a>1e3" for "a > 1000". */
 static uint64_t mark_of(const pop_model *model, const pop_trigger *trigger) {
-    uint64_t mark = pop_event_hash(trigger->event, trigger->event->tick);
+    uint64_t mark = pop_event_mark(trigger->event);
     for (uint32_t i = 0; i < trigger->condition.count; i++) {
         const pop_comparison_term *term = &trigger->condition.terms[i];
         mark += term->below + 2u * term->equal + 4u * term->above + 8u * term->after_or;
@@ -58,8 +65,8 @@ static uint64_t mark_of(const pop_model *model, const pop_trigger *trigger) {
 
 /* Each mark stands for one event, so that the same event given twice happens twice. */
 static void drop_triggered(pop_schedule *schedule) {
-    const uint64_t *marks = schedule->sim->triggered.data;
-    for (size_t i = 0; i < schedule->sim->triggered_count; i++)
+    const uint64_t *marks = schedule->sim->triggered.buffer.data;
+    for (size_t i = 0; i < schedule->sim->triggered.count; i++)
         for (size_t t = 0; t < schedule->trigger_count; t++)
             if (schedule->triggers[t].event && schedule->triggers[t].mark == marks[i]) {
                 schedule->triggers[t].event = NULL;
@@ -75,13 +82,40 @@ static void close_gaps(pop_schedule *schedule) {
     schedule->trigger_count = kept;
 }
 
-static void note_last_edits(const pop_schedule *schedule) {
-    pop_sim *sim = schedule->sim;
-    memset(sim->last_edits, 0, sim->def->param_count * sizeof *sim->last_edits);
-    uint32_t param;
-    for (const pop_event **event = schedule->timed; event < schedule->end; event++)
-        if ((*event)->value && !pop_model_find_param(sim->model, (*event)->id, &param, NULL))
-            sim->last_edits[param] = (*event)->tick;
+static void add_to_agenda(pop_sim *sim, const pop_event *event) {
+    const pop_number_text tick =
+        pop_whole_format(event->tick < INT64_MAX ? (int64_t)event->tick : INT64_MAX);
+    const char *texts[POP_AGENDA_TEXTS] = {[POP_AGENDA_ID] = event->id,
+                                           [POP_AGENDA_VALUE] = event->value ? event->value : "",
+                                           [POP_AGENDA_TICK] = tick.text,
+                                           [POP_AGENDA_WHEN] = event->when ? event->when : ""};
+    for (size_t i = 0; i < POP_AGENDA_TEXTS; i++) {
+        size_t size = strlen(texts[i]) + 1, end = sim->agenda_bytes + size;
+        if (end > sim->agenda.bytes && !pop_sim_reserve(sim, &sim->agenda, 2 * end))
+            return;
+        memcpy((char *)sim->agenda.data + sim->agenda_bytes, texts[i], size);
+        sim->agenda_bytes = end;
+    }
+}
+
+/* A copy, since the simulation may be saved when the plan is gone. */
+static void write_agenda(const pop_schedule *schedule) {
+    schedule->sim->agenda_bytes = 0;
+    for (const pop_event **event = schedule->next; event < schedule->end; event++)
+        if ((*event)->tick > pop_tick(schedule->sim))
+            add_to_agenda(schedule->sim, *event);
+    for (size_t i = 0; i < schedule->trigger_count; i++)
+        add_to_agenda(schedule->sim, schedule->triggers[i].event);
+}
+
+void pop_schedule_copy_progress(pop_sim *to, const pop_sim *from) {
+    pop_sim_copy_buffer(to, &to->triggered.buffer, &from->triggered.buffer);
+    pop_sim_copy_buffer(to, &to->applied.buffer, &from->applied.buffer);
+    pop_sim_copy_buffer(to, &to->agenda, &from->agenda);
+    to->triggered.count = from->triggered.count;
+    to->applied.count = from->applied.count;
+    to->applied_tick = from->applied_tick;
+    to->agenda_bytes = from->agenda_bytes;
 }
 
 pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_plan *plan,
@@ -114,9 +148,9 @@ pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_pl
     }
     qsort((void *)schedule->timed, plan->event_count - waiting, sizeof(pop_event *),
           compare_events);
-    note_last_edits(schedule);
     drop_triggered(schedule);
     close_gaps(schedule);
+    write_agenda(schedule);
     return POP_OK;
 }
 
@@ -143,22 +177,30 @@ static pop_status apply(pop_schedule *schedule, const pop_event *event, pop_erro
     return status;
 }
 
+/* Each of the first `*unclaimed` marks stands for one event, and is then moved behind them. */
+static bool claim_mark(uint64_t *marks, size_t *unclaimed, uint64_t mark) {
+    for (size_t i = 0; i < *unclaimed; i++)
+        if (marks[i] == mark) {
+            memmove(marks + i, marks + i + 1, (--*unclaimed - i) * sizeof mark);
+            marks[*unclaimed] = mark;
+            return true;
+        }
+    return false;
+}
+
+/* An earlier run may have ended at this tick, after some of the same events. */
 static pop_status apply_timed(pop_schedule *schedule, pop_error *error) {
     pop_sim *sim = schedule->sim;
-    while (schedule->next < schedule->end && (*schedule->next)->tick < pop_tick(sim))
-        schedule->next++;
-    const pop_event **due = schedule->next;
-    uint64_t hash = pop_tick(sim);
-    while (schedule->next < schedule->end && (*schedule->next)->tick == pop_tick(sim)) {
-        hash = pop_event_hash(*schedule->next++, hash);
-        /* An earlier run ended at this tick, after the same events. */
-        if (hash == sim->events_applied)
-            due = schedule->next;
-    }
+    size_t unclaimed = sim->applied.count = pop_sim_applied_count(sim);
+    sim->applied_tick = pop_tick(sim);
     pop_status status = POP_OK;
-    for (; due < schedule->next && !status; due++) {
-        status = apply(schedule, *due, error);
-        sim->events_applied = hash;
+    while (schedule->next < schedule->end && (*schedule->next)->tick <= pop_tick(sim) && !status) {
+        const pop_event *event = *schedule->next++;
+        if (event->tick == pop_tick(sim) &&
+            !claim_mark(sim->applied.buffer.data, &unclaimed, pop_event_mark(event)))
+            status = add_mark(sim, &sim->applied, pop_event_mark(event))
+                         ? apply(schedule, event, error)
+                         : pop_sim_status(sim, error);
     }
     return status;
 }
@@ -178,9 +220,8 @@ static bool find_due(pop_schedule *schedule) {
 
 static pop_status fire(pop_schedule *schedule, pop_trigger *trigger, pop_error *error) {
     pop_sim *sim = schedule->sim;
-    if (!pop_sim_reserve(sim, &sim->triggered, (sim->triggered_count + 1) * sizeof(uint64_t)))
+    if (!add_mark(sim, &sim->triggered, trigger->mark))
         return pop_sim_status(sim, error);
-    ((uint64_t *)sim->triggered.data)[sim->triggered_count++] = trigger->mark;
     const pop_event *event = trigger->event;
     trigger->event = NULL;
     return apply(schedule, event, error);
@@ -195,6 +236,7 @@ static pop_status apply_triggers(pop_schedule *schedule, pop_error *error) {
             if (schedule->triggers[i].due)
                 status = fire(schedule, &schedule->triggers[i], error);
         close_gaps(schedule);
+        write_agenda(schedule);
     }
     return status;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const pop_event *event;
     pop_condition condition;
-    uint64_t mark; /**< what sim->triggered keeps of it */
+    uint64_t mark;
     bool due;
 } pop_trigger;
 
@@ -25,8 +25,15 @@ typedef struct {
     bool columns_current;
 } pop_schedule;
 
-/** From a tick, through its timed events in turn, it gives what sim->events_applied keeps. */
-uint64_t pop_event_hash(const pop_event *event, uint64_t salt);
+/** What sim->applied keeps of a timed event. Checkpoints hold such marks, so it must not change. */
+uint64_t pop_event_mark(const pop_event *event);
+
+/** The number of marks in sim->applied that are of the present tick. */
+static inline size_t pop_sim_applied_count(const pop_sim *sim) {
+    return sim->applied_tick == sim->head.tick ? sim->applied.count : 0;
+}
+
+void pop_schedule_copy_progress(pop_sim *to, const pop_sim *from);
 
 /** Free it even if this fails. */
 pop_status pop_schedule_start(pop_schedule *schedule, pop_sim *sim, const pop_plan *plan,

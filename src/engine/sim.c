@@ -7,6 +7,7 @@
 #include "engine/given.h"
 #include "engine/hooks.h"
 #include "engine/model.h"
+#include "engine/schedule.h"
 #include "engine/world.h"
 #include "phase/history.h"
 #include "phase/memos.h"
@@ -36,7 +37,7 @@ static size_t carve_skeleton(pop_sim *sim, char *base) {
     sim->graphs = carve(base, &used, parts, sizeof(pop_edges));
     sim->passes = carve(base, &used, parts, sizeof(pop_pass_memo));
     sim->name_hashes = carve(base, &used, parts + 1, sizeof(uint64_t));
-    sim->last_edits = carve(base, &used, sim->def->param_count, sizeof(uint64_t));
+    sim->first_newborns = carve(base, &used, parts, sizeof(uint64_t));
     sim->cursors = carve(base, &used, (parts + 1) * parts, sizeof(pop_cursor));
     sim->streams = (struct pop_named_stream **)carve(base, &used, parts + 1, sizeof(void *));
     return used;
@@ -125,8 +126,9 @@ void pop_sim_free(pop_sim *sim) {
             pop_edges_free(sim, &sim->graphs[part]);
         }
     }
-    pop_buffer buffers[] = {sim->params,     sim->first_params, sim->globals,
-                            sim->block_list, sim->triggered,    sim->skeleton};
+    pop_buffer buffers[] = {sim->params,     sim->first_params,     sim->globals,
+                            sim->block_list, sim->triggered.buffer, sim->applied.buffer,
+                            sim->agenda,     sim->skeleton};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
         pop_buffer_free(&sim->heap, &buffers[i]);
     free(sim);
@@ -178,9 +180,8 @@ pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error) {
         return pop_error_set(error, POP_EMODEL, "a hook cannot reset its own simulation");
     pop_sim_release_all(sim);
     sim->options.seed = seed;
-    sim->head.tick = sim->events_applied = 0;
-    sim->triggered_count = 0;
-    memset(sim->last_edits, 0, sim->def->param_count * sizeof *sim->last_edits);
+    sim->head.tick = 0;
+    sim->triggered.count = sim->applied.count = sim->agenda_bytes = 0;
     sim->head.status = POP_OK;
     sim->ledger = (pop_ledger){0};
     sim->building = true;
@@ -205,10 +206,7 @@ static pop_status configure(pop_sim *sim, const pop_options *options, pop_error 
     if (options->threads > POP_MAX_THREADS)
         return pop_error_set(error, POP_EINPUT, "the number of threads must be at most %d",
                              POP_MAX_THREADS);
-    if (!options->threads) {
-        uint32_t cores = pop_cores_available();
-        sim->options.threads = cores < POP_MAX_THREADS ? cores : POP_MAX_THREADS;
-    }
+    sim->options.threads = pop_threads_chosen(options->threads);
     memcpy(sim->first_params.data, sim->model->default_params, sim->model->params_bytes);
     for (size_t i = 0; i < options->setting_count && !status; i++)
         status =
@@ -253,7 +251,6 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     copy->head.extent = sim->head.extent;
     copy->world_width = sim->world_width;
     copy->world_height = sim->world_height;
-    copy->events_applied = sim->events_applied;
     copy->given_graph = sim->given_graph;
     copy->building = false;
     copy->options.listener = NULL;
@@ -262,9 +259,8 @@ static void copy_state(pop_sim *copy, const pop_sim *sim) {
     pop_sim_copy_buffer(copy, &copy->params, &sim->params);
     pop_sim_copy_buffer(copy, &copy->first_params, &sim->first_params);
     pop_sim_copy_buffer(copy, &copy->globals, &sim->globals);
-    pop_sim_copy_buffer(copy, &copy->triggered, &sim->triggered);
-    copy->triggered_count = sim->triggered_count;
-    memcpy(copy->last_edits, sim->last_edits, sim->def->param_count * sizeof *sim->last_edits);
+    memcpy(copy->first_newborns, sim->first_newborns, sim->part_count * sizeof(uint64_t));
+    pop_schedule_copy_progress(copy, sim);
     pop_histories_copy(copy, sim);
     for (uint32_t part = 0; part < sim->part_count && !pop_failed(copy); part++)
         if (sim->tables[part].view &&

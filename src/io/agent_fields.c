@@ -1,10 +1,12 @@
 #include "io/agent_fields.h"
 
 #include "base/text.h"
+#include "engine/given.h"
 #include "io/output.h"
 #include "phase/places.h"
 #include "store/lanes.h"
 
+#include <populace/export.h>
 #include <populace/kernel/references.h>
 
 #include <errno.h>
@@ -12,9 +14,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A newborn's own number could be another node's id in a given network. */
-static const char newborn_prefix[] = "new-";
 
 static pop_value_text whole_text(int64_t value) {
     return (pop_value_text){.number = pop_whole_format(value)};
@@ -27,26 +26,27 @@ pop_value_text pop_agent_id_text(const pop_sim *sim, pop_population population, 
     if (id < roster.count)
         return (pop_value_text){.words = roster.names[id]};
     pop_value_text text = {0};
-    snprintf(text.number.text, sizeof text.number.text, "%s%" PRIu64, newborn_prefix, id);
+    snprintf(text.number.text, sizeof text.number.text, POP_NEWBORN_PREFIX "%" PRIu64,
+             id - roster.count + pop_sim_first_newborn(sim, population));
     return text;
 }
 
 bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
                         uint64_t *id) {
-    uint64_t first_number = 0;
     pop_roster roster = pop_sim_roster(sim, population);
-    if (roster.names) {
-        for (*id = 0; *id < roster.count; ++*id)
-            if (strcmp(roster.names[*id], text) == 0)
-                return true;
-        if (strncmp(text, newborn_prefix, strlen(newborn_prefix)) != 0)
-            return false;
-        text += strlen(newborn_prefix);
-        first_number = roster.count;
+    if (!roster.names) {
+        errno = 0;
+        *id = strtoull(text, NULL, 10);
+        return *text && !text[strspn(text, "0123456789")] && !errno;
     }
-    errno = 0;
-    *id = strtoull(text, NULL, 10);
-    return *text && !text[strspn(text, "0123456789")] && !errno && *id >= first_number;
+    for (*id = 0; *id < roster.count; ++*id)
+        if (strcmp(roster.names[*id], text) == 0)
+            return true;
+    uint64_t number, first = pop_sim_first_newborn(sim, population);
+    if (!pop_newborn_number(text, &number) || number < first)
+        return false;
+    *id = number - first + roster.count;
+    return true;
 }
 
 static pop_value_text past_text(const pop_sim *sim, pop_lane lane, pop_past_value value) {

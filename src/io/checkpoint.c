@@ -57,7 +57,7 @@ static pop_status index_texts(pop_checkpoint *self, pop_held *held, size_t bytes
 static pop_status hold_arrays(pop_checkpoint *self, pop_error *error) {
     if (!(self->held = calloc(self->archive.entry_count, sizeof *self->held)))
         return pop_error_no_memory(error);
-    pop_unpacker unpacker = {.threads = pop_cores_available()};
+    pop_unpacker unpacker = {.threads = 1};
     pop_status status = POP_OK;
     for (size_t i = 0; i < self->archive.entry_count && !status; i++) {
         const pop_archive_entry *entry = &self->archive.entries[i];

@@ -27,7 +27,7 @@ struct pop_checkpoint {
 };
 
 /** The arrays "held/run" and "held/table/ID". */
-enum { POP_SAVED_TICK, POP_SAVED_SEED, POP_SAVED_EVENTS, POP_SAVED_RUN_COUNT };
+enum { POP_SAVED_TICK, POP_SAVED_SEED, POP_SAVED_RUN_COUNT };
 enum { POP_SAVED_ROWS, POP_SAVED_LIVING, POP_SAVED_NEXT_ID, POP_SAVED_SIZE_COUNT };
 
 /* ---- checkpoint.c ---- */
@@ -54,8 +54,15 @@ pop_status pop_checkpoint_refuse(const pop_checkpoint *checkpoint, pop_error *er
 
 /* ---- checkpoint_save.c ---- */
 
+typedef struct {
+    bool uncompressed;
+    /** The array "held/outputs": a hash of the rows so far of each file that the run writes. */
+    const uint64_t *outputs;
+    size_t output_count;
+} pop_save_options;
+
 /** A failed write is left for the caller to find with ferror. */
-pop_status pop_sim_save_to(pop_sim *sim, FILE *file, bool uncompressed, pop_error *error);
+pop_status pop_sim_save_to(pop_sim *sim, FILE *file, pop_save_options options, pop_error *error);
 
 /* ---- checkpoint_resume.c ---- */
 
@@ -88,9 +95,13 @@ bool pop_loader_take(pop_loader *loader, const pop_archive_entry *entry, uint32_
 /** The model's id, its declarations and the parameters' values. */
 void pop_save_model(pop_archive_writer *writer, const pop_sim *sim);
 
-/** Refuses another model, or a declaration that is missing on either side or has another type. */
+/** Refuses another model, or a declaration that is missing on either side or has another type. Only
+ *  a parameter may be new. */
 pop_status pop_checkpoint_match(const pop_checkpoint *checkpoint, const pop_model *model,
                                 pop_error *error);
+
+/** A parameter's value, as a setting would give it, or NULL. */
+const char *pop_checkpoint_value(const pop_checkpoint *checkpoint, const char *id);
 
 /** Whether a valid setting gives its parameter the value that was saved. */
 bool pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
@@ -114,7 +125,7 @@ void pop_save_graph(pop_archive_writer *writer, const pop_sim *sim, uint32_t par
 /** Its population is loaded first. */
 bool pop_load_graph(pop_loader *loader, uint32_t part);
 
-/** Draws made at this tick, the schedule's progress and histories. */
+/** Draws made at this tick, the schedule and histories. */
 void pop_save_past(pop_archive_writer *writer, const pop_sim *sim);
 void pop_load_past(pop_loader *loader);
 

@@ -140,13 +140,14 @@ static const char *find_type(declared among, const char *wanted) {
     return NULL;
 }
 
-static pop_status find_all(declared these, declared among, pop_error *error) {
+static pop_status find_all(declared these, declared among, bool may_add_parameters,
+                           pop_error *error) {
     for (const char *noun = these.first; noun < these.end;) {
         const char *id = text_after(noun), *type = text_after(id), *other = find_type(among, noun);
-        if (!other)
+        if (!other && !(may_add_parameters && strcmp(noun, "parameter") == 0))
             return pop_error_set(error, POP_EINPUT, "%s has the %s %s, and %s does not",
                                  these.owner, noun, id, among.owner);
-        if (strcmp(type, other) != 0)
+        if (other && strcmp(type, other) != 0)
             return pop_error_set(error, POP_EINPUT, "the %s %s is (%s) in %s, but (%s) in %s", noun,
                                  id, type, these.owner, other, among.owner);
         noun = text_after(type);
@@ -163,14 +164,14 @@ static pop_status match_declarations(const pop_checkpoint *checkpoint, const pop
     texts list;
     pop_status status = declare(&model->def, &list) ? POP_OK : pop_error_no_memory(error);
     declared own = {"the model", list.bytes, status ? NULL : list.bytes + list.size};
-    if (!status &&
-        ((status = find_all(saved, own, error)) || (status = find_all(own, saved, error))))
+    if (!status && ((status = find_all(saved, own, false, error)) ||
+                    (status = find_all(own, saved, true, error))))
         pop_error_append(error, "; resume with the model as it was when it was saved");
     free(list.bytes);
     return status;
 }
 
-static const char *saved_value(const pop_checkpoint *checkpoint, const char *id) {
+const char *pop_checkpoint_value(const pop_checkpoint *checkpoint, const char *id) {
     for (uint32_t i = checkpoint->info.param_count; i--;)
         if (strcmp(checkpoint->info.params[i].id, id) == 0)
             return checkpoint->info.params[i].value;
@@ -183,22 +184,17 @@ pop_status pop_checkpoint_match(const pop_checkpoint *checkpoint, const pop_mode
         return pop_error_set(error, POP_EINPUT, "%s was saved from the model %s, not %s",
                              checkpoint->name, checkpoint->info.model, model->def.id);
     pop_status status = match_declarations(checkpoint, model, error);
-    for (uint32_t i = 0; i < model->def.param_count && !status; i++) {
-        pop_setting setting = {model->def.params[i].id,
-                               saved_value(checkpoint, model->def.params[i].id)};
-        pop_error cause;
-        if (!setting.value)
-            return pop_checkpoint_refuse(checkpoint, error, "%s has no value", setting.id);
-        if ((status = pop_params_set(model, NULL, setting, false, &cause)))
+    pop_error cause;
+    for (uint32_t i = 0; i < checkpoint->info.param_count && !status; i++)
+        if ((status = pop_params_set(model, NULL, checkpoint->info.params[i], false, &cause)))
             pop_error_set(error, status, "%s does not suit the model: %s", checkpoint->name,
                           cause.message);
-    }
     return status;
 }
 
 bool pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
                               pop_setting setting) {
-    const char *values[2] = {setting.value, saved_value(checkpoint, setting.id)};
+    const char *values[2] = {setting.value, pop_checkpoint_value(checkpoint, setting.id)};
     size_t bytes = model->params_bytes;
     char *both = values[1] ? malloc(2 * bytes) : NULL;
     bool same = both;

@@ -1,13 +1,15 @@
-/* What a run remembers outside its tables: the draws made at this tick, how far its schedule has
- * come, and histories. */
+/* What a run remembers outside its tables: the draws made at this tick, its schedule, and
+ * histories. */
 #include "io/checkpoint.h"
 
 #include "engine/model.h"
+#include "engine/schedule.h"
 #include "phase/history.h"
 #include "store/lanes.h"
 #include "store/random.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Hooks and parts go by the hashes of their names, as in a draw's purpose. */
 typedef struct {
@@ -126,14 +128,52 @@ static void load_history(pop_loader *loader, pop_lane lane) {
     }
 }
 
+/* The agenda's timed events come first, by tick, and the run has since passed some of them. */
+static size_t agenda_passed(const pop_sim *sim) {
+    const char *agenda = sim->agenda.data, *texts[POP_AGENDA_TEXTS];
+    for (size_t at = 0; at < sim->agenda_bytes;) {
+        for (size_t i = 0; i < POP_AGENDA_TEXTS; at += strlen(texts[i++]) + 1)
+            texts[i] = agenda + at;
+        if (*texts[POP_AGENDA_WHEN] || strtoull(texts[POP_AGENDA_TICK], NULL, 10) > pop_tick(sim))
+            return (size_t)(texts[0] - agenda);
+    }
+    return sim->agenda_bytes;
+}
+
+static void save_schedule(pop_archive_writer *writer, const pop_sim *sim) {
+    size_t passed = agenda_passed(sim), left = sim->agenda_bytes - passed;
+    pop_archive_put(writer,
+                    (pop_array){left ? (char *)sim->agenda.data + passed : NULL, 1, left, NULL},
+                    "text/agenda");
+    pop_archive_put(writer, (pop_array){sim->triggered.buffer.data, 8, sim->triggered.count, NULL},
+                    "triggered");
+    pop_archive_put(writer,
+                    (pop_array){sim->applied.buffer.data, 8, pop_sim_applied_count(sim), NULL},
+                    "applied");
+}
+
+static size_t load_events(pop_loader *loader, const char *name, uint32_t width,
+                          pop_buffer *buffer) {
+    const pop_archive_entry *entry = pop_loader_find(loader, "%s", name);
+    return pop_loader_take(loader, entry, width, "events", buffer) ? entry->count : 0;
+}
+
+static void load_schedule(pop_loader *loader) {
+    pop_sim *sim = loader->sim;
+    sim->triggered.count = load_events(loader, "triggered", 8, &sim->triggered.buffer);
+    sim->applied.count = load_events(loader, "applied", 8, &sim->applied.buffer);
+    sim->applied_tick = pop_tick(sim);
+    size_t bytes = load_events(loader, "text/agenda", 1, &sim->agenda);
+    const pop_held *texts = pop_checkpoint_held(loader->checkpoint, 1, "text/agenda");
+    if (bytes && (texts->count % POP_AGENDA_TEXTS || ((const char *)sim->agenda.data)[bytes - 1]))
+        pop_loader_refuse(loader, "an event that is still to come is not whole");
+    else
+        sim->agenda_bytes = bytes;
+}
+
 void pop_save_past(pop_archive_writer *writer, const pop_sim *sim) {
     save_draws(writer, sim);
-    pop_archive_put(writer, (pop_array){sim->triggered.data, 8, sim->triggered_count, NULL},
-                    "triggered");
-    for (uint32_t i = 0; i < sim->def->param_count; i++)
-        if (sim->last_edits[i] > pop_tick(sim))
-            pop_archive_put(writer, (pop_array){&sim->last_edits[i], 8, 1, NULL}, "held/edit/%s",
-                            sim->def->params[i].id);
+    save_schedule(writer, sim);
     for (uint32_t part = 0; part < sim->part_count; part++)
         for (uint32_t lane = 0; lane < sim->tables[part].lane_count; lane++)
             save_history(writer, sim, pop_lane_handle(sim->def, part, lane));
@@ -141,17 +181,7 @@ void pop_save_past(pop_archive_writer *writer, const pop_sim *sim) {
 
 void pop_load_past(pop_loader *loader) {
     pop_sim *sim = loader->sim;
-    const pop_archive_entry *triggered = pop_loader_find(loader, "triggered");
-    if (!pop_loader_take(loader, triggered, 8, "events", &sim->triggered))
-        return;
-    sim->triggered_count = triggered->count;
-    const uint64_t *run = pop_checkpoint_held(loader->checkpoint, 8, "held/run")->values.data;
-    sim->events_applied = run[POP_SAVED_EVENTS];
-    for (uint32_t i = 0; i < sim->def->param_count; i++) {
-        const uint64_t *last = pop_held_values(
-            pop_checkpoint_held(loader->checkpoint, 8, "held/edit/%s", sim->def->params[i].id), 1);
-        sim->last_edits[i] = last ? *last : 0;
-    }
+    load_schedule(loader);
     load_draws(loader);
     for (uint32_t part = 0; part < sim->part_count; part++)
         for (uint32_t lane = 0; lane < sim->tables[part].lane_count; lane++)

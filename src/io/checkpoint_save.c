@@ -7,9 +7,8 @@
 #include <stdlib.h>
 
 static void save_state(pop_archive_writer *writer, const pop_sim *sim) {
-    const uint64_t run[POP_SAVED_RUN_COUNT] = {[POP_SAVED_TICK] = pop_tick(sim),
-                                               [POP_SAVED_SEED] = sim->options.seed,
-                                               [POP_SAVED_EVENTS] = sim->events_applied};
+    const uint64_t run[POP_SAVED_RUN_COUNT] = {
+        [POP_SAVED_TICK] = pop_tick(sim), [POP_SAVED_SEED] = sim->options.seed};
     pop_save_model(writer, sim);
     pop_archive_put(writer, (pop_array){run, 8, POP_SAVED_RUN_COUNT, NULL}, "held/run");
     for (uint32_t i = 0; i < sim->def->global_count; i++) {
@@ -29,7 +28,7 @@ static void save_state(pop_archive_writer *writer, const pop_sim *sim) {
     pop_save_given(writer, sim);
 }
 
-pop_status pop_sim_save_to(pop_sim *sim, FILE *file, bool uncompressed, pop_error *error) {
+pop_status pop_sim_save_to(pop_sim *sim, FILE *file, pop_save_options options, pop_error *error) {
     if (sim->running || sim->borrows)
         return pop_error_set(error, POP_EINPUT,
                              "a simulation cannot be saved from a hook, or with a lane borrowed");
@@ -41,16 +40,18 @@ pop_status pop_sim_save_to(pop_sim *sim, FILE *file, bool uncompressed, pop_erro
     if (!pop_sim_links_are_sound(sim, &cause))
         return pop_error_set(error, POP_EMODEL, "%s cannot be saved: %s", sim->def->id,
                              cause.message);
-    pop_archive_writer writer = {file, sim->options.threads, .uncompressed = uncompressed};
+    pop_archive_writer writer = {file, sim->options.threads, .uncompressed = options.uncompressed};
     pop_archive_begin(&writer, POP_CHECKPOINT_VERSION);
     save_state(&writer, sim);
+    pop_archive_put(&writer, (pop_array){options.outputs, 8, options.output_count, NULL},
+                    "held/outputs");
     return pop_archive_end(&writer) ? POP_OK : pop_error_no_memory(error);
 }
 
 pop_status pop_sim_save(pop_sim *sim, const char *path, pop_error *error) {
     pop_output output;
     pop_status status = pop_output_open(path, &output, error);
-    if (!status && !(status = pop_sim_save_to(sim, output.file, false, error)))
+    if (!status && !(status = pop_sim_save_to(sim, output.file, (pop_save_options){0}, error)))
         status = pop_output_commit(&output, error);
     pop_output_discard(&output);
     return status;
@@ -62,7 +63,7 @@ pop_status pop_sim_save_bytes(pop_sim *sim, void **bytes, size_t *size, pop_erro
     FILE *file = pop_memory_file_open(&memory, size);
     if (!file)
         return pop_error_no_memory(error);
-    pop_status status = pop_sim_save_to(sim, file, false, error);
+    pop_status status = pop_sim_save_to(sim, file, (pop_save_options){0}, error);
     if (fclose(file) && !status)
         status = pop_error_no_memory(error);
     if (status)

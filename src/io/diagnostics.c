@@ -17,6 +17,7 @@ static const struct {
                   {"POP__ITEM_", ""},
                   {"POP__LANE_", ""},
                   {"__part'", "'"},
+                  {"pop__pen'", "pop_emit'"},
                   {"__draws'", "' (see DRAWS)"},
                   {"'pop_params'", "'p' (see POP_MODEL)"}};
 
@@ -32,6 +33,9 @@ static const struct {
     {"[-Wfloat-", CAST_ADVICE},
     {"[-Wliteral-conversion]", CAST_ADVICE},
     {"[-Woverflow]", CAST_ADVICE},
+    {"named 'pop__pen'",
+     "pop_emit works in a POP_KERNEL, not in a pair kernel; keep what happened in "
+     "a lane, such as a REF to the other agent, and emit from a kernel after it"},
     {"type name 'pop__stored_", "a lane's type is u8, u16, u32, i8, i16, i32, i64, f32 or the name "
                                 "of a POP_STATES above it"},
     {"expected ',' or ';' before", "the declaration before this one may lack its ';'"},

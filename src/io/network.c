@@ -2,6 +2,7 @@
 
 #include "base/components.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "io/attribute.h"
 #include "io/network_draft.h"
 #include "io/node_order.h"
@@ -105,9 +106,9 @@ static pop_status settle_direction(pop_network *network, const char *chosen, pop
     return POP_OK;
 }
 
-static pop_status hand_over(pop_network *made, pop_status status, pop_network **network,
-                            pop_error *error) {
-    if (!status && !pop_network_simplify(made))
+static pop_status hand_over(pop_network *made, pop_status status, uint32_t threads,
+                            pop_network **network, pop_error *error) {
+    if (!status && !pop_network_simplify(made, threads))
         status = pop_error_no_memory(error);
     if (status)
         pop_network_free(made);
@@ -118,8 +119,9 @@ static pop_status hand_over(pop_network *made, pop_status status, pop_network **
 
 pop_status pop_network_read(const char *path, const pop_network_options *options,
                             pop_network **network, pop_error *error) {
-    static const pop_network_options defaults = {0};
-    options = options ? options : &defaults;
+    pop_network_options filled = options ? *options : (pop_network_options){0};
+    filled.threads = pop_threads_chosen(filled.threads);
+    options = &filled;
     *network = NULL;
     if (check_choice("header", options->header, "yes", "no", error) ||
         check_choice("direction", options->direction, "directed", "undirected", error))
@@ -131,13 +133,15 @@ pop_status pop_network_read(const char *path, const pop_network_options *options
     pop_status status = pop_records_open(&draft.records, path, error);
     if (!status && !pop_node_ids_init(&draft.ids, draft.records.size))
         status = pop_error_no_memory(error);
-    if (!status && !(status = read_format(&draft)))
+    if (!status && !(status = read_format(&draft))) {
+        draft.ids.threads = options->threads;
         status = pop_draft_finish(&draft);
+    }
     pop_draft_free(&draft);
     if (!status && read->edge_count && !draft.declared_count)
         status = refuse_float_column(path, read, error);
     return hand_over(read, status ? status : settle_direction(read, options->direction, error),
-                     network, error);
+                     options->threads, network, error);
 }
 
 static pop_status check_ends(const pop_network *network, pop_error *error) {
@@ -193,7 +197,7 @@ pop_status pop_network_from_listed(const pop_network *listed, pop_network **netw
         status = pop_error_no_memory(error);
     free(nodes.places);
     free(order);
-    return hand_over(copy, status, network, error);
+    return hand_over(copy, status, pop_threads_chosen(0), network, error);
 }
 
 void pop_network_free(pop_network *network) {

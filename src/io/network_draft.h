@@ -9,7 +9,7 @@
 
 typedef struct {
     pop_records records; /**< the file. Keep its `line` current, since messages give it */
-    const pop_network_options *options;
+    const pop_network_options *options; /**< with the number of threads filled in */
     pop_error *error;
 
     /** Its ends are tickets from `ids`, and `mutual`, if any edge has been added as undirected,

@@ -40,6 +40,7 @@ typedef struct {
 
     pop_waiting_id waiting[POP_ID_BATCH];
     size_t waiting_count;
+    uint32_t threads; /**< that may exchange its tickets for places; 0 is one */
 } pop_node_ids;
 
 /** `file_size` bounds the memory spent on small numbers. Free `ids` even if this fails. */

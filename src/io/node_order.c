@@ -117,8 +117,8 @@ char **pop_ids_number(const pop_node_ids *ids, pop_text_order order, const pop_t
         }
     }
     for (size_t i = 0; names && i < list_count; i++)
-        pop_parallel_on_all((uint32_t)lists[i].count, TICKETS_AT_ONCE, exchange_tickets,
-                            &(exchange){ids->small, before, sorted, small_count, lists[i].tickets});
+        pop_parallel_for(ids->threads, (uint32_t)lists[i].count, TICKETS_AT_ONCE, exchange_tickets,
+                         &(exchange){ids->small, before, sorted, small_count, lists[i].tickets});
     free(before);
     free(sorted);
     *count = (uint32_t)total;

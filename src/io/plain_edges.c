@@ -104,13 +104,13 @@ pop_status pop_plain_edges_read(pop_draft *draft) {
     if (!(work.pieces = calloc(count, sizeof *work.pieces)))
         return pop_error_no_memory(draft->error);
     cut(work.pieces, count, start, end);
-    pop_parallel_on_all(count, 1, count_lines, &work);
+    pop_parallel_for(draft->options->threads, count, 1, count_lines, &work);
     size_t total = draft->network->edge_count;
     for (uint32_t i = 0; i < count; total += work.pieces[i++].count)
         work.pieces[i].first = total;
     pop_status status = pop_draft_reserve_edges(draft, total);
     if (!status) {
-        pop_parallel_on_all(count, 1, read_pieces, &work);
+        pop_parallel_for(draft->options->threads, count, 1, read_pieces, &work);
         accept(draft, work.pieces, count);
     }
     free(work.pieces);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "engine/model.h"
 
+#include <populace/checkpoint.h>
 #include <populace/inputs.h>
 
 #include <stdio.h>
@@ -54,6 +55,23 @@ pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_e
     scenario->events = events;
     events[scenario->event_count++] = event;
     return POP_OK;
+}
+
+static void reverse(pop_event *events, size_t count) {
+    for (size_t i = 0; i < count / 2; i++) {
+        pop_event first = events[i];
+        events[i] = events[count - 1 - i];
+        events[count - 1 - i] = first;
+    }
+}
+
+void pop_scenario_put_first(pop_scenario *scenario, size_t earlier) {
+    if (earlier == scenario->event_count)
+        return;
+    reverse(scenario->events, earlier);
+    reverse(scenario->events + earlier, scenario->event_count - earlier);
+    reverse(scenario->events, scenario->event_count);
+    scenario->driven_event_count += scenario->event_count - earlier;
 }
 
 pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error) {
@@ -179,7 +197,9 @@ static pop_status run_stage(pop_scenario *scenario, bool reading, pop_error *err
             if (scenario->items[i]->rule == rule)
                 status = stage(scenario, scenario->items[i], error);
     }
-    return status ? status : pop_scenario_match(scenario, reading, error);
+    if (status || (status = pop_scenario_match(scenario, reading, error)))
+        return status;
+    return reading ? pop_scenario_give_initials(scenario, error) : POP_OK;
 }
 
 static pop_status check_needs(const pop_scenario *scenario, pop_error *error) {
@@ -208,6 +228,10 @@ pop_status pop_scenario_bind(pop_scenario *scenario, const pop_model *model, pop
         (status = pop_model_check_events(model, scenario->events, scenario->event_count, error)))
         scenario->state = POP_SCENARIO_BROKEN;
     return status;
+}
+
+void pop_scenario_use_threads(pop_scenario *scenario, uint32_t threads) {
+    scenario->threads = threads;
 }
 
 pop_status pop_scenario_read(pop_scenario *scenario, pop_error *error) {
@@ -258,7 +282,8 @@ pop_status pop_scenario_build(const pop_scenario *scenario, const pop_options *o
     for (size_t i = 0, own = scenario->setting_count; i < joined.setting_count; i++)
         settings[i] = i < own ? scenario->settings[i] : options->settings[i - own];
     joined.settings = settings;
-    pop_status status = scenario->checkpoint ? pop_scenario_resume(scenario, &joined, sim, error)
+    pop_status status = scenario->checkpoint ? pop_sim_resume(scenario->model, scenario->checkpoint,
+                                                              &joined, sim, error)
                                              : pop_sim_create(scenario->model, &joined, sim, error);
     free(settings);
     if (!status && (status = pop_scenario_check_series(scenario, *sim, error))) {

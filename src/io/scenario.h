@@ -38,7 +38,7 @@ struct pop_scenario {
     pop_event *events;
     pop_given_lane *given_lanes;
     size_t item_count, setting_count, event_count, given_lane_count;
-    size_t driven_event_count; /**< the first events, which come from series */
+    size_t driven_event_count; /**< the first events, which come from files */
     const pop_model *model;    /**< NULL until it is bound */
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
@@ -46,7 +46,9 @@ struct pop_scenario {
     struct pop_inputs *inputs;  /**< its network and tables of agents, matched to the model */
     const char *network_name;   /**< what messages call the network, or NULL */
     bool network_is_read;       /**< by the caller, with the keys that need `network` */
+    size_t saved_event_count;   /**< the first of those, which come from the checkpoint */
     double series_tick_seconds; /**< by which days became ticks, or 0 */
+    uint32_t threads;           /**< for reading */
     char *report;
 };
 
@@ -61,6 +63,9 @@ pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting,
 pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_error *error);
 pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error);
 
+/** Moves a file's events, from the `earlier`th on, to the front. */
+void pop_scenario_put_first(pop_scenario *scenario, size_t earlier);
+
 /** Adds a line, given without its end, to the report. */
 pop_status pop_scenario_note(pop_scenario *scenario, pop_error *error, const char *format, ...)
     POP_PRINTF(3);
@@ -69,8 +74,8 @@ pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *
 
 /* ---- scenario_settings.c ---- */
 
-pop_scenario_stage pop_scenario_take_setting, pop_scenario_take_action, pop_scenario_bind_stop,
-    pop_scenario_bind_table;
+pop_scenario_stage pop_scenario_take_setting, pop_scenario_take_action, pop_scenario_bind_action,
+    pop_scenario_bind_stop, pop_scenario_bind_table;
 
 /** Refuses an event that is due after the run's end. A series may go on past it. */
 pop_status pop_scenario_check_end(const pop_scenario *scenario, uint64_t last_tick,
@@ -81,9 +86,11 @@ pop_status pop_scenario_check_end(const pop_scenario *scenario, uint64_t last_ti
 pop_scenario_stage pop_scenario_read_checkpoint;
 void pop_scenario_release_checkpoint(void *kept);
 
-/** `options` already has the scenario's settings and data. */
-pop_status pop_scenario_resume(const pop_scenario *scenario, const pop_options *options,
-                               pop_sim **sim, pop_error *error);
+/** Drops the checkpoint's events for a parameter or an action, which the caller will see to. */
+pop_status pop_scenario_replace_saved(pop_scenario *scenario, const char *id, pop_error *error);
+
+/** Reads the file of the key "resume", if there is one, into `checkpoint`, once. */
+pop_status pop_scenario_open_checkpoint(pop_scenario *scenario, pop_error *error);
 
 /* ---- scenario_contacts.c, scenario_series.c and scenario_rasters.c ---- */
 
@@ -100,15 +107,23 @@ pop_status pop_scenario_contacts_options(const pop_scenario *scenario,
 pop_status pop_scenario_check_series(const pop_scenario *scenario, const pop_sim *sim,
                                      pop_error *error);
 
-/** The length of a tick as the user gave it, for the contacts or for the model; or NULL. */
+/** The length of a tick as the user gave it, for the contacts or for the model, or as an opened
+ *  checkpoint has it; or NULL. */
 const char *pop_scenario_tick_length(const pop_scenario *scenario);
 
 /** That length, or else the model's own, or else a day. */
-pop_status pop_scenario_tick_seconds(const pop_scenario *scenario, double *seconds,
-                                     pop_error *error);
+pop_status pop_scenario_tick_seconds(pop_scenario *scenario, double *seconds, pop_error *error);
 
 /** The date of tick 0, if a series with dates drives the bound scenario. */
 bool pop_scenario_start_date(const pop_scenario *scenario, double *seconds);
+
+/* ---- scenario_initial.c ---- */
+
+/** A number, or the name of one of the lane's states in any case. */
+bool pop_scenario_parse_value(const pop_lane_def *lane, const char *text, double *value);
+
+/** Lays the values of the key "initial" over the given lanes, once those are matched. */
+pop_status pop_scenario_give_initials(pop_scenario *scenario, pop_error *error);
 
 /* ---- scenario_network.c ---- */
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "engine/model.h"
+#include "io/checkpoint.h"
 #include "io/dates.h"
 
 const char *pop_scenario_tick_length(const pop_scenario *scenario) {
@@ -10,7 +11,9 @@ const char *pop_scenario_tick_length(const pop_scenario *scenario) {
     for (size_t i = scenario->setting_count; i-- && !length;)
         if (strcmp(scenario->settings[i].id, POP_TICK_SECONDS) == 0)
             length = scenario->settings[i].value;
-    return length;
+    return length || !scenario->checkpoint
+               ? length
+               : pop_checkpoint_value(scenario->checkpoint, POP_TICK_SECONDS);
 }
 
 pop_status pop_scenario_contacts_options(const pop_scenario *scenario,
@@ -49,7 +52,8 @@ pop_status pop_scenario_bind_contacts(pop_scenario *scenario, POP_UNUSED pop_sce
                              "--contacts and --network would both give the edges; choose one");
     if (pop_model_find_graph(scenario->model, pop_scenario_value(scenario, "graph"), &graph, error))
         return POP_EINPUT;
-    return pop_scenario_contacts_options(scenario, &options, error);
+    pop_status status = pop_scenario_open_checkpoint(scenario, error);
+    return status ? status : pop_scenario_contacts_options(scenario, &options, error);
 }
 
 static pop_status report(pop_scenario *scenario, const char *path, const pop_contacts *contacts,

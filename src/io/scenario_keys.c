@@ -7,7 +7,8 @@ const pop_scenario_rule pop_scenario_rules[] = {
      .take = pop_scenario_take_setting},
     {{"act", "ID@WHEN", "run an action at a tick, or when a condition first holds",
       .repeats = true},
-     .take = pop_scenario_take_action},
+     .take = pop_scenario_take_action,
+     .bind = pop_scenario_bind_action},
     {{"stop", "CONDITION", "end the run early, such as 'infected == 0'", .repeats = false},
      .bind = pop_scenario_bind_stop},
     {{"table", "ID=FILE", "read a table parameter from a file", .repeats = true,
@@ -78,6 +79,8 @@ const pop_scenario_rule pop_scenario_rules[] = {
      .needs = "agent-table"},
     {.key = {"lane", "LANE=COLUMN", "fill a lane from a column of another name, or from none",
              .repeats = true}},
+    {.key = {"initial", "AGENT.LANE=VALUE",
+             "start one of your agents with a value: ann.state=infected", .repeats = true}},
     /* Last, since it looks at every other key's settings and events. */
     {{"resume", "FILE", "start from a checkpoint that --save wrote", .names_file = true},
      .read = pop_scenario_read_checkpoint,

@@ -12,7 +12,8 @@ pop_network_options pop_scenario_network_options(const pop_scenario *scenario) {
     return (pop_network_options){.columns = pop_scenario_value(scenario, "columns"),
                                  .header = pop_scenario_value(scenario, "header"),
                                  .node_id = pop_scenario_value(scenario, "node-id"),
-                                 .direction = pop_scenario_value(scenario, "direction")};
+                                 .direction = pop_scenario_value(scenario, "direction"),
+                                 .threads = scenario->threads};
 }
 
 static pop_status take_network(pop_scenario *scenario, const pop_network *network, const char *name,

@@ -10,7 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 typedef struct {
     pop_lane lane;
@@ -34,11 +33,8 @@ pop_status pop_scenario_bind_raster(pop_scenario *scenario, pop_scenario_item *i
     const pop_lane_def *def = def_of(scenario, own->lane);
     const char *text = item->id ? pop_scenario_value_for(scenario, "nodata", item->id) : NULL;
     double value = def->initial;
-    bool known = !text || pop_number_parse(text, &value);
-    for (uint32_t state = 0; !known && state < def->state_count; state++)
-        if ((known = strcasecmp(text, def->states[state].name) == 0))
-            value = state;
-    return known && pop_lane_encode(own->lane, value, &own->filling)
+    return (!text || pop_scenario_parse_value(def, text, &value)) &&
+                   pop_lane_encode(own->lane, value, &own->filling)
                ? POP_OK
                : pop_error_set(error, POP_EINPUT, "--nodata: the lane %s cannot hold \"%s\"",
                                def->id, text);

@@ -37,8 +37,10 @@ static pop_status choose_column(const pop_scenario *scenario, const char *id,
                                       series->records.path, id, id, names.message);
 }
 
-pop_status pop_scenario_tick_seconds(const pop_scenario *scenario, double *seconds,
-                                     pop_error *error) {
+pop_status pop_scenario_tick_seconds(pop_scenario *scenario, double *seconds, pop_error *error) {
+    pop_status status = pop_scenario_open_checkpoint(scenario, error);
+    if (status)
+        return status;
     const char *length = pop_scenario_tick_length(scenario);
     uint32_t index;
     *seconds = pop_model_find_param(scenario->model, POP_TICK_SECONDS, &index, NULL)
@@ -83,21 +85,6 @@ bool pop_scenario_start_date(const pop_scenario *scenario, double *seconds) {
     return false;
 }
 
-static void reverse(pop_event *events, size_t count) {
-    for (size_t i = 0; i < count / 2; i++) {
-        pop_event first = events[i];
-        events[i] = events[count - 1 - i];
-        events[count - 1 - i] = first;
-    }
-}
-
-/* So that an edit typed for the same tick wins. */
-static void move_to_front(pop_event *events, size_t earlier, size_t count) {
-    reverse(events, earlier);
-    reverse(events + earlier, count - earlier);
-    reverse(events, count);
-}
-
 static pop_status add_events(pop_scenario *scenario, pop_scenario_item *item,
                              const pop_series *series, const double *values, double tick_length,
                              pop_error *error) {
@@ -128,8 +115,7 @@ static pop_status add_events(pop_scenario *scenario, pop_scenario_item *item,
         pop_grouped_format(false, scenario->events[scenario->event_count - 1].tick).text,
         own->dated ? ", where tick 0 is " : "", own->dated ? pop_date_format(own->start).text : "",
         pop_count_format(missing, "missing value").text);
-    move_to_front(scenario->events, earlier, scenario->event_count);
-    scenario->driven_event_count += scenario->event_count - earlier;
+    pop_scenario_put_first(scenario, earlier); /* so that an edit typed for the same tick wins */
     return status;
 }
 

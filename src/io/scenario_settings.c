@@ -36,8 +36,18 @@ pop_status pop_scenario_take_setting(pop_scenario *scenario, pop_scenario_item *
 pop_status pop_scenario_take_action(pop_scenario *scenario, pop_scenario_item *item,
                                     pop_error *error) {
     char *at = strrchr(item->text, '@');
+    if (at && strcmp(at, "@never") == 0) {
+        *at = '\0';
+        return POP_OK;
+    }
     return at ? add_event(scenario, (pop_event){.id = item->text}, at, error)
               : pop_scenario_refuse_form(&item->entry, error);
+}
+
+/* One that is never to happen is no event, and would go unchecked. */
+pop_status pop_scenario_bind_action(pop_scenario *scenario, pop_scenario_item *item,
+                                    pop_error *error) {
+    return pop_model_check_events(scenario->model, &(pop_event){.id = item->text}, 1, error);
 }
 
 pop_status pop_scenario_bind_stop(pop_scenario *scenario, pop_scenario_item *item,

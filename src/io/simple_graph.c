@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const pop_network *network;
-    uint32_t bin_count, share_edges;
+    uint32_t threads, bin_count, share_edges;
     uint32_t (*places)[MOST_BINS]; /* where each share of the edges writes next in each bin */
     mention *mentions;
     uint8_t *fates;
@@ -103,7 +103,7 @@ static bool mark_repeats(job *work) {
     uint32_t edges = work->network->edge_count, grain = edges < SMALL ? SHARES : 1, total = 0;
     work->bin_count = edges / BIN_EDGES < MOST_BINS ? edges / BIN_EDGES + 1 : MOST_BINS;
     work->share_edges = edges / SHARES + 1;
-    pop_parallel_on_all(SHARES, grain, deal, work);
+    pop_parallel_for(work->threads, SHARES, grain, deal, work);
     for (uint32_t bin = 0; bin < work->bin_count; bin++)
         for (uint32_t share = 0; share < SHARES; share++) {
             uint32_t count = work->places[share][bin];
@@ -112,8 +112,8 @@ static bool mark_repeats(job *work) {
         }
     if (!(work->mentions = malloc(((size_t)edges + 9) * sizeof *work->mentions)))
         return false;
-    pop_parallel_on_all(SHARES, grain, deal, work);
-    pop_parallel_on_all(work->bin_count, grain, search_bins, work);
+    pop_parallel_for(work->threads, SHARES, grain, deal, work);
+    pop_parallel_for(work->threads, work->bin_count, grain, search_bins, work);
     free(work->mentions);
     return !work->out_of_memory;
 }
@@ -143,10 +143,11 @@ static void drop_marked(pop_network *network, const uint8_t *fates, pop_listing 
     network->edge_count = kept;
 }
 
-bool pop_network_simplify(pop_network *network) {
+bool pop_network_simplify(pop_network *network, uint32_t threads) {
     size_t edges = (size_t)network->edge_count + 1;
     bool *mutual = calloc(edges, sizeof *mutual);
     job work = {.network = network,
+                .threads = threads,
                 .places = calloc(SHARES, sizeof *work.places),
                 .fates = calloc(edges, sizeof *work.fates)};
     if (network->edge_attribute_count)

@@ -29,6 +29,15 @@ typedef struct {
     double opened_at, in_phases;
 } pop_phase_clock;
 
+/** A 64-bit hash for each of some events. */
+typedef struct {
+    pop_buffer buffer;
+    size_t count;
+} pop_marks;
+
+/** An action has an empty value, and a timed event an empty condition. */
+enum { POP_AGENDA_ID, POP_AGENDA_VALUE, POP_AGENDA_TICK, POP_AGENDA_WHEN, POP_AGENDA_TEXTS };
+
 struct pop_sim {
     pop__head head;
     const pop_model *model;
@@ -52,13 +61,16 @@ struct pop_sim {
     /** Set while POP_INIT runs over given lanes: puts back those written after `given_seen`. */
     void (*restore_given)(pop_sim *sim);
     uint64_t given_seen;
+    uint64_t *first_newborns; /**< see pop_sim_first_newborn */
 
     pop_buffer params, first_params, globals;
     uint64_t params_stamp;
-    uint64_t events_applied; /**< a hash of the last tick that had events, and of them */
-    pop_buffer triggered;    /**< a 64-bit mark for each conditional event that has happened */
-    size_t triggered_count;
-    uint64_t *last_edits; /**< by parameter: the last tick at which the latest plan sets it */
+    pop_marks triggered; /**< of the conditional events that have happened */
+    pop_marks applied;   /**< of the timed events that happened at `applied_tick` */
+    uint64_t applied_tick;
+    /** The events that the latest plan had still to come, as POP_AGENDA_TEXTS texts each. */
+    pop_buffer agenda;
+    size_t agenda_bytes;
     float world_width, world_height;
 
     /* The running hook's part, or part_count between hooks. It is part of every draw's purpose. */

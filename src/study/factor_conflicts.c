@@ -13,6 +13,8 @@ pop_status pop_factor_check_action(const pop_study *study, const char *id, pop_e
     uint32_t part;
     if (pop_model_find_part(study->outline.model, POP_ACTION_PART, id, &part, error))
         return POP_EINPUT;
+    if (pop_scenario_replace_saved(study->outline.scenario, id, error))
+        return POP_ENOMEM;
     for (size_t i = 0; i < scenario->event_count; i++)
         if (!scenario->events[i].value && strcmp(scenario->events[i].id, id) == 0)
             return pop_error_set(error, POP_EINPUT,
@@ -50,6 +52,8 @@ pop_status pop_factor_check_param(const pop_study *study, const pop_param_def *p
     if (key)
         return pop_error_set(error, POP_EINPUT,
                              "%s cannot vary, since the file given to %s fixes it", param->id, key);
+    if (pop_scenario_replace_saved(study->outline.scenario, param->id, error))
+        return POP_ENOMEM;
     for (size_t i = 0; i < scenario->event_count; i++) {
         const pop_event *event = &scenario->events[i];
         if (event->value && !event->when && event->tick == study->first_tick &&

@@ -52,7 +52,7 @@ static pop_status find_tick_seconds(const pop_study *study, double *seconds, pop
 
 /* In the series' own unit of time. */
 static pop_status read_tick_length(const reader *file, double *length, pop_error *error) {
-    const pop_scenario *scenario = file->study->outline.scenario;
+    pop_scenario *scenario = file->study->outline.scenario;
     const pop_node *node = pop_node_get(file->map, "ticks-per-day");
     bool by_tick = file->series.clock == POP_BY_TICK;
     double per_day = 0;

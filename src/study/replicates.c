@@ -142,7 +142,7 @@ pop_status pop_replicates_run(const pop_model *model, const pop_replicates *repl
                               uint64_t first, uint32_t count, double *measures, uint64_t *hashes,
                               pop_error *error) {
     uint32_t threads = replicates->options.threads;
-    threads = least(POP_MAX_THREADS, threads ? threads : pop_cores_available());
+    threads = pop_threads_chosen(threads);
     uint32_t workers = least(threads, count);
     batch job = {.model = model,
                  .replicates = replicates,

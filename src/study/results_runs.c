@@ -2,6 +2,7 @@
 #include "study/results.h"
 
 #include "base/error.h"
+#include "io/scenario.h"
 #include "study/levels.h"
 
 #include <inttypes.h>
@@ -77,7 +78,7 @@ static pop_status add_level(pop_scenario *scenario, const char *factor, const ch
                             pop_error *error) {
     size_t prefix = strlen(POP_ACTION_PREFIX);
     const char *action = strncmp(factor, POP_ACTION_PREFIX, prefix) == 0 ? factor + prefix : NULL;
-    if (action && strcmp(level, "never") == 0)
+    if (action && strcmp(level, "never") == 0 && !pop_scenario_value(scenario, "resume"))
         return POP_OK;
     char *value;
     if (asprintf(&value, "%s%c%s", action ? action : factor, action ? '@' : '=', level) < 0)

@@ -1,5 +1,7 @@
 """Saving and resuming, as a user meets them."""
 
+import csv
+import shlex
 import signal
 import time
 from pathlib import Path
@@ -66,19 +68,93 @@ def test_another_runs_rows_are_neither_joined_nor_lost(populace):
     assert Path("s.csv").read_text() == before
 
 
-def test_a_schedule_that_was_cut_short_is_asked_for_again(populace):
-    schedule = ["--set", "recovery_chance=0.5@50"]
-    populace(*SMALL, *schedule, "--stop", "tick == 5", "--save", "c.pop")
-    resume = ["run", "virus_network", "--resume", "c.pop"]
-    assert "still to change recovery_chance, up to tick 50" in populace.refusal(*resume)
-    assert state(populace, *resume, *schedule) == state(populace, *SMALL, *schedule)
-    assert state(populace, *resume, "--set", "recovery_chance=0.05") == state(populace, *SMALL)
+@pytest.mark.parametrize("output", [["--stats"], ["--events"], ["--agents-every", 4, "--agents"]])
+def test_rows_are_joined_only_to_those_of_the_run_that_saved(populace, output):
+    run = ["run", "contact_seir", "--set", "num_agents=200", "--set", "transmission_rate=1"]
+    run += ["--stats", "/dev/null"] * (output != ["--stats"]) + ["--every", 4]
+    resume = [*run, "--steps", 20, *output, "rows.csv", "--resume", "c.pop"]
+    populace(*run, "--steps", 9, *output, "own.csv", "--save", "c.pop")
+    populace(*run, "--steps", 9, *output, "rows.csv", "--seed", 2)
+    before = Path("rows.csv").read_text()
+    assert "another run" in populace.refusal(*resume)
+    assert Path("rows.csv").read_text() == before
+    populace(*run, "--steps", 20, *output, "whole.csv")
+    Path("own.csv").replace("rows.csv")
+    for _ in range(2):
+        populace(*resume)
+        assert Path("rows.csv").read_text() == Path("whole.csv").read_text()
 
 
-def test_timed_contacts_are_kept_and_a_series_is_given_again(populace):
+SEIR = ["run", "contact_seir", "--set", "num_agents=500", "--steps", 60]
+RESUME = ["run", "contact_seir", "--resume", "c.pop", "--steps", 60]
+
+
+def test_events_still_to_come_go_on_unless_replaced(populace):
+    edit, timed = ["--set", "transmission_rate=0.5@12"], ["--act", "vaccinate@25"]
+    waiting, past = ["--act", "isolate@cases >= 200"], ["--act", "introduce@cases > 0"]
+    whole = [*SEIR, *past, *edit, *timed, *waiting]
+    populace(*whole, "--stop", "tick == 5", "--save", "c.pop")
+    assert "saved schedule for transmission_rate, vaccinate, isolate\n" in populace(*RESUME).stderr
+    for given, meant in [
+        ([], [*edit, *timed, *waiting]),
+        ([*past, *edit, *timed, *waiting], [*edit, *timed, *waiting]),
+        (["--act", "isolate@never"], [*edit, *timed]),
+        (["--act", "vaccinate@30"], [*edit, "--act", "vaccinate@30", *waiting]),
+        (["--set", "transmission_rate=0.12"], [*timed, *waiting]),
+    ]:
+        assert state(populace, *RESUME, *given) == state(populace, *SEIR, *past, *meant)
+    assert "isolate" in populace.refusal(*RESUME, "--act", "isolat@never")
+    for tick in (5, 12, 24, 25, 40):
+        populace(*RESUME, "--steps", tick, "--save", "c.pop")
+        assert state(populace, *RESUME) == state(populace, *whole)
+
+
+def test_an_event_of_the_saved_tick_does_not_happen_twice(populace):
+    both = ["--set", "transmission_rate=0.5@9", "--act", "introduce@9"]
+    populace(*SEIR, *both, "--steps", 9, "--save", "c.pop")
+    assert state(populace, *RESUME, *both[2:]) == state(populace, *SEIR, *both)
+    assert state(populace, *RESUME, *both[2:] * 2) == state(populace, *SEIR, *both, *both[2:])
+
+
+def test_a_study_varies_what_a_checkpoint_had_scheduled(populace):
+    schedule = ["--act", "vaccinate@20", "--set", "transmission_rate=1@15", "--act", "isolate@30"]
+    populace(*SEIR, *schedule, "--stop", "tick == 5", "--save", "c.pop")
+    vary = ["--vary", "action.vaccinate=10,never", "--vary", "transmission_rate=0.3,0.4"]
+    populace("sweep", *RESUME[1:], *vary, "--reps", 1, "--out", "study")
+    with Path("study/runs.csv").open() as file:
+        runs = list(csv.DictReader(file))
+    assert len({run["state_hash"] for run in runs}) == 4
+    for number, run in enumerate(runs, 1):
+        command = shlex.split(populace("row", "study", number).stdout)
+        assert state(populace, *command[1:]) == run["state_hash"]
+
+
+def test_a_model_may_gain_a_parameter(populace, probe):
+    populace("run", probe, "--steps", 2, "--save", "c.pop")
+    whole = state(populace, "run", probe, "--steps", 5)
+    source = Path(probe).read_text()
+    Path(probe).write_text(source.replace("AGENTS(", 'INT(added, "Added", 7, 0, 9), AGENTS(', 1))
+    resume = ["run", probe, "--resume", "c.pop", "--steps", 5]
+    assert "gained the parameter added" in populace(*resume, "--save", "d.pop").stderr
+    result = populace.json(*resume)
+    assert (result["params"]["added"], result["state_hash"]) == (7, whole)
+    Path(probe).write_text(source)
+    assert "has the parameter added" in populace.refusal("run", probe, "--resume", "d.pop")
+
+
+def test_a_shipped_model_resumes_a_file_of_format_1(populace):
+    """The file is never made again. It has timed contacts, groups and events still to come."""
+    saved = Path(__file__).parents[1] / "fixtures" / "contact_seir-v1.pop"
+    result = populace.json("run", "contact_seir", "--resume", saved, "--steps", 400)
+    assert (result["state_hash"], result["stats"]["cases"]) == ("5803492ff44bbe1f", 16)
+
+
+def test_timed_contacts_and_a_series_are_kept(populace):
     contacts = "".join(f"{20 * t} {t % 7} {7 + t % 5}\n" for t in range(90))
     Path("contacts.dat").write_text("t i j\n" + contacts)
-    Path("rate.csv").write_text("tick,transmission_rate\n0,900\n4,2000\n20,9000\n")
+    Path("rate.csv").write_text(
+        "time,rate\n2024-03-09 00:00,900\n2024-03-09 00:04,2000\n2024-03-09 00:20,9000\n"
+    )
     run = [
         "run",
         "contact_seir",
@@ -92,7 +168,7 @@ def test_timed_contacts_are_kept_and_a_series_is_given_again(populace):
     populace(*run, *data, "--steps", 9, "--save", "c.pop")
     resume = ["--resume", "c.pop", "--steps", 50]
     assert state(populace, *run, *resume) == state(populace, *run, *data, *resume) == whole
-    assert "still to change transmission_rate" in populace.refusal(*run[:2], *resume)
+    assert state(populace, *run[:2], *resume) == whole
     assert "not the data" in populace.refusal(*run, *data[:-1], *resume)
 
 

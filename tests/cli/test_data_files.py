@@ -133,8 +133,7 @@ def test_a_resumed_run_keeps_its_contacts_and_its_clock(populace):
     whole = populace(*run, *options, "--steps", 300, "--events", "-").stdout
     first = populace(*run, *options, "--steps", 30, "--events", "-", "--save", "at30").stdout
     run += ["--resume", "at30", "--steps", 300]
-    assert "--set tick_seconds=3600" in populace.refusal(*run)
-    rest = populace(*run, "--set", "tick_seconds=3600", "--events", "-").stdout
+    rest = populace(*run, "--events", "-").stdout
     assert rows(first) + rows(rest) == rows(whole)
     index, second = rows(whole)[:2]
     hour = next(hour for hour in range(5, 24) if index["person"] in lines[hour].split(","))
@@ -196,8 +195,14 @@ def test_nodata_and_the_projection_come_out_again(populace, terrain):
     assert populace.json(*run, "--nodata", "height=100")["stats"]["total"] == 119
     assert Path("out.asc").read_text() == HEADER + "NODATA_value 0\n1 0 3\n4 5 6\n"
     assert Path("out.prj").read_text() == 'PROJCS["Ours"]'
-    populace(*run, "--raster", "cover=" + write("m", "7 7 NA\n0 7 7"), "--raster-lane", "cover")
-    header, cells = raster(Path("out.asc").read_text())
+    cover = ["--raster", "cover=" + write("m", "7 7 NA\n0 7 7"), "--raster-out", "cover=c.asc"]
+    populace(*run, *cover, "--raster-out", "./a=b.asc")
+    assert raster(Path("out.asc").read_text())[1] == [[1, 0, 0], [4, 5, 6]]
+    assert Path("a=b.asc").read_text() == Path("out.asc").read_text()
+    assert Path("c.prj").read_text() == 'PROJCS["Ours"]'
+    assert "both write" in populace.refusal(*run, "--raster-out", "cover=out.asc")
+    assert "at most 13 rasters" in populace.refusal(*run, *["--raster-out", "x"] * 13)
+    header, cells = raster(Path("c.asc").read_text())
     gap = header["nodata_value"]
     assert (cells, header["xllcorner"]) == ([[7, gap, gap], [0, 7, 7]], 100)
     assert gap < 0
@@ -224,7 +229,7 @@ def test_elevation_facts(populace, terrain):
 def test_sugarscape_takes_the_sugar_map(populace, lane):
     run = ["run", "sugarscape", "--raster", f"{lane}={public('sugar-map.txt')}", "--steps", 0]
     assert populace.json(*run)["stats"]["sugar"] == 4622
-    _, cells = raster(populace(*run, "--raster-out", "-", "--raster-lane", "capacity").stdout)
+    _, cells = raster(populace(*run, "--raster-out", "capacity=-").stdout)
     counts = Counter(value for row in cells for value in row)
     assert [counts[value] for value in range(5)] == [431, 522, 765, 558, 224]
     assert [sum(cells[0]), sum(cells[-1]), sum(row[0] for row in cells)] == [61, 48, 50]

@@ -61,3 +61,58 @@ def test_the_whole_job(populace, monkeypatch):
     means = [float(row["cases.final.mean"]) for row in table("futures/summary.csv")]
     assert means[0] > means[2] >= 5
     assert Path("grazed.asc").read_text().startswith(PLACE + "-1 ")
+
+
+def test_single_agents_start_as_told(populace):
+    Path("net.csv").write_text("from,to\nann,bo\nbo,j.doe\n")
+    Path("people.csv").write_text("id,group\nann,red\nbo,blue\nj.doe,red\n")
+    run = ["run", "contact_seir", "--network", "net.csv", "--agent-table", "people.csv"]
+    starts = ["j.doe.state=infectious", "bo.state=Vaccinated", "ann.group=blue"]
+    starts = [f"--initial={start}" for start in starts]
+    rows = populace(*run, *starts, "--steps", 0, "--agents", "-").stdout.splitlines()[1:]
+    assert [row.split(",")[:3] for row in rows] == [
+        ["ann", "SUSCEPTIBLE", "blue"],
+        ["bo", "VACCINATED", "blue"],
+        ["j.doe", "INFECTIOUS", "red"],
+    ]
+    for start, reason in [
+        ("cy.state=exposed", 'no agent has the id "cy"'),
+        ("ann.stat=exposed", '"state"'),
+        ("ann.state=ill", "cannot start as"),
+        ("ann.group=7", "cannot start as"),
+        ("ann=exposed", "AGENT.LANE=VALUE"),
+    ]:
+        assert reason in populace.refusal(*run, "--initial", start)
+    assert "needs --network" in populace.refusal(*run[:2], *starts)
+
+
+def test_newborns_never_take_the_ids_of_an_earlier_runs(populace):
+    populace("new", "herd", "--template", "agents")
+    Path("0.csv").write_text("id\n" + "".join(f"cow{i}\n" for i in range(20)))
+    for part in range(3):
+        run = ["run", "herd.c", "--agent-table", f"{part}.csv", "--steps", 30]
+        lines = populace(*run, "--agents", "-", "--agents-every", 1).stdout.splitlines()[1:]
+        rows = [tuple(line.split(",")[:2]) for line in lines]
+        assert len(set(rows)) == len(rows)
+        youngest = rows[-1][1]
+        assert youngest.startswith("new-")
+        assert (str(0), youngest) not in rows
+        traced = populace(*run, "--trace", youngest).stdout.splitlines()[1:]
+        assert [row.split(",")[0] for row in traced] == [t for t, id in rows if id == youngest]
+        Path(f"{part + 1}.csv").write_text("id\n" + "".join(f"{id}\n" for _, id in rows[-20::2]))
+
+
+def test_a_pair_kernel_is_told_where_to_emit(populace):
+    Path("meet.c").write_text(
+        """#include <populace/model.h>
+        POP_MODEL(meet, "Meet", "", AGENTS(dot, 9), WORLD(10, 10));
+        POP_POPULATION(dot, PLAIN(f32, x), PLAIN(f32, y));
+        POP_LOG(met, AGENT(dot, who));
+        POP_PAIR_KERNEL(look, dot, dot, 2) {
+            pop_emit(met, other_slot);
+        }
+        """
+    )
+    message = populace.refusal("run", "meet.c")
+    assert "meet.c:6:" in message
+    assert "emit from a kernel after it" in message

@@ -30,7 +30,7 @@ static void make_originals(void) {
         FILE *file = open_memstream(&originals[i].bytes, &originals[i].size);
         require(file && !pop_sim_create(model, &options, &sim, NULL) &&
                 !keepsake_run(sim, KEEPSAKE_TICK, NULL) &&
-                !pop_sim_save_to(sim, file, i % 2, NULL));
+                !pop_sim_save_to(sim, file, (pop_save_options){.uncompressed = i % 2}, NULL));
         fclose(file);
         pop_sim_free(sim);
     }
