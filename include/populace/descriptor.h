@@ -179,6 +179,9 @@ typedef struct {
     uint32_t lane_count;
     uint32_t owner; /**< a graph's population, or a layout's graph */
     uint32_t form;  /**< of a grid or the plane: POP_TORUS and the like */
+    /** More VIEW lanes, which follow the others in `lanes`, to pass arrays to and from primitives
+     *  (bulk.h). They are not shown, saved or inherited, so write one before each use. */
+    uint32_t working_lane_count;
     pop_kernel_def kernel;
     pop_rule_function *rule;
     pop_springs springs;
@@ -195,6 +198,7 @@ typedef struct {
     const pop_global_def *globals;
     const pop_part *const *parts;
     uint32_t param_count, global_count, part_count;
+    bool cpu_only; /**< a device is refused */
     size_t params_size, globals_size;
 } pop_model_def;
 

@@ -105,7 +105,10 @@ static pop_status start(session *job, size_t index, pop_error *error) {
     if (job->blamed[index]) {
         pop_finding_set(finding, POP_SKIPPED, "\"%s\" must pass first", job->blamed[index]);
     } else if (checks[index].needs_source && !job->trial.model->source) {
-        pop_finding_set(finding, POP_SKIPPED, "a bare descriptor has no source to compile");
+        pop_finding_set(finding, POP_SKIPPED,
+                        job->trial.model->def.cpu_only
+                            ? "it is only for models in C"
+                            : "a bare descriptor has no source to compile");
     } else {
         job->starting = index;
         return pop_child_start(&job->children[index], run_check, job, finding,

@@ -94,6 +94,9 @@ static pop_sim *make_empty(const pop_model *model, const pop_options *options) {
     pop_sim_reserve(sim, &sim->params, model->params_bytes);
     pop_sim_reserve(sim, &sim->first_params, model->params_bytes);
     pop_sim_reserve(sim, &sim->globals, model->def.globals_size + 1);
+    if (options->device != POP_DEVICE_CPU && model->def.cpu_only)
+        pop_sim_fail(sim, POP_EINPUT,
+                     "it runs on the CPU only; leave out the device, or write the model in C");
     if (options->device != POP_DEVICE_CPU && !pop_failed(sim))
         pop_device_open(sim, model->source, model->file, model->folder);
     sim->call = (pop_call){.params = sim->params.data, .globals = sim->globals.data};

@@ -189,15 +189,15 @@ static void review_table(review *check, uint32_t index) {
     const char *noun = pop_part_noun(part->kind);
     bool is_cohorts = part->kind == POP_COHORTS_PART;
     uint32_t ends = part->kind == POP_GRAPH_PART ? 2 : is_cohorts;
-    require(check, part->lane_count >= ends && part->lane_count <= POP_MAX_LANES, noun, part->id,
+    uint64_t lanes = (uint64_t)part->lane_count + part->working_lane_count;
+    require(check, part->lane_count >= ends && lanes <= POP_MAX_LANES, noun, part->id,
             "has too many lanes, or lacks its ends or its count");
-    if (!require_array(check, part->lanes, part->lane_count, noun, part->id))
+    if (!require_array(check, part->lanes, lanes, noun, part->id))
         return;
     if (part->kind == POP_GRAPH_PART)
         require(check, is_part(check->def, part->owner, POP_POPULATION_PART), noun, part->id,
                 "must join a population");
-    for (uint32_t i = 0; i < part->lane_count && require_id(check, "lane", part->lanes[i].id);
-         i++) {
+    for (uint32_t i = 0; i < lanes && require_id(check, "lane", part->lanes[i].id); i++) {
         const pop_lane_def *lane = &part->lanes[i];
         int64_t bits;
         for (uint32_t j = 0; j < i; j++)
@@ -205,6 +205,7 @@ static void review_table(review *check, uint32_t index) {
         require(check,
                 lane->type < POP_F64 && lane->kind <= POP_END &&
                     (lane->kind == POP_END) == (i < ends) &&
+                    (i < part->lane_count || lane->kind == POP_VIEW) &&
                     (i >= ends || lane->type == (is_cohorts ? POP_I64 : POP_U32)) &&
                     (!lane->state_count || (lane->type == POP_U8 && lane->state_count <= 256)),
                 "lane", lane->id, "has a type or kind that it cannot have");

@@ -36,7 +36,7 @@ void pop_save_table(pop_archive_writer *writer, const pop_table *table) {
                                         identities[i].extra == POP_ORDER ? NULL : kept},
                             "%s/%s", identities[i].name, id);
     }
-    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+    for (uint32_t lane = 0; lane < table->part->lane_count; lane++)
         pop_archive_put(writer,
                         (pop_array){view->lanes[lane], table->lanes[lane].width, view->rows, kept},
                         "lane/%s.%s", id, table->part->lanes[lane].id);
@@ -62,7 +62,7 @@ const uint64_t *pop_load_size(pop_loader *loader, const pop_table *table) {
         pop_loader_refuse(loader, "%s has no possible size", id);
         return NULL;
     }
-    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+    for (uint32_t lane = 0; lane < table->part->lane_count; lane++)
         pop_loader_expect(loader, find_lane(loader, table, lane), table->lanes[lane].width, rows,
                           id);
     return pop_failed(loader->sim) ? NULL : size;
@@ -70,7 +70,7 @@ const uint64_t *pop_load_size(pop_loader *loader, const pop_table *table) {
 
 bool pop_load_lanes(pop_loader *loader, pop_table *table) {
     pop_sim *sim = loader->sim;
-    for (uint32_t index = 0; index < table->lane_count; index++) {
+    for (uint32_t index = 0; index < table->part->lane_count; index++) {
         pop_lane lane = pop_lane_handle(sim->def, (uint32_t)(table - sim->tables), index);
         double stray;
         if (pop_loader_fill(loader, find_lane(loader, table, index), table->lanes[index].width,

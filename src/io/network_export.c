@@ -84,7 +84,7 @@ pop_status pop_graph_write(FILE *file, pop_sim *sim, pop_graph graph, pop_networ
         .oriented =
             !edges->given || !sim->options.network || !has_mutual_pair(sim->options.network),
         .counts = {count, pop_edges_count(edges)},
-        .column_counts = {edges->nodes->lane_count, edges->table->lane_count - 2},
+        .column_counts = {edges->nodes->part->lane_count, edges->table->part->lane_count - 2},
         .column = lane_column,
         .node = agent_at,
         .edge = edge_at,

@@ -74,7 +74,7 @@ pop_status pop_trace_write(FILE *file, pop_sim *sim, pop_trace *trace, pop_error
     if (status)
         return status;
     fprintf(file, "%" PRIu64, pop_tick(sim));
-    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+    for (uint32_t lane = 0; lane < table->part->lane_count; lane++) {
         fputc(',', file);
         pop_write_value(file, sim, pop_model_lane(sim->model, trace->population.part, lane),
                         trace->slot);

@@ -101,7 +101,7 @@ static void deliver(const births *job, brood *young) {
             stamp(job, into, slot, into->lane_count);
         block = slot / POP_BLOCK_ROWS;
     }
-    for (uint32_t lane = 0; lane < into->lane_count; lane++)
+    for (uint32_t lane = 0; lane < into->part->lane_count; lane++)
         inherit(job, lane, young->parents, slots, count);
     young->born_before += count;
     young->count = 0;

@@ -29,7 +29,7 @@ void pop_table_init(pop_sim *sim, uint32_t part) {
     pop_table *table = pop_sim_table(sim, part);
     table->part = pop_sim_part(sim, part);
     table->view = &sim->head.views[part];
-    table->lane_count = table->part->lane_count;
+    table->lane_count = table->part->lane_count + table->part->working_lane_count;
     table->view->stamps_per_block = table->lane_count + 1;
     for (uint32_t lane = 0; lane < table->lane_count; lane++) {
         const pop_lane_def *def = &table->part->lanes[lane];

@@ -51,7 +51,8 @@ typedef struct pop_row_keeper {
 typedef struct pop_table {
     const pop_part *part;
     pop__view *view;
-    uint32_t lane_count, capacity;
+    uint32_t lane_count; /**< with the working lanes, which the part's own count leaves out */
+    uint32_t capacity;
     uint32_t dual_lanes, view_lanes, end_lanes; /* a bit for each lane */
     uint32_t lanes_of_width[4];                 /**< likewise, for 1, 2, 4 and 8 bytes */
     uint32_t borrowed, borrowed_for_writing;
