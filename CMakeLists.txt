@@ -35,6 +35,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/(app|cli|mpi)/|_simd\\.c$")
 file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 
 set(root "${PROJECT_SOURCE_DIR}")
 include(cmake/generated.cmake)
@@ -75,7 +76,11 @@ endfunction()
 
 include(cmake/app.cmake)
 
-add_executable(populace ${cli_sources})
+# The Python package has the commands too, for models that are written in Python.
+add_library(populace_cli OBJECT ${cli_sources})
+target_link_libraries(populace_cli PRIVATE populace_internal ${library_dependencies})
+
+add_executable(populace src/cli/main.c $<TARGET_OBJECTS:populace_cli>)
 link_engine(populace)
 link_app(populace)
 

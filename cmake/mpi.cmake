@@ -3,7 +3,7 @@ find_package(MPI QUIET COMPONENTS C)
 include(GNUInstallDirs)
 file(RELATIVE_PATH program_to_modules ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_LIBDIR}/populace)
-target_compile_definitions(populace PRIVATE POP_MODULE_FOLDER="${program_to_modules}")
+target_compile_definitions(populace_cli PRIVATE POP_MODULE_FOLDER="${program_to_modules}")
 
 if(MPI_C_FOUND)
   add_library(populace_mpi MODULE src/mpi/link.c)

@@ -66,4 +66,7 @@ POP_API void pop_app_free(pop_app *app);
  * stands for the options' `model`; its hooks are called on this thread. */
 POP_API pop_status pop_app_work(const pop_model *model, pop_error *error);
 
+/** The same for a worker that could not load the model that it brings. The page shows `why`. */
+POP_API pop_status pop_app_refuse(const char *why, pop_error *error);
+
 #endif

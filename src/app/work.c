@@ -114,7 +114,7 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
 }
 
 /* Nothing is freed: the other threads run until the process ends, which the server sees to. */
-pop_status pop_app_work(const pop_model *model, pop_error *error) {
+static pop_status take_order(const pop_model *model, const char *refusal, pop_error *error) {
     int channel;
     pop_message order = {0};
     pop_status status = pop_worker_attach(&channel, error);
@@ -135,6 +135,8 @@ pop_status pop_app_work(const pop_model *model, pop_error *error) {
         pop_desk_send_json(&work->desk, POP_APP_DEVICES, find_devices());
     else if (order.kind == POP_APP_READ)
         pop_reader_serve(channel, &order);
+    else if (refusal && ((const pop_build_order *)order.data)->is_first_model)
+        pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(refusal));
     else if (order.kind == POP_APP_SWEEP ? pop_sweeper_serve(channel, &order, model, &failure)
                                          : build_and_run(work, &order, &failure))
         pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(failure.message));
@@ -142,4 +144,12 @@ pop_status pop_app_work(const pop_model *model, pop_error *error) {
     }
     free(order.data);
     return POP_OK;
+}
+
+pop_status pop_app_work(const pop_model *model, pop_error *error) {
+    return take_order(model, NULL, error);
+}
+
+pop_status pop_app_refuse(const char *why, pop_error *error) {
+    return take_order(NULL, why, error);
 }

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "cli/models.h"
 #include "cli/scenario.h"
 
 #include <populace/app.h>
@@ -92,6 +93,10 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
         options.worker_command = (const char *const[]){"/proc/self/exe", "app", WORKER_WORD, NULL};
         options.crew_command = (const char *const[]){"/proc/self/exe", cli_sweep_worker.name, NULL};
         options.model = scenario.model_name;
+        if (cli_names_python_model(options.model)) {
+            options.worker_command = cli_python->app_worker;
+            options.watch = options.model;
+        }
         options.scenario = scenario.given;
         options.seed = machine.seed;
         options.reseed = machine.reseed;
@@ -100,7 +105,8 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
         options.device = machine.device;
         options.device_number = machine.device_number;
         options.port = (uint16_t)port;
-        options.program = (const char *const[]){program_invocation_name, NULL};
+        options.program =
+            (const char *const[]){cli_python ? "populace" : program_invocation_name, NULL};
         status = serve(&options, !no_browser, error);
     }
     cli_scenario_close(&scenario);

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cli/format.h"
 #include "cli/json.h"
+#include "cli/models.h"
 #include "cli/scenario.h"
 #include "cli/signals.h"
 #include "io/scenario.h"
@@ -47,7 +48,7 @@ static pop_status prepare(cli_scenario *scenario, pop_check_options *options, po
         return pop_error_set(error, POP_EINPUT, "check builds its own runs; leave out --resume");
     /* Only files need the model open here, where a compile error would not be a failed check. */
     pop_status status;
-    if (has_more_than_settings(scenario->given) &&
+    if ((has_more_than_settings(scenario->given) || cli_names_python_model(scenario->model_name)) &&
         ((status = cli_scenario_open(scenario, 0, error)) ||
          (status = cli_scenario_read(scenario, error))))
         return status;
@@ -58,14 +59,17 @@ static pop_status prepare(cli_scenario *scenario, pop_check_options *options, po
     return POP_OK;
 }
 
-static pop_status run_checks(const char *name, pop_check_options options, bool json,
+static pop_status run_checks(const cli_scenario *scenario, pop_check_options options, bool json,
                              pop_error *error) {
+    const char *name = scenario->model_name;
     json_t *results = json ? json_array() : NULL;
     uint32_t failures;
     options.report = json ? gather_result : print_result;
     options.context = (void *)&results;
     cli_signals_defer();
-    pop_status status = pop_check(name, &options, &failures, error);
+    pop_status status = cli_names_python_model(name)
+                            ? pop_check_model(scenario->model, &options, &failures, error)
+                            : pop_check(name, &options, &failures, error);
     if (!status && json)
         status = cli_json_print(json_pack("{so sb sI sO}", "model", pop_json_text(name), "passed",
                                           !failures, "failures", (json_int_t)failures, "checks",
@@ -99,7 +103,7 @@ static pop_status check(const cli_command *command, int argc, char **argv, pop_e
         options.seconds_per_run = 0;
     }
     if (!status && !(status = prepare(&scenario, &options, error)))
-        status = run_checks(scenario.model_name, options, json, error);
+        status = run_checks(&scenario, options, json, error);
     cli_scenario_close(&scenario);
     return status;
 }

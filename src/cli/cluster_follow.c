@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "cli/models.h"
 
 #include <math.h>
 #include <string.h>
@@ -77,7 +78,7 @@ void cli_cluster_follow(cli_cluster *cluster, const pop_crew_options *options) {
     pop_crew *crew = NULL;
     pop_error how = {0};
     if (!pop_spec_parse(cluster->in.data, &spec, &how) &&
-        !pop_model_open(pop_spec_model(spec), NULL, &model, &how) &&
+        !cli_model_open(pop_spec_model(spec), NULL, &model, &how) &&
         !pop_study_create(spec, model, &study, &how) &&
         !pop_crew_create(study, options, &crew, &how))
         how.status = work(cluster, crew, &how);

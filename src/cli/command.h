@@ -1,4 +1,4 @@
-/* The commands of the program. Each lives in a file of its own and is listed in main.c. */
+/* The commands of the program. Each lives in a file of its own and is listed in program.c. */
 #ifndef POP_CLI_COMMAND_H
 #define POP_CLI_COMMAND_H
 

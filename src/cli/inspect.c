@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "cli/format.h"
+#include "cli/models.h"
 #include "cli/scenario.h"
 
 #include <populace/checkpoint.h>
@@ -110,7 +111,7 @@ static pop_status inspect(const cli_command *command, int argc, char **argv, pop
     cli_scenario given = {.data_only = true};
     pop_status status = cli_scenario_parse(&given, command, argc, argv, options, error);
     if (!status && model_name)
-        status = pop_model_open(model_name, NULL, &given.model, error);
+        status = cli_model_open(model_name, NULL, &given.model, error);
     cli_inspection inspection = {.path = given.model_name,
                                  .scenario = given.given,
                                  .model = given.model,

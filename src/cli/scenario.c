@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "cli/models.h"
 #include "io/scenario.h"
 
 #include <stdio.h>
@@ -56,7 +57,7 @@ pop_status cli_scenario_parse(cli_scenario *scenario, const cli_command *command
 pop_status cli_scenario_open(cli_scenario *scenario, uint64_t last_tick, pop_error *error) {
     pop_scenario_use_threads(scenario->given, (uint32_t)scenario->threads);
     pop_model_options options = {.isa = (pop_isa)scenario->isa};
-    pop_status status = pop_model_open(scenario->model_name, &options, &scenario->model, error);
+    pop_status status = cli_model_open(scenario->model_name, &options, &scenario->model, error);
     if (status || (status = pop_scenario_check_end(scenario->given, last_tick, error)))
         return status;
     return pop_scenario_bind(scenario->given, scenario->model, error);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/cluster.h"
 #include "cli/format.h"
+#include "cli/models.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
 #include "cli/study.h"
@@ -33,7 +34,7 @@ static void show_progress(void *context) {
 static pop_status plan(session *self, const cli_command *command, pop_error *error) {
     pop_status status;
     if ((status = cli_study_specify(&self->options, &self->spec, error)) ||
-        (status = pop_model_open(pop_spec_model(self->spec), NULL, &self->model, error)) ||
+        (status = cli_model_open(pop_spec_model(self->spec), NULL, &self->model, error)) ||
         (status = pop_study_create(self->spec, self->model, &self->study, error)))
         return status;
     bool is_search = pop_study_describe(self->study)->is_search;
@@ -100,6 +101,10 @@ static pop_status run_study(const cli_command *command, int argc, char **argv, p
                                      .context = &self,
                                      .stop = &cli_stop_signal}};
     pop_status status = cli_study_parse(&self.options, command, argc, argv, error);
+    if (cli_python) {
+        self.options.crew.worker_command = cli_python->sweep_worker;
+        self.options.crew.model_text = self.options.sweep.model_text = cli_python->model_text;
+    }
     pop_status joined =
         self.options.no_mpi ? POP_OK : cli_cluster_join(&self.cluster, argc, argv, error);
     status = joined ? joined : status;
