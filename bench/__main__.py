@@ -20,6 +20,7 @@ from . import (
     modelly,
     playbook_report,
     populace,
+    python_models,
     python_package,
     report,
     studies,
@@ -143,6 +144,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if from_python:
         yield python_package.section(builds[0], rounds)
         methods.append(python_package.METHOD)
+    if from_python and not arguments.baseline:
+        yield python_models.section(builds[0], rounds)
+        methods.append(python_models.METHOD)
     if sweeps:
         yield from studies.sections(builds, rounds, not arguments.baseline)
         methods.append(studies.METHOD)

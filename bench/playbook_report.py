@@ -62,10 +62,14 @@ def once(row: Playbook, variant: str) -> Measurement:
     return Variant(row, variant).measure(row.work(), 1, 0)
 
 
+def fastest_variant(row: Playbook) -> str:
+    if len(row.variants) == 1:
+        return row.variants[0]
+    return min(row.variants, key=lambda name: once(row, name).seconds)
+
+
 def speed_row(row: Playbook, builds: Sequence[Populace], rounds: int) -> list[str]:
-    variant = row.variants[0]
-    if len(row.variants) > 1:
-        variant = min(row.variants, key=lambda name: once(row, name).seconds)
+    variant = fastest_variant(row)
     sides: list[Timeable] = [Variant(row, variant), *builds]
     theirs, *ours = timing.in_turn([(side, row.work(), 1) for side in sides], rounds)
     ratios = [timing.median_ratio(theirs, times) for times in ours]

@@ -9,8 +9,9 @@ import populace
 
 def main(way: str, model: str, ticks: str, keywords: str) -> None:
     populace.run("sir", 0, grid_width=8, grid_height=8)  # imports pandas
+    loaded = populace.Model(model) if model.endswith(".py") else model
     start = perf_counter()
-    sim = populace.Simulation(model, **json.loads(keywords))
+    sim = populace.Simulation(loaded, **json.loads(keywords))
     if way == "run":
         sim.run(int(ticks))
     else:

@@ -29,7 +29,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/native.c" PROPERTIES
 # modules would then bind to our SQLite, libpng or OpenSSL in place of their own. So the engine's
 # library names none: it is loaded, and they are, by a module that is otherwise empty.
 add_library(python_engine SHARED "${CMAKE_CURRENT_BINARY_DIR}/native.c" ${native_sources}
-            ${library_objects} $<TARGET_OBJECTS:populace_app>)
+            ${library_objects} $<TARGET_OBJECTS:populace_app> $<TARGET_OBJECTS:populace_cli>)
 target_link_libraries(python_engine PRIVATE populace_internal Python::Module ${CMAKE_DL_LIBS} m)
 
 file(CONFIGURE OUTPUT empty.c CONTENT "typedef int nothing;\n")
@@ -47,7 +47,7 @@ add_custom_target(python_package ALL DEPENDS python_native populace)
 
 if(SKBUILD)
   # No MPI module, which must be built with the launcher's own library.
-  target_compile_definitions(populace PRIVATE POP_MODULE_FOLDER=".")
+  target_compile_definitions(populace_cli PRIVATE POP_MODULE_FOLDER=".")
   install(TARGETS python_native python_engine LIBRARY DESTINATION populace)
   install(TARGETS populace RUNTIME DESTINATION populace/bin)
   install(DIRECTORY "${root}/include" DESTINATION populace)

@@ -5,6 +5,7 @@
     sim.node.state
 
 populace.models holds the shipped models, and help() on one lists its parameters.
+populace.modelling is for writing your own in Python.
 """
 
 from . import models
@@ -12,6 +13,7 @@ from ._calls import decode as _decode
 from ._native import lib as _lib
 from .batch import Batch, evaluate
 from .browser import App, app
+from .checking import Report, check
 from .errors import (
     Error,
     InputError,
@@ -42,6 +44,7 @@ __all__ = [
     "ModelError",
     "OutOfMemoryError",
     "Parameter",
+    "Report",
     "Results",
     "Simulation",
     "StateError",
@@ -49,6 +52,7 @@ __all__ = [
     "Table",
     "UnknownName",
     "app",
+    "check",
     "evaluate",
     "include_folder",
     "models",

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import operator
 import os
+import signal
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from types import TracebackType
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
@@ -174,6 +176,25 @@ class Watch:
     def __exit__(self, *_: object) -> None:
         _thread.watch = self._outer
         _raise_deferred()
+
+
+@contextmanager
+def patience(wanted: bool) -> Iterator[None]:
+    """Within a Watch: the first Ctrl-C lets a step in Python finish, so that the run can go on."""
+
+    def interrupt_later(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        defer(None, KeyboardInterrupt(), None)
+
+    wanted = wanted and threading.current_thread() is threading.main_thread()
+    if not wanted or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+    try:
+        signal.signal(signal.SIGINT, interrupt_later)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def _report_progress(_context: CData, done: int = 0) -> None:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._calls import Background, Path, call
+from ._calls import Background, call
 from ._crew import Crew, Machine, Study, make_spec
 from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder
-from .model import Model, as_model
+from .model import Model, ModelLike, as_model
 from .scenario import Scenario
 from .tables import Array
 
@@ -32,7 +32,7 @@ class Batch:
 
     def __init__(
         self,
-        model: Model | Path,
+        model: ModelLike,
         factors: Sequence[str],
         /,
         *,
@@ -158,7 +158,7 @@ def _check_extremes(model: Model, id: str, values: Array) -> None:
         Scenario(model, {"set": {id: choices[int(value)] if is_choice else value}})
 
 
-def evaluate(model: Model | Path, points: Any, /, **keywords: Any) -> pd.DataFrame:
+def evaluate(model: ModelLike, points: Any, /, **keywords: Any) -> pd.DataFrame:
     """One call of a Batch, whose factors are the columns of a frame or a dictionary."""
     if not hasattr(points, "keys"):
         raise InputError("give a frame or a dictionary, which names the factors, or use a Batch")

@@ -10,7 +10,7 @@ from typing import Any
 from ._calls import Owned, Path, c_text, c_texts, call, create, decode, only_here, whole
 from ._native import ffi, lib
 from .files import Folder
-from .model import Model, as_model
+from .model import ModelLike, as_model
 from .options import make_options
 from .scenario import Scenario
 from .workers import bundled_command
@@ -71,7 +71,7 @@ class App:
 
 
 def app(
-    model: Model | Path | None = None,
+    model: ModelLike | None = None,
     /,
     *,
     study: Path | None = None,

@@ -8,7 +8,7 @@ import textwrap
 from collections.abc import Callable
 from keyword import iskeyword
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -30,7 +30,10 @@ from .errors import InputError
 from .files import Folder
 
 if TYPE_CHECKING:
+    from .modelling import Definition
     from .simulation import Simulation
+
+ModelLike: TypeAlias = "Model | Path | type[Definition]"
 
 TABLE_KINDS = {
     lib.POP_POPULATION_PART: "population",
@@ -48,12 +51,26 @@ def shipped() -> list[str]:
 
 
 class Model:
-    """A shipped model by its id, or a .c file, which is compiled and cached.
+    """A shipped model by its id; a .c file, which is compiled and cached; or a model in Python, as
+    its class or its .py file.
 
     Call it to build a Simulation. help() on a model lists its parameters.
     """
 
-    def __init__(self, name: Path, *, isa: str = "best", compiler: str | None = None) -> None:
+    _in_python = False
+
+    def __new__(cls, name: object = None, **_options: object) -> Model:
+        is_file = isinstance(name, (str, os.PathLike)) and os.fspath(name).endswith(".py")
+        if is_file or isinstance(name, type):
+            from .modelling._model import PythonModel
+
+            return super().__new__(PythonModel)
+        return super().__new__(cls)
+
+    def __init__(
+        self, name: Path | type[Definition], *, isa: str = "best", compiler: str | None = None
+    ) -> None:
+        assert not isinstance(name, type)
         name = file_path(name)
         options, _keep = _options(isa, compiler)
         self._adopt(create("pop_model", lib.pop_model_open, encode(name), options))
@@ -157,16 +174,18 @@ class Model:
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
-def as_model(model: Model | Path) -> Model:
+def as_model(model: ModelLike) -> Model:
     """What every function that takes a model makes of its argument."""
     return model if isinstance(model, Model) else Model(model)
 
 
+def isa_named(isa: str) -> int:
+    return choose("isa", isa, _ISAS)
+
+
 def _options(isa: str, compiler: str | None) -> tuple[CData, CData]:
     text = c_text(compiler)
-    return ffi.new(
-        "pop_model_options *", {"isa": choose("isa", isa, _ISAS), "compiler": text}
-    ), text
+    return ffi.new("pop_model_options *", {"isa": isa_named(isa), "compiler": text}), text
 
 
 def _open(id: str, isa: str) -> Model:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -91,6 +92,12 @@ def describe(definition: CData) -> Parameter:
     )
 
 
+def present(pointer: CData, index: int, parameter: Parameter) -> Any:
+    """A parameter's value in a pop_sim."""
+    cells = [lib.pop_sim_param(pointer, index, cell) for cell in range(math.prod(parameter.shape))]
+    return _as_value(parameter.kind, parameter.choices, parameter.shape, cells)
+
+
 class Parameters(Mapping[str, Any]):
     """A simulation's present parameters, as items or attributes. Assign to change a live one."""
 
@@ -103,11 +110,8 @@ class Parameters(Mapping[str, Any]):
     def __getitem__(self, id: str) -> Any:
         model = self._model
         index = find(ffi.new("uint32_t *"), lib.pop_model_find_param, model._pointer, encode(id))
-        parameter = model.params[id]
         with self._handle as pointer:
-            count = int(np.prod(parameter.shape))
-            cells = [lib.pop_sim_param(pointer, index, cell) for cell in range(count)]
-        return _as_value(parameter.kind, parameter.choices, parameter.shape, cells)
+            return present(pointer, index, model.params[id])
 
     def __setitem__(self, id: str, value: object) -> None:
         with self._handle as pointer:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from ._calls import CData, Watch, c_text, call, whole
+from ._calls import CData, Watch, c_text, call, patience, whole
 from ._native import ffi, lib
 from .errors import InputError
 
@@ -63,7 +63,7 @@ def _follow(sim: Simulation, plan: CData, report: Callable[[int], object] | None
             report(tick)
             handle.changing()
 
-    with handle as pointer, Watch(between_ticks) as watch:
+    with handle as pointer, Watch(between_ticks) as watch, patience(sim.model._in_python):
         handle.expect_idle("step")
         handle.changing()
         plan.progress, plan.stop = lib.python_progress, watch.stop

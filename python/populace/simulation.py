@@ -11,7 +11,7 @@ from ._calls import CData, Owned, Path, call, create, decode, encode, fail, whol
 from ._handle import Handle
 from ._native import ffi, lib
 from .errors import InputError, UnknownName
-from .model import TABLE_KINDS, Model, as_model
+from .model import TABLE_KINDS, Model, ModelLike, as_model
 from .options import make_options
 from .parameters import Parameters
 from .scenario import Entry, Scenario
@@ -25,7 +25,7 @@ _step = lib.pop_sim_step
 
 
 class Simulation:
-    """Builds tick 0 of a model: a Model, a shipped id or the path of a .c file.
+    """Builds tick 0 of a model: a Model, a shipped id, a model's file or a Definition.
 
     Other keywords are the model's parameters, and the command line's options for schedules and
     input files; help(model) lists both. No result depends on `threads` or `device`. With
@@ -40,7 +40,7 @@ class Simulation:
 
     def __init__(
         self,
-        model: Model | Path,
+        model: ModelLike,
         /,
         *,
         seed: int | None = None,
@@ -74,7 +74,7 @@ class Simulation:
             model, self._handle
         )  # no property, which completion would not enter
         self.model = model
-        self._scheduled = bool(scenario.plan().event_count)
+        self._needs_plan = bool(scenario.plan().event_count) or model._in_python
         self._series: running.Series | None = None
 
     def step(self, ticks: int = 1) -> None:
@@ -82,7 +82,7 @@ class Simulation:
         handle = self._handle
         # One tick is the inner loop of many a script, so it goes the shortest way.
         with handle.lock:
-            if ticks != 1 or self._scheduled or handle.gone or handle.running:
+            if ticks != 1 or self._needs_plan or handle.gone or handle.running:
                 running.step(self, whole("ticks", ticks))
                 return
             handle.changing()
@@ -345,7 +345,7 @@ def _unpickle(
 
 
 def run(
-    model: Model | Path,
+    model: ModelLike,
     /,
     steps: int = 100,
     *,

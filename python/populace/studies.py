@@ -30,7 +30,7 @@ from ._crew import Crew, Machine, Study, make_spec, parse_spec, read_spec
 from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder
-from .model import Model, as_model
+from .model import ModelLike, as_model
 from .results import Results
 from .running import Progress, reporter
 
@@ -38,7 +38,7 @@ _MOST_CHUNKS_OUT = 1024
 
 
 def sweep(
-    model: Model | Path | None = None,
+    model: ModelLike | None = None,
     /,
     *,
     spec: Path | None = None,

@@ -23,7 +23,7 @@ def _state_numbers(lane: str, names: NDArray[Any], states: Sequence[str]) -> NDA
 
 
 def cast_exactly(
-    lane: str, values: ArrayLike, dtype: np.dtype[Any], states: Sequence[str]
+    lane: str, values: ArrayLike, dtype: np.dtype[Any], states: Sequence[str] = ()
 ) -> NDArray[Any]:
     """Changes no whole number, and takes states by name. `lane` is for messages."""
     if np.ma.isMaskedArray(values) and np.ma.is_masked(values):

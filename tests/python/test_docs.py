@@ -46,6 +46,16 @@ def test_coming_from(follow):
     assert len(found["series"]) == 21
 
 
+def test_python_models(follow):
+    found = follow("python-models.md")
+    plain, treated = found["plain"], found["treated"]
+    assert plain.loc[:9].equals(treated.loc[:9])
+    assert treated.immune.loc[10] > 900 and treated.cases.loc[60] < plain.cases.loc[60] / 2
+    assert (plain.well + plain.sick + plain.immune == 2000).all()
+    assert found["herd"].deer.nunique() > 20 and found["herd"].deer.min() > 0
+    assert found["report"] and len(found["results"].runs) == 6
+
+
 @pytest.mark.slow
 def test_studies(follow):
     found = follow("python-studies.md")

@@ -60,6 +60,9 @@ def check_installed(folder, requirement, hash_of):
     for words, key in ((["virus_network", *MAIN_JOB], "main"), (["flu.c", "--steps", "5"], "own")):
         output = run(folder, bin / "populace", "run", *words, "--json")
         assert json.loads(output)["state_hash"] == found[key]
+    in_python = ROOT / "examples/python/network_contagion.py"
+    run(folder, bin / "populace", "sweep", in_python, "--steps", "5", "--out", "swept")
+    assert len((folder / "swept/runs.csv").read_text().splitlines()) == 2
     return found
 
 

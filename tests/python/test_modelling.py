@@ -1,0 +1,273 @@
+"""Declaring a model in Python, its arrays, and the mistakes that its author can make."""
+
+import signal
+import traceback
+
+import numpy as np
+import pandas as pd
+import populace
+import pytest
+from populace import InputError, ModelError, Simulation, StateError
+from populace import modelling as m
+
+Health = m.States(WELL="#007AF5", SICK="#E43748")
+
+
+class People(m.Population):
+    state = m.Lane(Health)
+    age = m.Lane(np.uint8)
+    debt = m.Lane(np.int16, -3)
+    coins = m.Lane(int)
+    size = m.Lane(float, 1.5)
+    awake = m.Lane(bool)
+    friend = m.Place("people")
+    shown = m.Lane(int, view=True)
+
+
+def stepped(step, **more):
+    members = {"people": People(3000), "step": step, "rate": m.Real(0.1), **more}
+    sim = Simulation(type("Trial", (m.Definition,), members))
+    sim.step()
+    return sim
+
+
+def test_declarations_reach_the_engine_and_come_back():
+    class SIRSModel(m.Definition):
+        """First
+        paragraph.
+
+        Second."""
+
+        whole = m.Int(3, 1, 9, "A label", live=False)
+        chance = m.Chance(0.1)
+        flag = m.Bool(True)
+        way = m.Choice("left", "right")
+        mixing = m.Matrix([[1, 2, 3], [4, 5, 6]])
+        total, recent = m.Global(float), m.Globals(int, 2)
+        people, pets = People(4), m.Population(2)
+
+        def step(self):
+            self.total += self.chance * self.mixing[1, 0] * self.flag * (self.way == "right")
+            self.recent[self.tick % 2] += self.whole
+
+        @m.action
+        def clear(self):
+            self.total = 0
+
+        @m.stats("total", wind=m.Vector(), ticks=m.Histogram(2, 0, 2))
+        def measure(self):
+            return {"ticks": self.recent, "wind": (3, 4), "total": self.total}
+
+        @m.stats("nothing")
+        def missing(self):
+            return None
+
+    model = populace.Model(SIRSModel)
+    assert (model.id, model.title) == ("sirs_model", "SIRS Model")
+    assert model.description == "First paragraph."
+    assert list(model.params)[:3] == ["initial_people", "initial_pets", "whole"]
+    sim = model(way="right", whole=5, chance={2: 0.5})
+    last = sim.run(3).iloc[-1].tolist()
+    assert last == pytest.approx([2.8, 3, 4, 5, 10, 5, np.nan], nan_ok=True)
+    sim.act("clear")
+    assert sim.stats["total"] == 0
+    assert sim.people.lanes == tuple(name for name in vars(People) if name[0] != "_")
+    assert sim.people.debt.tolist() == [-3] * 4
+
+
+def test_arrays_follow_the_living_through_births_and_deaths():
+    def step(self):
+        people = self.people
+        people.coins = people.ids * 2**40
+        people.friend = np.roll(np.arange(3000), -1)
+        people.size[:] = people.ids
+        people.remove(people.ids % 3 == 1)
+        assert len(people) == len(people.age) == sum(people.tally("state")) == 2000
+        assert (people.coins == people.ids * 2**40).all()
+        assert ((people.friend == m.NONE) == (people.ids % 3 == 0)).all()
+        people.awake = people.ids % 2
+        people.state[people.ids < 30] = Health.SICK
+        assert people.tally("state") == [1980, 20]
+        litters = 2 * (people.ids >= 2000)
+        mothers = np.repeat(np.arange(2000), litters)
+        mother_ids = people.ids[mothers]
+        born = people.breed(litters, friend=mothers, age=1)
+        assert (people.ids[born] == 3000 + np.arange(len(mothers))).all()
+        assert (people.ids[people.friend[born]] == mother_ids).all()
+        assert (people.size[born] == mother_ids).all()
+        born = people.spawn(3, age=[7, 8, 9])
+        assert (people.ids[born] > 4000).all()
+        people.debt -= people.age
+
+    people = stepped(step).people
+    assert people.debt[-4:].tolist() == [-4, -10, -11, -12]
+    first = people.ids < 3000
+    assert (people.awake[first] == people.ids[first] % 2).all()
+
+
+def test_children_may_join_another_population():
+    def step(self):
+        self.people.state[:5] = Health.SICK
+        self.people.breed(self.people.ids < 8, self.young, age=2)
+
+    young = stepped(step, young=People()).young
+    assert young.state.tolist() == [1] * 5 + [0] * 3 and (young.age == 2).all()
+
+
+def stale(self):
+    age = self.people.age
+    self.people.remove(self.people.ids == 0)
+    age[5] = 1
+
+
+def overflow(self):
+    self.people.age[7] = 255
+    self.people.age[7:9] += 1
+
+
+def old_mask(self):
+    mask = self.people.ids < 5
+    self.people.remove(mask)
+    self.people.remove(mask)
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (stale, "ask the table for it again"),
+        (overflow, "people_age cannot hold 256"),
+        (old_mask, "after a birth or a death"),
+        (lambda self: setattr(self.people, "age", -1), "cannot hold -1"),
+        (lambda self: setattr(self.people, "debt", 2**15), "cannot hold 32768"),
+        (lambda self: setattr(self.people, "age", 1.5), "cannot hold 1.5"),
+        (lambda self: setattr(self.people, "state", 2), "cannot hold 2"),
+        (lambda self: setattr(self.people, "awake", 2), "cannot hold 2"),
+        (lambda self: setattr(self.people, "size", np.nan), "cannot hold nan"),
+        (lambda self: setattr(self.people, "friend", 3000), "cannot hold 3000"),
+        (lambda self: setattr(self.people, "agee", 1), 'did you mean "age"'),
+        (lambda self: setattr(self, "cases", 1), "Global"),
+        (lambda self: setattr(self, "rate", 1), "only reads"),
+        (lambda self: self.people.remove([1, 2]), "a mask holds True or False"),
+        (lambda self: self.people.draw.chance(0.1, "die"), "to float|a name first"),
+        (lambda self: self.people.draw.chance("die", np.nan), "does not allow"),
+        (lambda self: self.people.draw.below("cell", 0), "does not allow"),
+        (lambda self: self.people.draw.chance("die", [0.5, 0.5]), "makes 3000 draws"),
+        (lambda self: self.people.spawn(2, age=[1, 2, 3]), "the new rows are 2"),
+        (lambda self: self.people.breed(-1), "cannot hold -1"),
+        (lambda self: self.people.at("age"), "as a Place"),
+        (lambda self: Health.SIK, 'did you mean "SICK"'),
+    ],
+)
+def test_mistakes_in_a_step_are_named(step, message):
+    with pytest.raises((populace.Error, ValueError), match=message):
+        stepped(step)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda self: self.people.age.fill(1), "only lanes with view"),
+        (lambda self: setattr(self.people, "age", 1), "observing"),
+        (lambda self: self.people.spawn(1), "observing"),
+        (lambda self: setattr(self, "kept", 1), "observing"),
+        (lambda self: (1, 2), "has 2 values"),
+    ],
+)
+def test_statistics_only_observe(change, message):
+    sim = stepped(lambda self: None, kept=m.Global(int), measure=m.stats("x")(change))
+    with pytest.raises(ModelError, match=message):
+        _ = sim.stats
+
+
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"step": m.Definition.step}, "needs a method step"),
+        ({"__init__": lambda self: None}, "would never run"),
+        ({"age": m.Lane(int)}, "is a lane"),
+        ({"tick": m.Int(1)}, "a name that Populace uses"),
+        ({"beta": m.Chance(2)}, "outside its range"),
+        ({"ties": m.Graph("peple")}, 'did you mean "people"'),
+        ({"a": m.Grid(2, 2), "b": m.Grid(3, 3)}, "one size"),
+        (dict.fromkeys("ab", m.Int(1)), "of its own"),
+    ],
+)
+def test_mistakes_in_a_class_are_named(members, message):
+    with pytest.raises(InputError, match=message):
+        stepped(**{"step": lambda self: None, **members})
+
+
+def test_an_exception_keeps_its_type_and_line_and_fails_the_run():
+    class Faulty(m.Definition):
+        def step(self):
+            return 1 / (2 - self.tick)
+
+    sim = Simulation(Faulty)
+    with pytest.raises(ZeroDivisionError) as caught:
+        sim.run(5)
+    assert traceback.extract_tb(caught.tb)[-1].line == "return 1 / (2 - self.tick)"
+    with pytest.raises(ModelError, match=r"(?s)at tick 2: ZeroDivisionError.*return 1 /"):
+        sim.step()
+    sim.reset()
+    sim.step()
+    with pytest.raises(InputError, match="CPU only"):
+        Simulation(Faulty, device="gpu")
+
+
+def test_what_a_hook_leaks_is_harmless():
+    kept = []
+    sim = stepped(lambda self: kept.extend([self.people, self.people.draw, self.people.debt]))
+    sim.close()
+    people, draw, debt = kept
+    assert (debt == -3).all() and not debt.flags.writeable
+    for use in (lambda: people.debt, lambda: draw.chance("late", 0.5), lambda: len(people)):
+        with pytest.raises(StateError):
+            use()
+
+
+def test_ctrl_c_ends_the_tick_and_a_second_does_not_wait():
+    class Interrupted(m.Definition):
+        presses = m.Int(1)
+        done = m.Global(int)
+
+        def step(self):
+            for _ in range(self.presses * (self.tick == 3)):
+                signal.raise_signal(signal.SIGINT)
+            self.done += 1
+
+        @m.stats("done")
+        def measure(self):
+            return self.done
+
+    sim = Simulation(Interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        sim.run(10**9)
+    assert sim.series.done.tolist() == [0, 1, 2, 3, 4]
+    assert sim.run(2).done.tolist() == [4, 5, 6]
+    sim = Simulation(Interrupted, presses=2)
+    with pytest.raises(KeyboardInterrupt):
+        sim.step(10)
+    with pytest.raises(ModelError, match="at tick 3: KeyboardInterrupt"):
+        sim.step()
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_init_cannot_change_a_users_data():
+    class Given(m.Definition):
+        people = People(50)
+        ties = m.Graph("people")
+
+        def init(self):
+            self.people.age[:] = 1
+            self.people.age = 2
+            self.people.coins = self.people.age
+            self.ties.add(0, 2)
+
+        def step(self):
+            pass
+
+    table = pd.DataFrame({"id": [0, 1, 2], "age": [30, 40, 50]})
+    edges = pd.DataFrame({"source": [0, 1], "target": [1, 2]})
+    sim = Simulation(Given, agent_table=table, network=edges)
+    assert sim.people.coins.tolist() == sim.people.age.tolist() == [30, 40, 50]
+    assert len(sim.ties) == 2
