@@ -33,6 +33,10 @@ POP_API pop_status pop_model_open(const char *name, const pop_model_options *opt
 POP_API pop_status pop_model_from_def(const pop_model_def *def, pop_isa isa, pop_model **model,
                                       pop_error *error);
 
+/** Gives a descriptor's model a text that changes whenever its code does, and that outlives it. It
+ *  stands in for any `model_text`, which a server may have taken before the code was edited. */
+POP_API void pop_model_identify(pop_model *model, const char *text);
+
 /** Free its simulations first. */
 POP_API void pop_model_close(pop_model *model);
 

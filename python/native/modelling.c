@@ -11,9 +11,11 @@ void python_fail(pop_sim *sim, const char *exception, const char *traceback) {
 }
 
 int python_command(int argc, char **argv, const char *const *sweep_worker,
-                   const char *const *app_worker, const char *model_text) {
-    return cli_main(argc, argv,
-                    &(cli_interpreter){python_load, sweep_worker, app_worker, model_text});
+                   const char *const *app_worker, const char *model_text,
+                   const char *const *c_sweep_worker) {
+    return cli_main(
+        argc, argv,
+        &(cli_interpreter){python_load, sweep_worker, app_worker, model_text, c_sweep_worker});
 }
 
 void python_list_occupants(const pop_occupancy *occupancy, const int64_t *places, size_t count,

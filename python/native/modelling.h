@@ -16,7 +16,8 @@ extern const pop_model_def *python_load(const char *path, pop_error *error);
 
 /** Runs the command line in this process, and returns its exit status. */
 int python_command(int argc, char **argv, const char *const *sweep_worker,
-                   const char *const *app_worker, const char *model_text);
+                   const char *const *app_worker, const char *model_text,
+                   const char *const *c_sweep_worker);
 
 /** Copies the occupants of each of `count` places to `slots`, one place after another. `starts`
  *  gets where each place's begin, and then their total. */

@@ -26,10 +26,10 @@ static bool is_recorded(const json_t *record, uint64_t hash) {
 }
 
 static pop_status check_source(const json_t *opened, const char *name, const char *source,
-                               uint64_t headers_hash, pop_error *error) {
-    if (is_recorded(
-            json_object_get(opened, "model"),
-            pop_fingerprint_model(source, headers_hash, pop_json_text_at(opened, "modelText"))))
+                               uint64_t headers_hash, const char *text, pop_error *error) {
+    text = text ? text : pop_json_text_at(opened, "modelText");
+    if (is_recorded(json_object_get(opened, "model"),
+                    pop_fingerprint_model(source, headers_hash, text)))
         return POP_OK;
     pop_error_set(error, POP_EINPUT,
                   "The model %s is not the one that this study ran: it has changed. ", name);
@@ -44,7 +44,7 @@ static pop_status check_source(const json_t *opened, const char *name, const cha
 
 static pop_status vet(const void *opened, const pop_recipe *recipe, uint64_t headers_hash,
                       pop_error *error) {
-    return check_source(opened, recipe->name, recipe->text, headers_hash, error);
+    return check_source(opened, recipe->name, recipe->text, headers_hash, NULL, error);
 }
 
 pop_status pop_opened_check_model(const json_t *opened, const char *name, pop_isa isa,
@@ -64,7 +64,8 @@ pop_status pop_opened_check_model(const json_t *opened, const char *name, pop_is
                              name);
     *model = own ? own : *model;
     return status ? status
-                  : check_source(opened, name, (*model)->source, (*model)->headers_hash, error);
+                  : check_source(opened, name, (*model)->source, (*model)->headers_hash,
+                                 (*model)->text, error);
 }
 
 static bool holds_input(const char *path, const json_t *input) {

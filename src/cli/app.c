@@ -93,8 +93,11 @@ static pop_status run_app(const cli_command *command, int argc, char **argv, pop
         options.worker_command = (const char *const[]){"/proc/self/exe", "app", WORKER_WORD, NULL};
         options.crew_command = (const char *const[]){"/proc/self/exe", cli_sweep_worker.name, NULL};
         options.model = scenario.model_name;
-        if (cli_names_python_model(options.model)) {
+        if (cli_python) {
             options.worker_command = cli_python->app_worker;
+            options.crew_command = cli_python->c_sweep_worker;
+            options.model_crew_command = cli_python->sweep_worker;
+            options.model_text = cli_python->model_text;
             options.watch = options.model;
         }
         options.scenario = scenario.given;

@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/compare_report.h"
+#include "cli/models.h"
 #include "cli/progress.h"
 
 #include <stdio.h>
@@ -47,7 +48,7 @@ static bool names_a_file(const char *name) {
         if (strcmp(name, pop_shipped_id(i)) == 0)
             return false;
     const char *extension = strrchr(name, '.');
-    return extension ? strcmp(extension, ".c") != 0 : strchr(name, '/') || access(name, F_OK) == 0;
+    return extension ? !cli_names_model_source(name) : strchr(name, '/') || access(name, F_OK) == 0;
 }
 
 static bool changes_a_model(const pop_scenario *given) {

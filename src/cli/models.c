@@ -1,6 +1,7 @@
 #include "cli/models.h"
 
 #include "base/error.h"
+#include "io/build.h"
 
 #include <string.h>
 
@@ -9,6 +10,10 @@ const cli_interpreter *cli_python;
 bool cli_names_python_model(const char *name) {
     const char *extension = name ? strrchr(name, '.') : NULL;
     return extension && strcmp(extension, ".py") == 0;
+}
+
+bool cli_names_model_source(const char *name) {
+    return pop_names_model_file(name) || cli_names_python_model(name);
 }
 
 pop_status cli_model_open(const char *name, const pop_model_options *options, pop_model **model,

@@ -1,6 +1,7 @@
 #include "cli/outputs.h"
 
 #include "base/error.h"
+#include "cli/models.h"
 #include "cli/signals.h"
 
 #include <string.h>
@@ -34,8 +35,8 @@ static pop_status refuse_replacing_input(const cli_output *output, const cli_sce
     struct stat file;
     if (!find_existing(output, &file) || !S_ISREG(file.st_mode))
         return POP_OK;
-    const char *suffix = strrchr(scenario->model_name, '.'), *input = NULL, *key = "";
-    if (suffix && strcmp(suffix, ".c") == 0 && leads_to(scenario->model_name, &file))
+    const char *input = NULL, *key = "";
+    if (cli_names_model_source(scenario->model_name) && leads_to(scenario->model_name, &file))
         input = "the model's source";
     const pop_scenario_entry *entry;
     for (size_t i = 0; !input && (entry = pop_scenario_entry_at(scenario->given, i)); i++)

@@ -12,6 +12,7 @@ typedef struct {
     /** For the model of a study or of the app, as in pop_crew_options and pop_app_options. */
     const char *const *sweep_worker, *const *app_worker;
     const char *model_text;
+    const char *const *c_sweep_worker; /**< for the shipped models that the app offers beside it */
 } cli_interpreter;
 
 /** Returns the exit status. It takes over the process's signals. `interpreter` may be NULL. */

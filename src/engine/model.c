@@ -79,6 +79,10 @@ pop_status pop_model_keep_source(pop_model **model, const char *text, const char
     return pop_error_no_memory(error);
 }
 
+void pop_model_identify(pop_model *model, const char *text) {
+    model->text = text;
+}
+
 void pop_model_close(pop_model *model) {
     if (!model)
         return;

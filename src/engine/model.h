@@ -15,6 +15,7 @@ struct pop_model {
     uint64_t counting_up[POP_BLOCK_ROWS];
     /* Set by whatever loaded it, and released with it. */
     char *source, *file, *folder; /**< a shipped model has no folder */
+    const char *text;             /**< from pop_model_identify, or NULL */
     uint64_t headers_hash;        /**< of the user's own headers that the source includes */
     void *library;
 };

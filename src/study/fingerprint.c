@@ -39,7 +39,8 @@ pop_status pop_fingerprint_take(const pop_study *study, const char *model_text,
                                 json_t **fingerprint, pop_error *error) {
     const pop_study_outline *outline = pop_study_describe(study);
     const pop_model *model = outline->model;
-    uint64_t hash = pop_fingerprint_model(model->source, model->headers_hash, model_text);
+    uint64_t hash = pop_fingerprint_model(model->source, model->headers_hash,
+                                          model->text ? model->text : model_text);
     *fingerprint = json_pack("{ss s{ss so} s[]}", "version", pop_version(), "model", "id",
                              model->def.id, "hash", pop_json_hash(hash), "inputs");
     pop_status status = *fingerprint ? POP_OK : pop_error_no_memory(error);

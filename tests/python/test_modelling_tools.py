@@ -157,6 +157,10 @@ def test_the_command_sweeps_a_file_that_a_study_names(tmp_path):
     assert swept.returncode == 0, swept.stderr
     assert pd.read_csv(tmp_path / "out/runs.csv")["height.final"].between(6, 9).sum() == 2
 
+    compared = command("compare", *[tmp_path / "tower.py"] * 2, "--steps", 3, "--runs", 20)
+    assert "height.final" in compared.stdout, compared.stderr
+    assert command("run", tmp_path / "tower.py", "--stats", tmp_path / "tower.py").returncode == 2
+
     (tmp_path / "tower.py").write_text(CELL.replace("Int(100)", "Itn(100)"))
     ran = command("run", tmp_path / "tower.py")
     assert ran.returncode == 2 and "NameError" in ran.stderr and "limit = Itn(100)" in ran.stderr
@@ -169,9 +173,9 @@ def test_the_app_shows_the_same_run():
         assert hash_in_the_page(app, 5) == sim.state_hash
 
 
-def test_the_commands_app_reloads_a_saved_file(tmp_path):
+def test_the_commands_app_reloads_a_saved_file_and_sweeps_that(tmp_path):
     (file := tmp_path / "tower.py").write_text(CELL)
-    words = [*COMMAND, "app", file, "--no-browser"]
+    words = [*COMMAND, "app", file, "--no-browser", "--studies", tmp_path, "--threads", "1"]
     with subprocess.Popen(
         words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as app:
@@ -181,7 +185,13 @@ def test_the_commands_app_reloads_a_saved_file(tmp_path):
             file.write_text(CELL.replace("Int(100)", "Itn(100)"))
             page.wait(lambda: page["state"].get("problem"))
             assert "NameError" in page["state"]["problem"]["message"]
+            file.write_text(CELL.replace("STEP = 2", "STEP = -1"))
+            page.wait(lambda: not page["state"].get("problem"))
+            page.wait_for_build()
+            page.do("study.start", options=[["steps", "5"]])
+            page.wait(lambda: not page["study.list"]["studies"][0]["progress"])
             page.socket.shutdown()
         finally:
             app.terminate()
     assert app.returncode == 0
+    assert -5 <= pd.read_csv(tmp_path / "tower-1/runs.csv")["height.final"].item() < 0

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 
 from .._calls import CData, c_text, c_texts, call, decode
 from .._native import ffi, lib
-from ..errors import Error
+from ..errors import Error, InputError
 from ..files import Folder
+from ..workers import bundled_command
 from ._hooks import summary, user_frames
 from ._model import PythonModel
 from ._sharing import command
@@ -40,16 +41,19 @@ ffi.def_extern("python_load")(_load)
 
 def run_command(path: str, arguments: list[str]) -> int:
     """`path` is the model that the arguments name."""
-    folder, sweeper, text = Folder(), [], None
+    # The app's workers load the file as it is by then, and each tells which version that was.
+    folder, sweeper, text = Folder(), command("sweep", path), path
     if arguments[0] in ("sweep", "search"):
         try:
             worker = _open(path)._worker("sweep", folder)
         except Exception as exception:
             print(f"populace: {_complaint(exception)}", file=sys.stderr)
             return 2
-        sweeper, text = worker.command, worker.model_text
-    lists = [c_texts(words) for words in (["populace", *arguments], sweeper, command("app", path))]
-    return lib.python_command(len(arguments) + 1, *(words for words, _ in lists), c_text(text))
+        sweeper, text = worker.command, worker.model_text or ""
+    lists = ["populace", *arguments], sweeper, command("app", path), bundled_command("sweep")
+    kept = [c_texts(words) for words in lists]
+    argv, sweep, app, c_sweep = (array for array, _ in kept)
+    return lib.python_command(len(arguments) + 1, argv, sweep, app, c_text(text), c_sweep)
 
 
 def start(job: str, path: str, *arguments: str) -> None:
@@ -61,8 +65,10 @@ def start(job: str, path: str, *arguments: str) -> None:
         call(lib.pop_crew_serve, model._pointer, c_text(model._pack().text))
         return
     try:
-        pointer = _open(path)._pointer
+        model = _open(path)
     except Exception as exception:
         call(lib.pop_app_refuse, _complaint(exception).encode(errors="replace"))
-    else:
-        call(lib.pop_app_work, pointer)
+        return
+    with suppress(InputError):  # a model that cannot be packed can still be watched
+        lib.pop_model_identify(model._pointer, _text := c_text(model._pack().text))
+    call(lib.pop_app_work, model._pointer)
