@@ -1,10 +1,14 @@
 #include "outputs.h"
 
+#include "io/csv_fields.h"
 #include "io/output.h"
 
 #include <populace/chart.h>
 #include <populace/export.h>
 #include <populace/raster.h>
+
+#include <math.h>
+#include <string.h>
 
 static pop_status finish(pop_output *output, pop_status status, pop_error *error) {
     if (!status)
@@ -49,4 +53,35 @@ pop_status python_write_chart(const char *path, const pop_model *model, const py
     }
     pop_chart_free(chart);
     return status;
+}
+
+static void put_real(pop_fields *fields, double value) {
+    if (fabs(value) < 1e15 && value == trunc(value)) {
+        char text[POP_NUMBER_ROOM];
+        memcpy(pop_whole_put(text, (int64_t)value), ".0", sizeof ".0");
+        pop_fields_word(fields, text);
+    } else {
+        pop_fields_real(fields, value, false);
+    }
+}
+
+pop_status python_write_numbers(const char *path, const char *header, const python_column *columns,
+                                size_t column_count, size_t row_count, pop_error *error) {
+    pop_output output;
+    pop_status status = pop_output_open(path, &output, error);
+    if (status)
+        return status;
+    fputs(header, output.file);
+    pop_fields fields;
+    pop_fields_start(&fields, output.file);
+    for (size_t row = 0; row < row_count && column_count; row++) {
+        for (const python_column *column = columns; column < columns + column_count; column++)
+            if (column->wholes)
+                pop_fields_whole(&fields, column->wholes[row]);
+            else
+                put_real(&fields, column->reals[row]);
+        pop_fields_end_row(&fields);
+    }
+    pop_fields_flush(&fields);
+    return pop_output_commit(&output, error);
 }
