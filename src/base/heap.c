@@ -10,8 +10,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. */
-#define MAPPED_FROM ((size_t)1 << 20)
+/* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. A
+ * smaller one would waste more than a quarter of its huge page. */
+#define MAPPED_FROM ((size_t)3 << 19)
 #define HUGE_PAGE ((size_t)2 << 20)
 #define ALWAYS_FITS ((size_t)16 << 20)
 

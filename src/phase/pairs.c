@@ -18,7 +18,7 @@ typedef struct {
     pop_residents own, others;
     pop_sorted *own_sorted, *others_sorted;
     float *others_x; /**< NaN for those who cannot be met */
-    pop_pair_results *results;
+    pop_pair_results results;
     float radius;
     _Alignas(64) _Atomic uint64_t meetings;
     _Atomic uint32_t changed, faults;
@@ -65,10 +65,10 @@ static uint32_t save_group(const meeting *job, const pop_pair_group *group, uint
         const char *old = (const char *)job->own_sorted->strips.lanes[lane] + first * width;
         if (!(known >> lane & 1) && memcmp(&group->lanes[lane], old, width * POP_GROUP_SIZE) != 0)
             known |= 1u << lane;
-        copy_members((char *)job->results->lanes[lane].data + first * width, &group->lanes[lane],
+        copy_members((char *)job->results.lanes[lane].data + first * width, &group->lanes[lane],
                      width);
     }
-    copy_members((uint32_t *)job->results->faults.data + first, group->faults, 4);
+    copy_members((uint32_t *)job->results.faults.data + first, group->faults, 4);
     return known;
 }
 
@@ -194,15 +194,33 @@ static pop_sorted *sort_for(const pop_residents *residents, float radius) {
     return ready && pop_sorted_copy_lanes(residents, sorted) ? sorted : NULL;
 }
 
+/* Takes the start of what the sort has left idle, or else memory of its own. */
+static void find_room(pop_sim *sim, pop_buffer *idle, size_t bytes, pop_buffer *own,
+                      pop_buffer *found) {
+    for (pop_buffer *from = idle; from < idle + POP_IDLE_BUFFERS; from++)
+        if (from->bytes >= bytes) {
+            *found = (pop_buffer){from->data, bytes};
+            *from = (pop_buffer){(char *)from->data + bytes, from->bytes - bytes};
+            return;
+        }
+    pop_sim_reserve(sim, own, bytes);
+    *found = *own;
+}
+
 static bool reserve_results(meeting *job) {
     pop_sim *sim = job->own.sim;
     const pop_table *table = job->own.table;
-    size_t room = (size_t)table->capacity + POP_GROUP_SIZE;
-    job->results = pop_sim_memo(sim, &results_kind, 0);
-    for (uint32_t lane = 0; job->results && lane < table->lane_count; lane++)
-        pop_sim_reserve(sim, &job->results->lanes[lane], room * pop_sorted_width(table, lane));
-    return job->results && pop_sim_reserve(sim, &job->results->faults, room * sizeof(uint32_t)) &&
-           !pop_failed(sim);
+    const size_t room = pop_whole_groups(table->capacity);
+    pop_pair_results *own = pop_sim_memo(sim, &results_kind, 0);
+    if (!own)
+        return false;
+    pop_buffer idle[POP_IDLE_BUFFERS];
+    pop_sorted_list_idle(job->own_sorted, table, idle);
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        find_room(sim, idle, room * pop_sorted_width(table, lane), &own->lanes[lane],
+                  &job->results.lanes[lane]);
+    find_room(sim, idle, room * sizeof(uint32_t), &own->faults, &job->results.faults);
+    return !pop_failed(sim);
 }
 
 static bool choose_others(meeting *job) {
@@ -252,5 +270,5 @@ pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part) {
     uint32_t workers = pop_sim_workers(sim, 200.0 * groups + 2.0 * (double)pass->memo->meetings);
     pop_parallel_for(workers, groups, 1 + groups / (32 * workers), run_groups, &job);
     pass->memo->meetings = job.meetings;
-    return pop_pairs_store(&job.own, job.own_sorted, job.results, job.changed, job.faults != 0);
+    return pop_pairs_store(&job.own, job.own_sorted, &job.results, job.changed, job.faults != 0);
 }

@@ -6,7 +6,7 @@
 #include "phase/pass.h"
 #include "space/plane.h"
 
-/** New values in the sorted order, of each lane and then of the faults. It lies in a memo. */
+/** New values in the sorted order, of each lane and then of the faults. */
 typedef struct {
     pop_buffer lanes[POP_MAX_LANES], faults;
 } pop_pair_results;

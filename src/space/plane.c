@@ -141,7 +141,8 @@ static bool reserve(const pop_residents *residents, pop_sorted *sorted, int scal
     uint32_t capacity = residents->table->capacity;
     size_t strip_room = (size_t)fmin(ldexp(residents->down.side, -scale), capacity) + 2;
     pop_error error;
-    if (pop_cell_sort_reserve(&sim->heap, &sorted->sort, capacity, workers, &error))
+    if (pop_cell_sort_reserve(&sim->heap, &sorted->sort, (uint32_t)pop_whole_groups(capacity),
+                              workers, &error))
         return pop_sim_fail(sim, error.status, "%s", error.message);
     if (!reserve_lane(residents, sorted, residents->x.index) ||
         !reserve_lane(residents, sorted, residents->y.index) ||

@@ -62,6 +62,23 @@ static inline const uint32_t *pop_sorted_places(const pop_sorted *sorted) {
     return sorted->sort.spare.data;
 }
 
+static inline size_t pop_whole_groups(uint32_t count) {
+    return ((size_t)count + POP_GROUP_SIZE - 1) / POP_GROUP_SIZE * POP_GROUP_SIZE;
+}
+
+enum { POP_IDLE_BUFFERS = 3 };
+
+/** Lists the memory that is free for any use until the next sort. */
+static inline void pop_sorted_list_idle(const pop_sorted *sorted, const pop_table *table,
+                                        pop_buffer *idle) {
+    const size_t places = pop_whole_groups(table->capacity) * sizeof(uint32_t);
+    const pop_buffer spare = sorted->sort.spare;
+    idle[0] = sorted->sort.points;
+    idle[1] = spare.bytes > places ? (pop_buffer){(char *)spare.data + places, spare.bytes - places}
+                                   : (pop_buffer){0};
+    idle[2] = sorted->sort.tallies;
+}
+
 /** The bytes for a row of a lane in the copy. */
 static inline size_t pop_sorted_width(const pop_table *table, uint32_t lane) {
     return table->lanes[lane].width == 8 ? 8 : 4;
