@@ -33,6 +33,7 @@ typedef struct {
 static void chain_claimants(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
     const claim job = *(const claim *)context;
     for (uint32_t i = 0; i < batch.count; i++) {
+        pop_batch_prefetch(batch, i, job.heads);
         uint32_t place = batch.places[i], link = batch.slots[i] + 1;
         job.claimants.next[link] = job.heads[place];
         job.heads[place] = link;

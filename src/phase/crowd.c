@@ -102,6 +102,12 @@ static bool reserve_words(pop_sim *sim, pop_buffer *buffer, size_t count) {
     return pop_sim_reserve(sim, buffer, sizeof(uint32_t) << (64 - __builtin_clzll(count | 15)));
 }
 
+static void count_roll(pop_roll *roll) {
+    roll->total = 0;
+    for (uint32_t nth = 0; nth < roll->chosen->busy_count; nth++)
+        roll->total += pop_roll_batch(roll, nth).count;
+}
+
 pop_roll *pop_roll_take(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint64_t *wanted) {
     pop_roll *roll = pop_roll_open(sim, crowd, role, wanted);
     if (!roll || !reserve_words(sim, &roll->places, roll->chosen->total) ||
@@ -111,9 +117,24 @@ pop_roll *pop_roll_take(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint
     uint32_t blocks = roll->chosen->busy_count;
     pop_parallel_for(pop_sim_workers(sim, roll->chosen->total + 30.0 * blocks), blocks, 16,
                      take_blocks, roll);
-    for (uint32_t nth = 0; nth < blocks; nth++)
-        roll->total += pop_roll_batch(roll, nth).count;
+    count_roll(roll);
     return pop_roll_check(roll) ? roll : NULL;
+}
+
+static void narrow_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
+    const pop_roll *roll = context;
+    for (uint32_t nth = first; nth < end; nth++) {
+        pop_batch batch = pop_roll_batch(roll, nth);
+        keep_places(roll->wanted, &batch);
+        ((uint32_t *)roll->counts.data)[nth] = batch.count;
+    }
+}
+
+void pop_roll_narrow(pop_roll *roll, const uint64_t *wanted) {
+    roll->wanted = wanted;
+    pop_parallel_for(pop_sim_workers(roll->sim, roll->total), roll->chosen->busy_count, 16,
+                     narrow_blocks, roll);
+    count_roll(roll);
 }
 
 typedef struct {

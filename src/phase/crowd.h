@@ -40,6 +40,12 @@ typedef struct {
     uint32_t count;
 } pop_batch;
 
+/** In a loop that updates a table by place: fetches a later agent's entry. */
+static inline void pop_batch_prefetch(pop_batch batch, uint32_t i, const uint32_t *table) {
+    enum { AHEAD = 48 };
+    __builtin_prefetch(&table[batch.places[i + AHEAD < batch.count ? i + AHEAD : i]], 1);
+}
+
 typedef struct {
     pop_buffer places, slots, counts; /**< a batch for each of the selection's busy blocks */
     pop_sim *sim;
@@ -66,6 +72,9 @@ bool pop_roll_check(pop_roll *roll);
 
 /** All three, keeping every batch. */
 pop_roll *pop_roll_take(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint64_t *wanted);
+
+/** Drops from a roll that was taken those whose place has no bit in `wanted`. */
+void pop_roll_narrow(pop_roll *roll, const uint64_t *wanted);
 
 static inline pop_batch pop_roll_batch(const pop_roll *roll, uint32_t nth) {
     uint32_t before = pop_selection_block(roll->chosen, nth).before;

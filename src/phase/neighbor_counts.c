@@ -77,7 +77,9 @@ static void add_to_counts(const counter *kept, const uint32_t *nodes, uint32_t c
 
 static void add_to_deltas(const counter *kept, int8_t *deltas, const uint32_t *nodes,
                           uint32_t count, int step) {
+    enum { AHEAD = 96 };
     for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&deltas[nodes[i + AHEAD < count ? i + AHEAD : i]], 1);
         int8_t *delta = &deltas[nodes[i]];
         if (__builtin_expect(__builtin_add_overflow(*delta, (int8_t)step, delta), 0)) {
             /* A hub has outgrown its byte. */
