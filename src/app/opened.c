@@ -49,23 +49,22 @@ static pop_status vet(const void *opened, const pop_recipe *recipe, uint64_t hea
 
 pop_status pop_opened_check_model(const json_t *opened, const char *name, pop_isa isa,
                                   const pop_model **model, pop_error *error) {
-    pop_model *own = NULL;
-    pop_status status = POP_OK;
-    if (!*model && !pop_names_model_file(name))
-        status = pop_model_open_shipped(name, isa, &own, error);
-    else if (!*model && is_plain_file(name))
-        status = pop_model_open_file(
-            (pop_recipe){.name = name, .options.isa = isa, .vet = vet, .vet_context = opened}, &own,
-            error);
-    else if (!*model)
+    if (*model)
+        return check_source(opened, name, (*model)->source, (*model)->headers_hash, (*model)->text,
+                            error);
+    bool is_file = pop_names_model_file(name);
+    if (is_file && !is_plain_file(name))
         return pop_error_set(error, POP_EINPUT,
                              "The study's model, %s, is missing. If it has moved, name it: "
                              "populace app MODEL.c --open DIR",
                              name);
-    *model = own ? own : *model;
-    return status ? status
-                  : check_source(opened, name, (*model)->source, (*model)->headers_hash,
-                                 (*model)->text, error);
+    pop_model *own = NULL;
+    pop_recipe recipe = {.name = name, .options.isa = isa, .vet = vet, .vet_context = opened};
+    pop_status status = is_file ? pop_model_open_file(recipe, &own, error)
+                                : pop_model_open_shipped(name, isa, &own, error);
+    *model = own;
+    return own && !is_file ? check_source(opened, name, own->source, own->headers_hash, NULL, error)
+                           : status;
 }
 
 static bool holds_input(const char *path, const json_t *input) {

@@ -84,7 +84,7 @@ static void list_cell(void *context, const pop_response_cell *cell) {
 pop_status pop_answer_response(const pop_question *question, json_t **answer, pop_error *error) {
     const pop_results_outline *outline = question->outline;
     bool is_map = json_is_true(json_object_get(question->asked, "map"));
-    pop_response_axis x, y;
+    pop_response_axis x = {0}, y = {0};
     pop_response_query query = {.x = &x,
                                 .y = json_object_get(question->asked, "y") ? &y : NULL,
                                 .slice = pop_question_slice(question)};
@@ -184,7 +184,7 @@ static json_t *describe_pattern(const pattern *grid, const json_t *outputs) {
     return json_pack("{so so so sI}", "x",
                      describe_output(json_array_get(outputs, 0), grid->columns, grid->block), "y",
                      describe_output(json_array_get(outputs, 1), grid->rows, grid->block), "cells",
-                     cells, "size", (json_int_t)(grid->columns * grid->rows));
+                     cells, "size", (json_int_t)grid->columns * grid->rows);
 }
 
 pop_status pop_answer_search(const pop_question *question, json_t **answer, pop_error *error) {

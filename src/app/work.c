@@ -113,6 +113,20 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
     return pop_work_run(work, error);
 }
 
+static void await_end(int channel) {
+    while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
+    }
+}
+
+static void serve_study(int channel, pop_message *order, const pop_model *model) {
+    pop_error failure;
+    if (order->kind == POP_APP_READ)
+        pop_reader_serve(channel, order);
+    else if (pop_sweeper_serve(channel, order, model, &failure))
+        pop_message_send_json(channel, POP_APP_FAILED, pop_json_text(failure.message));
+    await_end(channel);
+}
+
 /* Nothing is freed: the other threads run until the process ends, which the server sees to. */
 static pop_status take_order(const pop_model *model, const char *refusal, pop_error *error) {
     int channel;
@@ -121,6 +135,13 @@ static pop_status take_order(const pop_model *model, const char *refusal, pop_er
     if (status || !pop_message_receive(channel, &order)) {
         free(order.data);
         return status;
+    }
+    bool refused = refusal && (order.kind == POP_APP_BUILD || order.kind == POP_APP_SWEEP) &&
+                   ((const pop_build_order *)order.data)->is_first_model;
+    if (order.kind == POP_APP_READ || (order.kind == POP_APP_SWEEP && !refused)) {
+        serve_study(channel, &order, model);
+        free(order.data);
+        return POP_OK;
     }
     pop_work *work = malloc(sizeof *work);
     if (!work) {
@@ -133,15 +154,11 @@ static pop_status take_order(const pop_model *model, const char *refusal, pop_er
     pop_error failure;
     if (order.kind == POP_APP_FIND_DEVICES)
         pop_desk_send_json(&work->desk, POP_APP_DEVICES, find_devices());
-    else if (order.kind == POP_APP_READ)
-        pop_reader_serve(channel, &order);
-    else if (refusal && ((const pop_build_order *)order.data)->is_first_model)
+    else if (refused)
         pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(refusal));
-    else if (order.kind == POP_APP_SWEEP ? pop_sweeper_serve(channel, &order, model, &failure)
-                                         : build_and_run(work, &order, &failure))
+    else if (build_and_run(work, &order, &failure))
         pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(failure.message));
-    while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
-    }
+    await_end(channel);
     free(order.data);
     return POP_OK;
 }
