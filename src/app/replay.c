@@ -3,6 +3,7 @@
 #include "app/channel.h"
 #include "base/memory_file.h"
 #include "engine/schedule.h"
+#include "io/scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -57,10 +58,31 @@ json_t *pop_command_line(const json_t *words) {
     return finish(file, &text, true);
 }
 
-static bool is_schedule(const pop_scenario_entry *entry) {
-    const char *key = entry->key->name;
-    return strcmp(key, "stop") == 0 || strcmp(key, "act") == 0 ||
-           (strcmp(key, "set") == 0 && strchr(entry->value, '@'));
+/* The log stands for the schedule. A resumed run may also have passed over a setting. */
+static bool is_left_out(const pop_scenario *scenario, const pop_scenario_item *item) {
+    const char *key = item->entry.key->name;
+    if (strcmp(key, "set") != 0 && strcmp(key, "table") != 0)
+        return strcmp(key, "stop") == 0 || strcmp(key, "act") == 0 ||
+               strcmp(key, "new-schedule") == 0;
+    for (size_t i = 0; i < scenario->setting_count; i++)
+        if (scenario->settings[i].id == item->id)
+            return false;
+    return true;
+}
+
+/* The marks of the events that a checkpoint ended with, less those that a series will claim. */
+static json_t *list_unclaimed(const pop_scenario *scenario, const pop_sim *sim) {
+    json_t *marks = json_array();
+    for (size_t i = 0; i < pop_sim_applied_count(sim); i++)
+        marks = pop_json_append(marks, json_integer(((json_int_t *)sim->applied.buffer.data)[i]));
+    for (size_t event = 0; event < pop_scenario_series_event_count(scenario); event++)
+        for (size_t i = 0; i < json_array_size(marks); i++)
+            if (json_integer_value(json_array_get(marks, i)) ==
+                (json_int_t)pop_event_mark(&scenario->events[event])) {
+                json_array_remove(marks, i);
+                break;
+            }
+    return marks;
 }
 
 json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const pop_sim *sim) {
@@ -72,17 +94,17 @@ json_t *pop_replay_start(const char *model, const pop_scenario *scenario, const 
     write_word(file, model);
     const pop_scenario_entry *entry;
     for (size_t i = 0; (entry = pop_scenario_entry_at(scenario, i)); i++) {
-        if (is_schedule(entry))
+        if (is_left_out(scenario, scenario->items[i]))
             continue;
         fprintf(file, " --%s", entry->key->name);
         if (entry->key->form)
             write_word(file, entry->value);
     }
     fprintf(file, " --seed %" PRIu64, pop_sim_seed(sim));
-    json_t *applied = json_array();
-    for (size_t i = 0; i < pop_sim_applied_count(sim); i++)
-        json_array_append_new(applied, json_integer(((json_int_t *)sim->applied.buffer.data)[i]));
-    return json_pack("{so so}", "words", finish(file, &text, true), "applied", applied);
+    if (scenario->checkpoint)
+        fputs(" --new-schedule", file);
+    return json_pack("{so so}", "words", finish(file, &text, true), "applied",
+                     list_unclaimed(scenario, sim));
 }
 
 static bool write_event(FILE *file, const json_t *event) {

@@ -8,7 +8,6 @@
 #include "app/sweeper.h"
 #include "base/error.h"
 #include "base/memory_file.h"
-#include "io/scenario.h"
 #include "view/places.h"
 
 #include <populace/export.h>
@@ -31,22 +30,11 @@ static json_t *find_devices(void) {
     return kinds;
 }
 
-static pop_status count_as_typed(pop_work *work, size_t first_events, pop_error *error) {
-    return !first_events || pop_bytes_append(&work->typed_events, work->plan.events,
-                                             first_events * sizeof(pop_event))
-               ? POP_OK
-               : pop_error_no_memory(error);
-}
-
 static pop_status read_scenario(pop_work *work, pop_error *error) {
-    pop_scenario_fill_plan(work->scenario, &work->plan);
-    pop_status status = count_as_typed(work, work->plan.event_count, error);
-    if (status || (status = pop_scenario_bind(work->scenario, work->model, error)) ||
-        (status = pop_scenario_read(work->scenario, error)))
-        return status;
-    pop_scenario_fill_plan(work->scenario, &work->plan);
-    /* A replay must name a checkpoint's events too, since its own for the same id replace them. */
-    return count_as_typed(work, work->scenario->saved_event_count, error);
+    pop_status status = pop_scenario_bind(work->scenario, work->model, error);
+    if (!status && !(status = pop_scenario_read(work->scenario, error)))
+        pop_scenario_fill_plan(work->scenario, &work->plan);
+    return status;
 }
 
 static pop_status build(pop_work *work, const pop_build_order *order, pop_error *error) {
@@ -76,14 +64,6 @@ static json_t *csv_header(const pop_model *model) {
     json_t *header = fclose(file) ? NULL : pop_json_text(text);
     free(text);
     return header;
-}
-
-bool pop_work_was_typed(const pop_work *work, const pop_event *event) {
-    const pop_event *typed = (const pop_event *)work->typed_events.data;
-    for (size_t i = 0; i < work->typed_events.size / sizeof *typed; i++)
-        if (typed[i].id == event->id)
-            return true;
-    return false;
 }
 
 static pop_status build_and_run(pop_work *work, const pop_message *message, pop_error *error) {

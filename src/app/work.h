@@ -56,7 +56,6 @@ typedef struct {
     pop_painter *painter;
     const pop_model *model;
     pop_scenario *scenario;
-    pop_bytes typed_events; /**< copies of those that do not come from a file */
     pop_sim *sim;
     pop_plan plan;
     pop_schedule schedule;
@@ -77,9 +76,6 @@ typedef struct {
     bool unpainted;
     double painted_at, paint_at, layout_credit, iteration_seconds;
 } pop_work;
-
-/** Whether one of the plan's events is from the command line, and not from a file. */
-bool pop_work_was_typed(const pop_work *work, const pop_event *event);
 
 /** The answering thread, for a pop_work. */
 void *pop_work_answer(void *context);

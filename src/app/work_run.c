@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "engine/hooks.h"
+#include "io/scenario.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +29,8 @@ static void on_scheduled_event(void *context, const pop_event *event, uint64_t t
     (void)tick;
     pop_work *work = context;
     work->params_changed |= event->value != NULL;
-    if (pop_work_was_typed(work, event))
+    /* A replay reads the series again, and is told every other event. */
+    if (event >= work->plan.events + pop_scenario_series_event_count(work->scenario))
         log_event(work, event->id, event->value);
 }
 

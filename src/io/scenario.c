@@ -68,9 +68,10 @@ static void reverse(pop_event *events, size_t count) {
 void pop_scenario_put_first(pop_scenario *scenario, size_t earlier) {
     if (earlier == scenario->event_count)
         return;
-    reverse(scenario->events, earlier);
+    size_t driven = scenario->driven_event_count;
+    reverse(scenario->events + driven, earlier - driven);
     reverse(scenario->events + earlier, scenario->event_count - earlier);
-    reverse(scenario->events, scenario->event_count);
+    reverse(scenario->events + driven, scenario->event_count - driven);
     scenario->driven_event_count += scenario->event_count - earlier;
 }
 
@@ -210,7 +211,7 @@ static pop_status check_needs(const pop_scenario *scenario, pop_error *error) {
             return pop_error_set(error, POP_EINPUT, "--%s needs --%s %s", rule->key.name,
                                  rule->needs, find_rule(rule->needs, NULL)->key.form);
         const char *id = scenario->items[i]->id;
-        if (rule->same_id && !pop_scenario_value_for(scenario, rule->needs, id))
+        if (rule->needs && rule->same_id && !pop_scenario_value_for(scenario, rule->needs, id))
             return pop_error_set(error, POP_EINPUT, "--%s %s=... needs --%s %s=FILE",
                                  rule->key.name, id, rule->needs, id);
     }

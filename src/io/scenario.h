@@ -46,7 +46,7 @@ struct pop_scenario {
     struct pop_inputs *inputs;  /**< its network and tables of agents, matched to the model */
     const char *network_name;   /**< what messages call the network, or NULL */
     bool network_is_read;       /**< by the caller, with the keys that need `network` */
-    size_t saved_event_count;   /**< the first of those, which come from the checkpoint */
+    size_t saved_event_count;   /**< the last of those, which come from the checkpoint */
     double series_tick_seconds; /**< by which days became ticks, or 0 */
     uint32_t threads;           /**< for reading */
     char *report;
@@ -63,8 +63,13 @@ pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting,
 pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_error *error);
 pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error);
 
-/** Moves a file's events, from the `earlier`th on, to the front. */
+/** Moves a file's events, from the `earlier`th on, in front of the typed ones. */
 void pop_scenario_put_first(pop_scenario *scenario, size_t earlier);
+
+/** The number of events that come from series. They stand first. */
+static inline size_t pop_scenario_series_event_count(const pop_scenario *scenario) {
+    return scenario->driven_event_count - scenario->saved_event_count;
+}
 
 /** Adds a line, given without its end, to the report. */
 pop_status pop_scenario_note(pop_scenario *scenario, pop_error *error, const char *format, ...)

@@ -85,6 +85,8 @@ const pop_scenario_rule pop_scenario_rules[] = {
     {{"resume", "FILE", "start from a checkpoint that --save wrote", .names_file = true},
      .read = pop_scenario_read_checkpoint,
      .release = pop_scenario_release_checkpoint},
+    {{"new-schedule", NULL, "drop the events that it had still to come", .repeats = false},
+     .needs = "resume"},
 };
 
 const size_t pop_scenario_rule_count = sizeof pop_scenario_rules / sizeof *pop_scenario_rules;

@@ -95,9 +95,9 @@ static pop_status keep_agenda(pop_scenario *scenario, pop_error *error) {
 }
 
 pop_status pop_scenario_replace_saved(pop_scenario *scenario, const char *id, pop_error *error) {
-    size_t kept = 0;
-    for (size_t i = 0; i < scenario->event_count; i++)
-        if (i >= scenario->saved_event_count || strcmp(scenario->events[i].id, id) != 0)
+    size_t kept = pop_scenario_series_event_count(scenario);
+    for (size_t i = kept; i < scenario->event_count; i++)
+        if (i >= scenario->driven_event_count || strcmp(scenario->events[i].id, id) != 0)
             scenario->events[kept++] = scenario->events[i];
     size_t dropped = scenario->event_count - kept;
     scenario->saved_event_count -= dropped;
@@ -127,8 +127,9 @@ pop_status pop_scenario_read_checkpoint(pop_scenario *scenario, pop_scenario_ite
         return status;
     uint64_t tick = scenario->checkpoint->info.tick;
     size_t kept = 0, past = 0;
+    bool is_new = pop_scenario_value(scenario, "new-schedule");
     for (size_t i = 0; i < scenario->setting_count; i++)
-        if (!was_edited_since(scenario, scenario->settings[i].id))
+        if (is_new || !was_edited_since(scenario, scenario->settings[i].id))
             scenario->settings[kept++] = scenario->settings[i];
     scenario->setting_count = kept;
     for (size_t i = 0; i < scenario->event_count; i++)
@@ -138,7 +139,7 @@ pop_status pop_scenario_read_checkpoint(pop_scenario *scenario, pop_scenario_ite
                                     past ? pop_count_format(past, "earlier event").text : "")) ||
         (status = note_new_parameters(scenario, error)))
         return status;
-    return keep_agenda(scenario, error);
+    return is_new ? POP_OK : keep_agenda(scenario, error);
 }
 
 void pop_scenario_release_checkpoint(void *kept) {

@@ -109,6 +109,18 @@ def test_events_still_to_come_go_on_unless_replaced(populace):
         assert state(populace, *RESUME) == state(populace, *whole)
 
 
+def test_a_saved_action_still_follows_its_series_unless_the_schedule_is_new(populace, probe):
+    source = Path(probe).read_text().replace("pokes++", "pokes += (uint32_t)p->level")
+    Path("heeds.c").write_text(source)
+    Path("level.csv").write_text("tick,level\n0,1\n6,5\n")
+    run = ["run", "heeds.c", "--series", "level=level.csv"]
+    whole = state(populace, *run, "--act", "poke@6")
+    populace(*run, "--act", "poke@6", "--stop", "tick == 4", "--save", "c.pop")
+    assert state(populace, *run, "--resume", "c.pop") == whole
+    assert state(populace, *run, "--resume", "c.pop", "--new-schedule") == state(populace, *run)
+    assert whole != state(populace, *run)
+
+
 def test_an_event_of_the_saved_tick_does_not_happen_twice(populace):
     both = ["--set", "transmission_rate=0.5@9", "--act", "introduce@9"]
     populace(*SEIR, *both, "--steps", 9, "--save", "c.pop")
