@@ -104,6 +104,9 @@ void pop_app_build(pop_app *app) {
     pop_app_end_worker(app, &app->loader, NULL);
     if (app->watch && app->wanted.model == app->first_model)
         stat(app->watch, &app->watched);
+    /* An edit made just before counts too. The new worker judges it. */
+    if (app->runner.pid && app->wanted.edits == app->chosen.edits)
+        json_object_update(app->wanted.edits, app->run.unjudged);
     pop_bytes order = {0};
     pop_error error;
     pop_status status = pop_app_write_order(app, &app->wanted, &order)

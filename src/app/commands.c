@@ -97,12 +97,17 @@ static void keep_edit(pop_app *app, json_t *command) {
 
 /* With no worker to judge the value, the next build does. */
 static pop_status take_setting(request *asked, pop_error *error) {
-    if (pop_app_is_running(asked->app) || pop_app_is_building(asked->app))
-        return take_event(asked, error);
     const char *id = pop_json_text_at(asked->command, "id");
+    json_t *value = json_object_get(asked->command, "value");
+    if (pop_app_is_running(asked->app) || pop_app_is_building(asked->app)) {
+        pop_status status = take_event(asked, error);
+        if (!status)
+            json_object_set(asked->app->run.unjudged, id, value);
+        return status;
+    }
     if (!find_param(asked->app, id))
         return pop_error_set(error, POP_EINPUT, "there is no parameter \"%.100s\"", id);
-    if (!json_object_get(asked->command, "value"))
+    if (!value)
         return pop_error_set(error, POP_EINPUT, "\"set\" needs a value");
     keep_edit(asked->app, asked->command);
     return POP_OK;
@@ -221,8 +226,13 @@ void pop_app_command(pop_app *app, pop_client *client, json_t *command) {
 void pop_app_answered(pop_app *app, json_t *command) {
     const char *type = pop_json_text_at(command, "type");
     const char *error = json_string_value(json_object_get(command, "error"));
-    if (!error && strcmp(type, "set") == 0)
-        keep_edit(app, command);
+    if (strcmp(type, "set") == 0) {
+        const char *id = pop_json_text_at(command, "id");
+        if (json_equal(json_object_get(app->run.unjudged, id), json_object_get(command, "value")))
+            json_object_del(app->run.unjudged, id);
+        if (!error)
+            keep_edit(app, command);
+    }
     pop_client *client = pop_app_sender_of(app, command);
     if (client && strcmp(type, "frame") != 0)
         pop_client_ack(client, command, error);

@@ -9,8 +9,8 @@
 #include <string.h>
 
 void pop_app_free_run(pop_app_run *run) {
-    json_t *values[] = {run->model, run->built,  run->params, run->pending,
-                        run->log,   run->status, run->replay, run->until};
+    json_t *values[] = {run->model,  run->built,  run->params, run->pending, run->log,
+                        run->status, run->replay, run->until,  run->unjudged};
     for (size_t i = 0; i < sizeof values / sizeof(json_t *); i++)
         json_decref(values[i]);
     pop_series_free(&run->series);
@@ -25,7 +25,8 @@ void pop_app_start_run(pop_app *app, json_t *model) {
                          .model = model,
                          .params = json_object(),
                          .pending = json_copy(app->chosen.edits),
-                         .log = json_array()};
+                         .log = json_array(),
+                         .unjudged = json_object()};
     const json_t *params = json_object_get(model, "params"), *param;
     for (size_t i = 0; (param = json_array_get(params, i)); i++)
         json_object_set(run->params, pop_json_text_at(param, "id"),

@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     json_int_t number;
     json_t *model, *built, *params, *pending, *log, *status, *replay, *until;
+    json_t *unjudged; /**< values by id, of the edits that the worker has yet to answer */
     bool playing;
     pop_series series;
     pop_bytes notice;

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from websocket import ABNF
 
 SMALL = ("virus_network", "--set", "num_agents=500")
 
@@ -121,6 +122,42 @@ def test_a_resumed_run_replays_the_action_that_its_checkpoint_ended_with(start, 
     assert (tab["state"]["seed"], tab.buckets[0]["tick"]) == ("9", 4)
     tab.do("act", id="rewire")
     replays(tab)
+
+
+@pytest.mark.parametrize(
+    ("saved", "resumed"),
+    [
+        ("--act replace@6", "--act replace@never"),
+        ("--set trouble=fail@6", "--set trouble=none@100"),
+        ("--act 'replace@level == 1 and tick == 4'", ""),
+        ("--set level=2 --set level=3@2", "--set level=2 --set level=3@2"),
+        ("--set level=1", "--set level=2"),
+        ("--series level=level.csv --set level=3@4", "--series level=level.csv"),
+        ("--series level=level.csv --act poke@6", "--series level=level.csv"),
+    ],
+)
+def test_a_resumed_run_replays_whatever_its_checkpoint_held(
+    start, shell, replays, probe, saved, resumed
+):
+    probe.write_text(probe.read_text().replace("pokes++", "pokes += (uint32_t)(1 + 10 * p->level)"))
+    Path("level.csv").write_text("tick,level\n0,0\n4,1\n6,5\n")
+    shell(f"POPULACE run {probe} --steps 9 --stop 'tick == 4' {saved} --save saved")
+    tab = start(probe, "--resume", "saved", *resumed.split())
+    tab.do("act", id="poke")
+    tab.do("set", id="level", value=1)
+    tab.run_to(8)
+    replays(tab)
+
+
+def test_a_build_takes_an_edit_that_has_not_been_answered(start):
+    tab = start(*SMALL)
+    run = tab["state"]["run"]
+    commands = [{"type": "set", "id": "num_agents", "value": 300}, {"type": "build"}]
+    frames = [ABNF.create_frame(json.dumps(command), ABNF.OPCODE_TEXT) for command in commands]
+    tab.socket.sock.sendall(b"".join(frame.format() for frame in frames))
+    tab.wait(lambda: tab["state"]["run"] > run)
+    tab.wait_for_build()
+    assert (tab["status"]["population"], tab["state"]["pending"]) == (300, {})
 
 
 def test_a_table_from_a_file_can_be_edited(start, replays, probe):
