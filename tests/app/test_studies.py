@@ -6,7 +6,6 @@ import statistics
 from pathlib import Path
 
 import pytest
-from scipy import stats
 
 SMALL = "virus_network --set num_agents=40 --steps 10 --threads 1"
 
@@ -63,7 +62,9 @@ def test_a_response_is_summary_csv_at_one_point_and_pools_the_means_of_several(s
         )
     cell = answer(tab, "response", measure=0, x=0)["cells"][1]
     means = [float(row["infected.max.mean"]) for row in summary[6:12]]
-    interval = stats.t.interval(0.95, 5, statistics.mean(means), stats.sem(means))
+    student = 2.570581835636314  # the 97.5% point, at five degrees of freedom
+    reach = student * statistics.stdev(means) / len(means) ** 0.5
+    interval = (statistics.mean(means) - reach, statistics.mean(means) + reach)
     assert (cell["points"], cell["runs"]) == (6, 24)
     assert (cell["low"], cell["high"]) == pytest.approx(interval)
 
