@@ -48,8 +48,8 @@ POP_API pop_status pop_app_create(const pop_app_options *options, pop_app **app,
 /** The page's address, which holds the secret token. */
 POP_API const char *pop_app_address(const pop_app *app);
 
-/** An address that leads to the page once. It is the one to put on a browser's command line, which
- *  other users of the machine can read. */
+/** An address that leads this user to the page once. It is the one to put on a browser's command
+ *  line, which other users of the machine can read. */
 POP_API const char *pop_app_launch_address(const pop_app *app);
 
 /** Builds the first model and serves until pop_app_stop. Call it once, on any thread. No worker is

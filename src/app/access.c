@@ -5,7 +5,9 @@
 #include <arpa/inet.h>
 #include <errno.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <unistd.h>
@@ -111,8 +113,36 @@ const char *pop_access_unlock(const pop_access *access, const char *path) {
     return past_secret(access->token, path);
 }
 
-bool pop_access_redeem(pop_access *access, const char *path) {
-    bool first = !access->ticket_used && past_secret(access->ticket, path);
+/* The kernel lists the owner of each socket, and so of the other end if it is on this machine. */
+static bool comes_from_our_user(int socket) {
+    static const char *const lists[] = {"/proc/net/tcp", "/proc/net/tcp6"};
+    struct sockaddr_in6 near = {0}, far = {0}; /* The port has the same place in IPv4. */
+    if (getsockname(socket, (struct sockaddr *)&near, &(socklen_t){sizeof near}) ||
+        getpeername(socket, (struct sockaddr *)&far, &(socklen_t){sizeof far}))
+        return false;
+    bool ours = false, foreign = false;
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) {
+        FILE *list = fopen(lists[i], "re");
+        char line[256], from[8], to[8], state[4], user[16];
+        while (list && fgets(line, sizeof line, list)) {
+            if (sscanf(line, "%*s %*[^:]:%7s %*[^:]:%7s %3s %*s %*s %*s %15s", from, to, state,
+                       user) != 4 ||
+                strtoul(from, NULL, 16) != ntohs(far.sin6_port) ||
+                strtoul(to, NULL, 16) != ntohs(near.sin6_port))
+                continue;
+            unsigned long owner = strtoul(user, NULL, 10);
+            foreign |= owner != 0 && owner != geteuid();
+            ours |= strtoul(state, NULL, 16) == TCP_ESTABLISHED;
+        }
+        if (list)
+            fclose(list);
+    }
+    return ours && !foreign;
+}
+
+bool pop_access_redeem(pop_access *access, const char *path, int socket) {
+    bool first =
+        !access->ticket_used && past_secret(access->ticket, path) && comes_from_our_user(socket);
     access->ticket_used |= first;
     return first;
 }

@@ -27,7 +27,8 @@ bool pop_access_allows(const pop_access *access, const char *host, const char *o
 /** What follows "/TOKEN" in a path, or NULL if it does not start so. */
 const char *pop_access_unlock(const pop_access *access, const char *path);
 
-/** Whether this is the first use of the launch address's path. */
-bool pop_access_redeem(pop_access *access, const char *path);
+/** Whether this is the first use of the launch address's path by this user, or by root. Others can
+ *  read it in the list of processes, and might be quicker than the browser. */
+bool pop_access_redeem(pop_access *access, const char *path, int socket);
 
 #endif

@@ -88,7 +88,9 @@ static int answer(pop_app *app, struct lws *socket, pop_reply *reply) {
     request asked = {0};
     bool allowed = read_request(app, socket, &asked);
     const char *path = allowed ? pop_access_unlock(&app->access, asked.path) : NULL;
-    if (path ? !*path : allowed && pop_access_redeem(&app->access, asked.path)) {
+    if (path ? !*path
+             : allowed &&
+                   pop_access_redeem(&app->access, asked.path, pop_lws.get_socket_fd(socket))) {
         char location[LONGEST_HEADER];
         snprintf(location, sizeof location, "Location: /%s/\r\n", app->access.token);
         return send_text(socket, reply, "303 See Other", location, "");

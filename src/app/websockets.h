@@ -11,8 +11,9 @@
 #define POP_WEBSOCKETS_FUNCTIONS(X)                                                          \
     X(adopt_descriptor_vhost) X(adopt_socket_vhost) X(callback_on_writable) X(close_reason)  \
     X(context_destroy) X(context_user) X(create_context) X(create_vhost) X(frame_is_binary)  \
-    X(get_context) X(hdr_copy) X(is_final_fragment) X(remaining_packet_payload)              \
-    X(return_http_status) X(service) X(set_log_level) X(set_timeout) X(write)
+    X(get_context) X(get_socket_fd) X(hdr_copy) X(is_final_fragment)                         \
+    X(remaining_packet_payload) X(return_http_status) X(service) X(set_log_level)            \
+    X(set_timeout) X(write)
 // clang-format on
 
 #define POP_WEBSOCKETS_FIELD(name) __typeof__(lws_##name) *(name);

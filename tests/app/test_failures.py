@@ -1,5 +1,6 @@
 """Models that go wrong, commands that are wrong, and pages that are not ours."""
 
+import os
 import time
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -147,22 +148,29 @@ def test_only_our_page_with_the_token_is_served(start, connect):
         connect(tab.app)
 
 
-def test_the_browser_gets_an_address_that_works_once(shell):
+@pytest.mark.parametrize("as_stranger", [False, True])
+def test_the_browser_gets_an_address_that_works_once_and_for_this_user(shell, as_stranger):
+    if as_stranger and os.geteuid():
+        pytest.skip("only root can act as another user")
+    users = [65534] * as_stranger + [os.geteuid()] * 2
     opener = Path("xdg-open")
-    opener.write_text("""#!/usr/bin/env python3
-import http.client, os, sys, urllib.parse
+    opener.write_text(f"""#!/usr/bin/env python3
+import encodings.idna, http.client, os, sys, urllib.parse
 address = urllib.parse.urlsplit(sys.argv[1])
 with open("opened", "w") as file:
-    for _ in range(2):
+    for user in {users}:
         connection = http.client.HTTPConnection(address.netloc)
+        os.seteuid(user)
         connection.request("GET", address.path)
+        os.seteuid(os.getuid())
         response = connection.getresponse()
         print(response.status, response.headers["Location"], file=file)
 os.kill(os.getppid(), 15)
 """)
     opener.chmod(0o755)
     address = urlsplit(shell('PATH="$PWD:$PATH" POPULACE app schelling').strip())
-    assert Path("opened").read_text() == f"303 {address.path}\n403 None\n"
+    answers = ["403 None"] * as_stranger + [f"303 {address.path}", "403 None"]
+    assert Path("opened").read_text().splitlines() == answers
 
 
 def test_mistakes_on_the_command_line_are_refused_at_once(start, shell):
