@@ -103,9 +103,12 @@ POP_KERNEL(shade, contacts) {
 #ifdef POP_HOST
 static void infect_index_cases(pop_sim *sim, const pop_params *p) {
     for (int32_t i = 0; i < (p->index_case < 0 ? p->index_cases : 1); i++) {
-        uint32_t who = p->index_case < 0 ? pop_pick_where(sim, person_state, SUSCEPTIBLE,
-                                                          pop_stream_named(sim, "index cases"))
-                                         : pop_find_agent(sim, person, p->index_case);
+        uint32_t who = POP_NONE;
+        if (p->index_case < 0)
+            pop_pick_some_where(sim, person_state, SUSCEPTIBLE, 1, &who,
+                                pop_stream_named(sim, "index cases"));
+        else
+            who = pop_find_agent(sim, person, p->index_case);
         if (who == POP_NONE && p->index_case >= 0)
             pop_fail(sim, "index_case is %d, and nobody has that id", p->index_case);
         if (who == POP_NONE || pop_get(sim, person_state, who) != SUSCEPTIBLE)

@@ -85,7 +85,9 @@ TEST(picks_between_edits_are_those_of_a_plain_run) {
         for (uint32_t round = 0; round < LENGTH_OF(picks[0]); round++) {
             /* 0 and 8 share what is kept of them. */
             int64_t value = round % 50 ? dice_below(&own, 3) : 8;
-            uint32_t who = picks[side][round] = pop_pick_where(sim, person_score, value, stream);
+            uint32_t who = POP_NONE;
+            pop_pick_some_where(sim, person_score, value, 1, &who, stream);
+            picks[side][round] = who;
             if (who == POP_NONE)
                 continue;
             assert_int_equal(pop_get(sim, person_score, who), value);
@@ -102,6 +104,23 @@ TEST(picks_between_edits_are_those_of_a_plain_run) {
         sim_close(sim);
     }
     assert_memory_equal(picks[0], picks[1], sizeof picks[0]);
+}
+
+TEST(one_marked_row_is_uniform_whether_tried_for_or_listed) {
+    enum { MARKED = 4, SPREAD = 20 };
+    static const double quarters[MARKED + 1] = {0.25, 0.25, 0.25, 0.25, 0};
+    uint64_t seen[MARKED + 1] = {0};
+    pop_sim *sim = open_fair("num_agents=100");
+    for (uint32_t i = 0; i <= MARKED; i++)
+        pop_set(sim, person_score, i * SPREAD, -1);
+    pop_retire(sim, person, MARKED * SPREAD);
+    for (uint32_t trial = 0; trial < TRIALS; trial++) {
+        uint32_t row = pop_pick_where(sim, person_score, -1, pop_stream_named(sim, "a"));
+        assert_int_equal(row % SPREAD, 0);
+        seen[row / SPREAD]++;
+    }
+    expect_law("one of the marked", seen, quarters, MARKED + 1);
+    sim_close(sim);
 }
 
 TEST(the_best_is_uniform_among_ties) {
@@ -370,6 +389,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_list_of_distinct_agents_is_as_likely),
         cmocka_unit_test(picks_between_edits_are_those_of_a_plain_run),
+        cmocka_unit_test(one_marked_row_is_uniform_whether_tried_for_or_listed),
         cmocka_unit_test(the_best_is_uniform_among_ties),
         cmocka_unit_test(the_best_cell_is_the_nearest_free_one_and_then_uniform),
         cmocka_unit_test(the_best_cell_agrees_with_a_search_by_rings),

@@ -103,6 +103,10 @@ TEST(serial_calls_refuse_what_a_lane_cannot_hold) {
     EXPECT_REFUSED(pop_get_real(sim, cell_a, 0), "holds whole numbers; use pop_get");
     EXPECT_REFUSED(pop_count(sim, cell_x, 0), "cannot be counted");
     EXPECT_REFUSED(pop_get(sim, cell_a, 5), "cell has no row 5: it has 5");
+    EXPECT_REFUSED(pop_graph_rewire(sim, links, 0, 1, 2), "no edge from slot 0 to slot 1");
+    EXPECT_REFUSED(pop_graph_rewire(sim, links, 0, 1, 0), "cannot join slot 0 to itself");
+    EXPECT_REFUSED(pop_graph_out_neighbors(sim, links, 5), "cell has no row 5");
+    EXPECT_REFUSED(pop_grid_count_near(sim, cell_a, 0, 0, POP_MOORE, 1), "cell is not a grid");
     pop_retire(sim, cell, 1);
     EXPECT_REFUSED(pop_retire(sim, cell, 1), "slot 1 of cell is retired");
     EXPECT_REFUSED(pop_spawn_child(sim, cell, POP_NONE), "POP_NONE is not a row");

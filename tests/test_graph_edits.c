@@ -61,6 +61,27 @@ static void add_edge(world *w, plain_graph *graph) {
     pop_set(w->sim, roads_eight, edge, (int64_t)label << 20);
 }
 
+/* Of repeated edges, the engine chooses. */
+static void rewire(world *w, plain_graph *graph) {
+    const plain_edge old = graph->edges[dice_below(&w->random, graph->count)];
+    const bool backwards = !graph->directed && dice_below(&w->random, 2);
+    const uint32_t own = backwards ? old.target : old.source, from = old.source ^ old.target ^ own;
+    uint32_t to = any_node(w), moved = 0;
+    if (to == own)
+        return;
+    pop_graph_rewire(w->sim, graph->handle, own, from, to);
+    for (uint32_t i = 0; i < graph->count; i++) {
+        plain_edge *edge = &graph->edges[i];
+        const bool forwards = edge->source == own && edge->target == from;
+        if ((forwards || (!graph->directed && edge->source == from && edge->target == own)) &&
+            pop_get(w->sim, forwards ? graph->target : graph->source, i) != from) {
+            *(forwards ? &edge->target : &edge->source) = to;
+            moved++;
+        }
+    }
+    assert_int_equal(moved, to != from);
+}
+
 static void spawn(world *w) {
     uint32_t free_count = w->slots - w->living;
     uint32_t slot = free_count ? w->free_slots[free_count - 1] : w->slots++;
@@ -117,6 +138,8 @@ static void edit(world *w, uint32_t adding) {
     uint32_t choice = dice_below(&w->random, 100 + adding);
     if (choice >= 100) {
         add_edge(w, graph);
+    } else if (choice < 20 && graph->count) {
+        rewire(w, graph);
     } else if (choice < 60 && graph->count) {
         uint32_t edge = dice_below(&w->random, graph->count);
         pop_graph_remove_edge(w->sim, graph->handle, edge);

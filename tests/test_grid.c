@@ -5,6 +5,7 @@
 #include "store/table.h"
 
 #include <populace/export.h>
+#include <populace/kernel/near_cells.h>
 #include <populace/view.h>
 
 #include <math.h>
@@ -68,7 +69,8 @@ TEST(a_hexagon_touches_six_others_and_is_drawn_so) {
     expect_ok(pop_snapshot_create(grid.sim, &snapshot, &error), &error);
     expect_ok(pop_snapshot_refresh(snapshot, NULL, &error), &error);
     const pop_grid_layer *layer = snapshot->grid_layers;
-    assert_true(snapshot->y_down && layer->numeric && layer->low == 0 && layer->high == 7);
+    assert_true(snapshot->y_down && layer->palette.numeric && layer->palette.low == 0 &&
+                layer->palette.high == 7);
     expect_ok(pop_canvas_init(&canvas, SIDE, SIDE, 0xFF, &error), &error);
     pop_canvas_grid(&canvas, layer, (pop_point){0, 0},
                     (pop_point){SIDE, SIDE * snapshot->height / snapshot->width});
@@ -87,23 +89,27 @@ TEST(a_hexagon_touches_six_others_and_is_drawn_so) {
     sim_close(grid.sim);
 }
 
+/* The middle of the `nth` of `count` equal shares of a draw. */
+static pop_draw draw_for(uint32_t nth, uint32_t count, pop_ledger *ledger) {
+    return (pop_draw){.agent = {0, (uint32_t)((nth + 0.5) / (count + !count) * 0x1p32)},
+                      .ledger = ledger};
+}
+
 static void check_walk(const test_grid *grid, uint32_t cell, const uint32_t *expected,
                        uint32_t count) {
-    const struct { pop_extent extent; } pop__in = {pop__extent(grid->sim)};
-    const uint32_t land__form = grid->form;
+    const pop__scope pop__in = {.extent = pop__extent(grid->sim)};
+    const uint32_t land__part = 0, land__form = grid->form;
+    pop_ledger ledger = {0}, *pop__ledger = &ledger;
     uint32_t visited = 0;
-    POP_FOR_NEAR_CELLS(land, cell, grid->shape, grid->radius, other) {
+    POP_FOR_NEAR_CELLS (land, cell, grid->shape, grid->radius, other) {
         assert_true(visited < count);
         assert_int_equal(other, expected[visited++]);
         assert_int_equal(other, pop_cell_at(land, pop_cell_x(cell) + pop_near_dx(other),
                                             pop_cell_y(cell) + pop_near_dy(other)));
     }
     assert_int_equal(visited, count);
-    /* The middle of each of `count` equal shares of a draw must lead to that offset. */
-    pop_ledger ledger = {0};
     for (uint32_t i = 0; grid->radius == 1 && i < count + !count; i++) {
-        pop_draw draw = {.agent = {0, (uint32_t)((i + 0.5) / (count + !count) * 0x1p32)},
-                         .ledger = &ledger};
+        pop_draw draw = draw_for(i, count, &ledger);
         assert_int_equal(pop_random_neighbor(land, draw, cell, grid->shape),
                          count ? expected[i] : cell);
     }
@@ -164,6 +170,39 @@ static void set_at_random(const test_grid *grid, pop_lane lane, uint32_t cell, b
         pop_set_real(grid->sim, lane, cell, (float)(int8_t)bits / 8);
     else
         pop_set(grid->sim, lane, cell, pop__load(&bits, lane.type, 0));
+}
+
+static void check_matches(const test_grid *grid, pop_lane lane, uint32_t cell) {
+    const uint32_t radius = (uint32_t)grid->radius;
+    uint32_t near[MOST_NEAR], count = 0;
+    uint32_t all = pop_grid_near(grid->sim, land, cell, grid->shape, radius, near, MOST_NEAR);
+    for (uint32_t i = 0; i < all; i++)
+        if (pop_get(grid->sim, lane, near[i]) == 1)
+            near[count++] = near[i];
+    assert_int_equal(pop_grid_count_near(grid->sim, lane, 1, cell, grid->shape, radius), count);
+    pop_ledger ledger = {0};
+    for (uint32_t i = 0; i < count + !count; i++)
+        assert_int_equal(pop_grid_pick_near(grid->sim, lane, 1, cell, grid->shape, radius,
+                                            draw_for(i, count, &ledger)),
+                         count ? near[i] : POP_NONE);
+}
+
+TEST(matches_near_a_cell_are_those_of_its_list) {
+    dice from = {7};
+    for (int trial = 0; trial < 150; trial++) {
+        test_grid grid = grid_at_random(&from, 50);
+        grid.width = 13 + (int32_t)dice_below(&from, 24);
+        grid.height = 2 + 2 * (int32_t)dice_below(&from, 10);
+        grid.radius = (int32_t)dice_below(&from, 9);
+        grid_open(&grid, lanes, LENGTH_OF(lanes), POP_ISA_BASELINE + trial % pop_isa_best(),
+                  (pop_options){0});
+        const pop_lane lane = grid_lane(&grid, trial % 7 ? POP_U8 : POP_I32);
+        for (uint32_t cell = 0; cell < grid.cells; cell++)
+            set_at_random(&grid, lane, cell, true, &from);
+        for (uint32_t cell = 0; cell < grid.cells; cell += 1 + dice_below(&from, 5))
+            check_matches(&grid, lane, cell);
+        sim_close(grid.sim);
+    }
 }
 
 static void check_totals(const test_grid *grid, pop_lane lane, bool counting, pop_lane totals) {
@@ -271,6 +310,7 @@ int main(void) {
         cmocka_unit_test(a_torus_of_hexagons_needs_an_even_height),
         cmocka_unit_test(a_hexagon_touches_six_others_and_is_drawn_so),
         cmocka_unit_test(walks_and_queries_find_what_a_scan_finds),
+        cmocka_unit_test(matches_near_a_cell_are_those_of_its_list),
         cmocka_unit_test(counts_and_sums_equal_plain_loops_and_follow_edits),
         cmocka_unit_test(only_blocks_whose_counts_differ_are_stamped),
         cmocka_unit_test(totals_that_might_not_fit_are_refused),

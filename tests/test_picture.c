@@ -69,7 +69,7 @@ TEST(nodes_have_their_states_colours) {
 TEST(hand_made_snapshot_is_drawn_upright) {
     const pop_swatch swatches[] = {
         {"red", 0xFF0000FF}, {"green", 0x00FF00FF}, {"blue", 0x0000FFFF}, {"clear", 0xFFFFFF00}};
-    const pop_palette palette = {"lane", swatches, 4};
+    const pop_palette palette = {"lane", swatches, 4, .numeric = false};
     pop_agent_layer agents = {.slots = 5,
                               .living = 4,
                               .x = (float[]){0, 100, 100, NAN, INFINITY},
@@ -230,13 +230,13 @@ TEST(held_colours_widen_seldom_and_never_narrow) {
     assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);
     const pop_grid_layer *grid = &snapshot->grid_layers[0];
     pop_lane lane = model_lane(pop_sim_model(sim), grid->id, grid->palette.lane);
-    double high = grid->high;
+    double high = grid->palette.high;
     const double values[] = {1, high + 1, high + 2, 0}, wider = 1.5 * high + 1;
     for (size_t i = 0; i < LENGTH_OF(values); i++) {
         pop_fill(sim, lane, values[i]);
         assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);
-        assert_true(grid->low == 0 && grid->high == (i ? wider : high));
-        assert_int_equal(grid->colors[0], lround(255 * values[i] / grid->high));
+        assert_true(grid->palette.low == 0 && grid->palette.high == (i ? wider : high));
+        assert_int_equal(grid->colors[0], lround(255 * values[i] / grid->palette.high));
     }
     pop_snapshot_hold_colors(snapshot, -1, 4);
     assert_int_equal(pop_snapshot_refresh(snapshot, NULL, NULL), POP_OK);

@@ -7,7 +7,7 @@
 #include <populace/kernel/frame.h>
 
 /** Changes whenever a built model would no longer fit the engine. */
-#define POP_ABI_VERSION 2
+#define POP_ABI_VERSION 3
 
 enum { POP_MAX_PARTS = 64, POP_MAX_PARAMS = 256 };
 
@@ -232,8 +232,9 @@ typedef struct {
 } pop_rule;
 
 typedef struct {
-    uint8_t part, index, type;
-    uint32_t state_count; /* wide, since gcc passes six bytes through the stack */
+    uint8_t part, index;
+    uint16_t type; /* these two are wide, since padding costs instructions in every call */
+    uint32_t state_count;
 } pop_lane;
 
 #endif

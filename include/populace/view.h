@@ -40,11 +40,16 @@ typedef struct {
 } pop_swatch;
 
 /** The named states of the first VIEW lane that has them, or else of the first such lane of any
- *  kind. Without one, a single colour named after the population or graph. */
+ *  kind. Without one, a single colour named after the population or graph. In a population or a
+ *  grid, a VIEW lane of numbers other than x and y comes before states that are not VIEW. */
 typedef struct {
     const char *lane; /**< NULL for the single colour */
     const pop_swatch *swatches;
     uint32_t count;
+    /** Whether the lane holds plain numbers. Then the swatches are a ramp of 256 nameless colours,
+     *  in equal steps from `low` to `high`, the least and greatest finite values. */
+    bool numeric;
+    double low, high;
 } pop_palette;
 
 /** A population. Each array has an entry for each slot. */
@@ -70,10 +75,6 @@ typedef struct {
     uint32_t columns, rows;
     const uint8_t *colors; /**< for each cell, an index into the palette */
     pop_palette palette;
-    /** Whether the lane holds plain numbers. Then the palette is a ramp of 256 nameless colours, in
-     *  equal steps from `low` to `high`, the least and greatest finite values. */
-    bool numeric;
-    double low, high;
 } pop_grid_layer;
 
 /** A graph. Each array has an entry for each edge. */

@@ -76,18 +76,21 @@ def _palette(layer: CData) -> Array:
 
 
 def _draw_grid(ax: Axes, snapshot: CData, layer: CData) -> None:
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.colors import ListedColormap, Normalize
-
     cells = _copy(layer.colors, layer.rows * layer.columns, np.uint8).reshape(layer.rows, -1)
     colors = (_palette(layer) * 255).round().astype(np.uint8)[cells]
     if layer.form & lib.POP_HEXAGONS:  # as bricks: odd rows lie half a cell to the right
         colors = np.pad(colors.repeat(2, axis=1), ((0, 0), (0, 1), (0, 0)))
         colors[1::2] = np.roll(colors[1::2], 1, axis=1)
     ax.imshow(colors, extent=(0, snapshot.width, snapshot.height, 0), zorder=0)
-    if layer.numeric:
-        scale = ScalarMappable(Normalize(layer.low, layer.high), ListedColormap(_palette(layer)))
-        ax.figure.colorbar(scale, ax=ax, location="bottom", label=decode(layer.palette.lane))
+
+
+def _draw_scale(ax: Axes, layer: CData) -> None:
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.colors import ListedColormap, Normalize
+
+    ramp = layer.palette
+    scale = ScalarMappable(Normalize(ramp.low, ramp.high), ListedColormap(_palette(layer)))
+    ax.figure.colorbar(scale, ax=ax, location="bottom", label=decode(ramp.lane))
 
 
 def _places(layer: CData) -> Array:
@@ -129,11 +132,15 @@ def _draw_world(ax: Axes, snapshot: CData) -> None:
         _draw_edges(ax, snapshot, layer)
     for layer in agents:
         _draw_agents(ax, layer)
+    for layer in [*grids, *agents]:
+        if layer.palette.numeric:
+            _draw_scale(ax, layer)
     heights = (snapshot.height, 0) if snapshot.y_down else (0, snapshot.height)
     ax.set(xlim=(0, snapshot.width), ylim=heights, aspect="equal")
     keys = [
         Patch(facecolor=color, edgecolor="gray", label=decode(layer.palette.swatches[i].name))
-        for layer in [*agents, *edges, *(grid for grid in grids if not grid.numeric)]
+        for layer in [*agents, *edges, *grids]
+        if not layer.palette.numeric
         for i, color in enumerate(_palette(layer))
     ]
     if keys:

@@ -33,14 +33,18 @@ json_t *pop_frame_image(pop_rect rect, uint32_t width, uint32_t height, json_int
                      (json_int_t)height, "rgba", offset);
 }
 
-json_t *pop_palette_json(const pop_palette *palette, bool named) {
+json_t *pop_palette_json(const pop_palette *palette) {
     json_t *colors = json_array(), *names = json_array();
     for (uint32_t i = 0; i < palette->count; i++) {
         colors = pop_json_append(colors, json_integer(palette->swatches[i].rgba));
-        if (named)
+        if (!palette->numeric)
             names = pop_json_append(names, pop_json_text(palette->swatches[i].name));
     }
-    return json_pack("{ss? so so}", "lane", palette->lane, "colors", colors, "names", names);
+    json_t *json =
+        json_pack("{ss? so so}", "lane", palette->lane, "colors", colors, "names", names);
+    return palette->numeric
+               ? pop_json_set(json, "range", json_pack("[ff]", palette->low, palette->high))
+               : json;
 }
 
 static void aim(pop_frame_maker *maker, const pop_frame_order *order) {

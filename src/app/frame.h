@@ -46,7 +46,7 @@ void *pop_frame_add_array(pop_frame_maker *maker, size_t bytes, json_int_t *offs
 /** Zeroed memory, which moves at the next call. */
 void *pop_frame_scratch(pop_frame_maker *maker, size_t bytes);
 json_t *pop_frame_image(pop_rect rect, uint32_t width, uint32_t height, json_int_t offset);
-json_t *pop_palette_json(const pop_palette *palette, bool named);
+json_t *pop_palette_json(const pop_palette *palette);
 
 json_t *pop_frame_grid(pop_frame_maker *maker, const pop_snapshot *snapshot,
                        const pop_grid_layer *grid);

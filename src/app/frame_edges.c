@@ -90,7 +90,7 @@ json_t *pop_frame_edges(pop_frame_maker *maker, const pop_frame_order *order, ui
     graph source = {.edges = edges, .agents = &order->snapshot->agent_layers[edges->agent_layer]};
     pop_edge_memory *memory = &order->edges[index];
     json_t *layer = json_pack("{ss ss so sb sI}", "kind", "edges", "id", edges->id, "palette",
-                              pop_palette_json(&edges->palette, true), "directed", edges->directed,
+                              pop_palette_json(&edges->palette), "directed", edges->directed,
                               "total", (json_int_t)edges->count);
     if (!memory->sent || memory->version != edges->version ||
         (edges->count > MOST_EDGES && !pop_viewport_same_rect(&memory->viewport, order->viewport)))

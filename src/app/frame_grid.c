@@ -75,12 +75,10 @@ static json_t *as_image(pop_frame_maker *maker, const pop_grid_layer *grid, wind
 
 json_t *pop_frame_grid(pop_frame_maker *maker, const pop_snapshot *snapshot,
                        const pop_grid_layer *grid) {
-    json_t *palette = pop_palette_json(&grid->palette, !grid->numeric);
-    if (grid->numeric)
-        palette = pop_json_set(palette, "range", json_pack("[ff]", grid->low, grid->high));
-    json_t *layer = json_pack("{ss ss so sI sI sb}", "kind", "grid", "id", grid->id, "palette",
-                              palette, "columns", (json_int_t)grid->columns, "rows",
-                              (json_int_t)grid->rows, "hexagons", (grid->form & POP_HEXAGONS) != 0);
+    json_t *layer =
+        json_pack("{ss ss so sI sI sb}", "kind", "grid", "id", grid->id, "palette",
+                  pop_palette_json(&grid->palette), "columns", (json_int_t)grid->columns, "rows",
+                  (json_int_t)grid->rows, "hexagons", (grid->form & POP_HEXAGONS) != 0);
     pop_grid_size size = pop_grid_size_of(grid->form, grid->columns, grid->rows);
     window x = window_of(maker->view.x0, maker->view.x1, snapshot->width / size.across,
                          grid->columns, maker->pixel);

@@ -89,7 +89,7 @@ static json_t *read_cohorts(pop_sim *sim, const pop_cohort_layer *layer) {
             rows, json_pack("{si so}", "color", layer->colors[largest[i]], "values", values));
     }
     return json_pack("{ss ss so so sI so}", "kind", "cohorts", "id", layer->id, "palette",
-                     pop_palette_json(&layer->palette, true), "lanes", lanes, "total",
+                     pop_palette_json(&layer->palette), "lanes", lanes, "total",
                      (json_int_t)layer->rows, "rows", rows);
 }
 

@@ -84,7 +84,10 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
                              found.reason[0] ? found.reason : "the compiler gives no reason");
     }
     if (scalar)
-        pop_finding_set(finding, POP_NOTED, "%u of %u kernels not vectorised, and so slower%s",
+        pop_finding_set(finding, POP_NOTED,
+                        "%u of %u kernels not vectorised, and so slower%s\n"
+                        "A loop stops it, and with gcc a switch. Use if and else for a "
+                        "switch,\nand guard a loop that few turns reach with pop_rarely.",
                         scalar, count, list.message);
     else if (strstr(log, "__block") || strstr(log, "__pairs_"))
         pop_finding_set(finding, POP_PASSED, "every kernel is vectorised");

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "io/list_items.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,8 @@ static const struct {
     const char *ours, *theirs;
 } rewordings[] = {{"pop__stored_", ""},
                   {"pop__wide_", ""},
+                  {"pop__me'", "me'"},
+                  {"struct pop__reference_to_", "reference to "},
                   {"POP__ITEM_", ""},
                   {"POP__LANE_", ""},
                   {"__part'", "'"},
@@ -30,6 +33,8 @@ static const struct {
     const char *sign, *advice;
 } hints[] = {
     {"double-promotion", "a kernel works in float, so write 0.3f for 0.3 and pop_exp for exp"},
+    {"pop__reference_to_",
+     "a REF lane takes POP_NOBODY, or pop_ref of the population that it names"},
     {"[-Wfloat-", CAST_ADVICE},
     {"[-Wliteral-conversion]", CAST_ADVICE},
     {"[-Woverflow]", CAST_ADVICE},
@@ -77,14 +82,30 @@ static void append_quotation(pop_error *error, const char *next) {
         pop_error_append(error, "\n%s\n%s", source, pointer);
 }
 
+static bool is_in_name(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* `me` is a macro, so as a variable's name it causes errors that seem to be about anything else. */
+static bool has_bare_me(const char *next) {
+    char source[LONGEST_LINE];
+    copy_line(source, next);
+    for (const char *at = source; (at = strstr(at, "me")); at++)
+        if (at > source && !is_in_name(at[-1]) && at[-1] != '&' && strchr(",;)= ", at[2]))
+            return true;
+    return false;
+}
+
 static void append_error(pop_error *error, const char *line, const char *next) {
     append_reworded(error, line);
     append_quotation(error, next);
     for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
         if (strstr(line, hints[i].sign)) {
             pop_error_append(error, "\nhint: %s", hints[i].advice);
-            break;
+            return;
         }
+    if (has_bare_me(next))
+        pop_error_append(error, "\nhint: `me` is a kernel's own row; give a variable another name");
 }
 
 /* The length of the "file:line:" that starts an error in the modeller's own files, or 0. */

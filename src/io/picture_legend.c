@@ -39,35 +39,46 @@ static void write_entry(pen *cursor, const char *text, const pop_swatch *swatch,
                           radius, swatch->rgba);
 }
 
+/* A ramp is explained by its ends and its middle. */
+static void write_ramp(pen *cursor, pop_palette ramp) {
+    int steps = ramp.high > ramp.low ? 2 : 0;
+    for (int step = 0; step <= steps; step++) {
+        char text[96];
+        snprintf(text, sizeof text, "%.64s %.4g", ramp.lane,
+                 ramp.low + (ramp.high - ramp.low) * step / 2);
+        write_entry(cursor, text, &ramp.swatches[(ramp.count - 1) * (uint32_t)step / 2], 0);
+    }
+}
+
 static void write_palette(pen *cursor, pop_palette palette, float key_length) {
-    for (uint32_t i = 0; i < palette.count; i++)
+    if (palette.numeric)
+        write_ramp(cursor, palette);
+    for (uint32_t i = 0; !palette.numeric && i < palette.count; i++)
         write_entry(cursor, palette.swatches[i].name, &palette.swatches[i], key_length);
 }
 
-/* A ramp is explained by its ends and its middle. */
-static void write_ramp(pen *cursor, const pop_grid_layer *grid) {
-    int steps = grid->high > grid->low ? 2 : 0;
-    for (int step = 0; step <= steps; step++) {
-        char text[96];
-        snprintf(text, sizeof text, "%.64s %.4g", grid->palette.lane,
-                 grid->low + (grid->high - grid->low) * step / 2);
-        write_entry(cursor, text,
-                    &grid->palette.swatches[(grid->palette.count - 1) * (uint32_t)step / 2], 0);
+static bool is_shown_by_grid(const pop_snapshot *snapshot, pop_palette palette) {
+    for (uint32_t i = 0; i < snapshot->grid_layer_count; i++) {
+        const pop_palette cells = snapshot->grid_layers[i].palette;
+        bool same = !cells.numeric && cells.count == palette.count;
+        for (uint32_t j = 0; same && j < cells.count; j++)
+            same = cells.swatches[j].rgba == palette.swatches[j].rgba &&
+                   strcmp(cells.swatches[j].name, palette.swatches[j].name) == 0;
+        if (same)
+            return true;
     }
+    return false;
 }
 
 static void write_all(pen *cursor, const pop_snapshot *snapshot) {
     char tick[32]; /* padded, so that a film's legend stands still */
     snprintf(tick, sizeof tick, "tick %-6" PRIu64, snapshot->tick);
     write_entry(cursor, tick, NULL, 0);
-    for (uint32_t i = 0; i < snapshot->grid_layer_count; i++) {
-        if (snapshot->grid_layers[i].numeric)
-            write_ramp(cursor, &snapshot->grid_layers[i]);
-        else
-            write_palette(cursor, snapshot->grid_layers[i].palette, 0);
-    }
+    for (uint32_t i = 0; i < snapshot->grid_layer_count; i++)
+        write_palette(cursor, snapshot->grid_layers[i].palette, 0);
     for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
-        write_palette(cursor, snapshot->agent_layers[i].palette, 0);
+        if (!is_shown_by_grid(snapshot, snapshot->agent_layers[i].palette))
+            write_palette(cursor, snapshot->agent_layers[i].palette, 0);
     for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
         write_palette(cursor, snapshot->edge_layers[i].palette, KEY_WIDTH - 1);
 }

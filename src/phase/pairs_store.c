@@ -22,9 +22,14 @@ POP_INLINE int64_t result_at(const void *results, pop_lane lane, uint32_t place)
                      place);
 }
 
-POP_INLINE bool fits(pop_lane lane, int64_t bits) {
-    return lane.type == POP_F32 ? !isnan(pop_float_from_bits((uint32_t)bits))
-                                : pop__fits(lane, bits);
+POP_INLINE bool fits(const pop_sim *sim, pop_lane lane, size_t slot, int64_t bits) {
+    if (lane.type == POP_F32)
+        return !isnan(pop_float_from_bits((uint32_t)bits));
+    const uint32_t place = pop_sim_lane_def(sim, lane)->place;
+    if (!place)
+        return pop__fits(lane, bits);
+    return pop__is_place((uint32_t)bits, sim->head.views[place - 1].rows) ||
+           bits == pop__load(sim->head.views[lane.part].lanes[lane.index], POP_U32, slot);
 }
 
 /* Returns whether any value changed. One that does not fit is left out. */
@@ -39,7 +44,8 @@ POP_INLINE bool store_block(storing *job, pop_lane lane, uint32_t block) {
         if (alive && !alive[i])
             continue;
         int64_t bits = result_at(results, lane, places[i]);
-        if (__builtin_expect(!fits(lane, bits), 0)) {
+        if (__builtin_expect(!fits(job->own->sim, lane, (size_t)block * POP_BLOCK_ROWS + i, bits),
+                             0)) {
             job->has_misfits = true;
             continue;
         }
@@ -69,7 +75,8 @@ static uint32_t fault_of(const storing *job, uint32_t slot) {
     for (uint32_t rest = job->lanes; rest; rest &= rest - 1) {
         pop_lane lane =
             pop_lane_handle(job->own->sim->def, job->own->x.part, (uint32_t)__builtin_ctz(rest));
-        if (!fault && !fits(lane, result_at(job->results->lanes[lane.index].data, lane, place)))
+        if (!fault && !fits(job->own->sim, lane, slot,
+                            result_at(job->results->lanes[lane.index].data, lane, place)))
             fault = POP_FAULT_LANE + lane.index;
     }
     return fault;

@@ -13,6 +13,7 @@
 typedef struct {
     pop_pass pass;
     const uint32_t *blocks;
+    uint64_t duals_since;
     _Atomic uint64_t first_fault; /**< the row, then the fault */
     _Atomic uint32_t changed;
 } schedule;
@@ -41,6 +42,9 @@ static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED u
     for (uint32_t i = first; i < end; i++)
         for (uint32_t rest = table->dual_lanes; rest; rest &= rest - 1) {
             uint32_t lane = (uint32_t)__builtin_ctz(rest), block = job->blocks[i];
+            const uint64_t *stamps = pop_table_stamps(table, block);
+            if (stamps[lane] <= job->duals_since && stamps[table->lane_count] <= job->duals_since)
+                continue;
             size_t width = table->lanes[lane].width, offset = width * block * POP_BLOCK_ROWS;
             memcpy((char *)table->view->before[lane] + offset,
                    (char *)table->view->lanes[lane] + offset,
@@ -51,8 +55,9 @@ static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED u
 static void refresh_duals(schedule *job, pop_table *table) {
     pop_sim *sim = job->pass.sim;
     uint32_t *blocks;
-    uint32_t count = pop_table_changed_blocks(sim, table, table->dual_lanes,
-                                              sim->options.plain ? 0 : table->duals_seen, &blocks);
+    job->duals_since = sim->options.plain ? 0 : table->duals_seen;
+    uint32_t count =
+        pop_table_changed_blocks(sim, table, table->dual_lanes, job->duals_since, &blocks);
     job->blocks = blocks;
     table->duals_seen = pop_sim_mark_time(sim);
     pop_parallel_for(pop_sim_workers(sim, 100.0 * count), count, 64, copy_duals, job);
@@ -95,8 +100,9 @@ static void report_fault(pop_sim *sim, uint64_t part, uint32_t fault, uint32_t r
     pop_sim_fail(sim, POP_EMODEL, "kernel %s, %s %" PRIu64 ": lane %s %s", kernel->id,
                  table->part->id, id, lane->id,
                  lane->type == POP_F32 ? "became NaN"
-                 : lane->state_count   ? "was given a value that is not one of its states"
-                                       : "would wrap around; give it a wider type");
+                 : lane->place ? "was given a place that does not exist; use POP_NONE for nowhere"
+                 : lane->state_count ? "was given a value that is not one of its states"
+                                     : "would wrap around; give it a wider type");
 }
 
 /* In waves, so that the events that wait to be put in order are never many. */

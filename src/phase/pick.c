@@ -132,7 +132,17 @@ uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_
     return count;
 }
 
+/* A common value is found by trying rows, at a cost that no change to the lane adds to. */
 uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream) {
+    if (!pop_lane_expect_individuals(sim, lane) || !pop_lane_expect_matchable(sim, lane, value))
+        return POP_NONE;
+    pop_lane_bring_home(sim, lane);
+    const pop__view *view = pop__view_of(sim, lane.part);
     uint32_t row;
+    for (uint32_t tries = 0; view->rows && tries < 16; tries++) {
+        row = pop_below(pop_next(stream), view->rows);
+        if (pop__load(view->lanes[lane.index], lane.type, row) == value && pop__holds(view, row))
+            return row;
+    }
     return pop_pick_some_where(sim, lane, value, 1, &row, stream) ? row : POP_NONE;
 }

@@ -4,18 +4,12 @@
 
 enum { GAP = POP_PREFETCH_LEAD / 4, MOST_EDGES = 16 };
 
-/* Inlined by force: gcc drops a call that only prefetches. */
-POP_INLINE void fetch_row(const pop_edges *edges, pop__span span) {
-    __builtin_prefetch((const uint32_t *)edges->neighbors.data + span.start);
-    __builtin_prefetch((const uint32_t *)edges->halves.data + span.start);
-}
-
 POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_t *slots) {
     const pop__span *spans = pop_edges_spans(edges, side), *others = pop_edges_spans(edges, !side);
     const uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
     const uint32_t *places = pop_table_extra(edges->table, POP_PLACES);
     __builtin_prefetch(&spans[slots[0]]);
-    fetch_row(edges, spans[slots[1]]);
+    pop_edges_fetch_row(edges, spans[slots[1]]);
     pop__span span = spans[slots[2]];
     for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++) {
         __builtin_prefetch(&others[neighbors[span.start + i]]);
@@ -23,7 +17,7 @@ POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_
     }
     span = spans[slots[3]];
     for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++)
-        fetch_row(edges, others[neighbors[span.start + i]]);
+        pop_edges_fetch_row(edges, others[neighbors[span.start + i]]);
 }
 
 void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot) {

@@ -39,6 +39,14 @@ static uint64_t draw_origin(pop_sim *sim, const pop_table *table) {
     return (uint64_t)bits.high << 32 | bits.low;
 }
 
+static size_t bytes_of_agents(const pop_sim *sim, const pop_table *table) {
+    size_t bytes = table->view->rows * pop_table_row_bytes(table);
+    for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1)
+        bytes += table->view->rows * sizeof(pop__span) +
+                 2 * sizeof(uint32_t) * pop__view_of(sim, (uint32_t)__builtin_ctzll(graphs))->rows;
+    return bytes;
+}
+
 pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population, const char *const *draws,
                                   uint32_t draw_count) {
     const pop_table *table = pop_sim_table(sim, population.part);
@@ -61,7 +69,7 @@ pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population, const
     turns->end = turns->next + count;
     turns->table = table;
     turns->draw_count = draw_count;
-    turns->prefetches = table->view->rows * pop_table_row_bytes(table) > PREFETCH_FROM_BYTES;
+    turns->prefetches = bytes_of_agents(sim, table) > PREFETCH_FROM_BYTES;
     turns->batch.first_newborn = table->view->alive ? table->next_id : count;
     return &turns->batch;
 }
@@ -92,13 +100,30 @@ POP_INLINE void fetch_agents(const pop_sim *sim, const pop_table *table, const u
                      sizeof(pop__span), rows, count);
 }
 
+/* The spans of these rows were fetched with the batch before. */
+POP_INLINE void fetch_neighbors(const pop_sim *sim, const pop_table *table, const uint64_t *rows,
+                                uint32_t count) {
+    for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1) {
+        const pop__view *graph = pop__view_of(sim, (uint32_t)__builtin_ctzll(graphs));
+        const pop__span *spans = graph->spans[POP__SOURCE];
+        for (uint32_t i = 0; graph->rows && i < count; i++) {
+            const uint32_t start = spans[(uint32_t)rows[i]].start;
+            __builtin_prefetch((const uint32_t *)graph->neighbors + start);
+            if (graph->halves)
+                __builtin_prefetch((const uint32_t *)graph->halves + start);
+        }
+    }
+}
+
 uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch) {
     loop *turns = loop_of(batch);
     uint32_t count = batch_size(turns);
     batch->order = turns->next;
     turns->next += count;
-    if (turns->prefetches)
+    if (turns->prefetches) {
+        fetch_neighbors(sim, turns->table, batch->order, count);
         fetch_agents(sim, turns->table, turns->next, batch_size(turns));
+    }
     for (uint32_t draw = 0; draw < turns->draw_count; draw++)
         POP_CHOOSE_VARIANT(pop_order_loops, sim->isa)
             ->draw(turns->draw_keys[draw], turns->table->view->keys, batch->order, count,

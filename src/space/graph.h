@@ -71,18 +71,44 @@ static inline void pop_edges_watch(pop_edges *edges, pop_watch *watch) {
     }
 }
 
+static inline uint32_t pop_edges_search(const pop_edges *edges, pop__span row, uint32_t wanted) {
+    const uint32_t *neighbors = edges->neighbors.data;
+    for (uint32_t at = row.start; at < row.start + row.count; at++)
+        if (neighbors[at] == wanted)
+            return at;
+    return POP_NONE;
+}
+
 /** Where an edge from `source` to `target` stands, in the shorter of the two rows that hold it. */
 static inline uint32_t pop_edges_find(const pop_edges *edges, uint32_t source, uint32_t target) {
     pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
     pop__span in = pop_edges_spans(edges, POP__TARGET)[target];
     bool outwards = out.count <= in.count;
-    uint32_t start = outwards ? out.start : in.start, count = outwards ? out.count : in.count;
-    uint32_t wanted = outwards ? target : source;
-    const uint32_t *neighbors = edges->neighbors.data;
-    for (uint32_t at = start; at < start + count; at++)
-        if (neighbors[at] == wanted)
-            return at;
-    return POP_NONE;
+    return pop_edges_search(
+        edges, (pop__span){outwards ? out.start : in.start, outwards ? out.count : in.count, 0},
+        outwards ? target : source);
+}
+
+/** The same, but a short row of `source` is read without a look at the other, which is likelier to
+ *  be out of the cache. It is read whole, so that no branch is mispredicted. */
+static inline uint32_t pop_edges_find_from(const pop_edges *edges, uint32_t source,
+                                           uint32_t target) {
+    enum { SHORT = 8 };
+    const pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
+    if (out.count > SHORT || !out.count)
+        return pop_edges_find(edges, source, target);
+    const uint32_t *row = (const uint32_t *)edges->neighbors.data + out.start;
+    uint32_t hits = 0;
+    for (uint32_t i = 0; i < SHORT; i++)
+        hits |= (uint32_t)(row[i] == target) << i;
+    hits &= (1u << out.count) - 1;
+    return hits ? out.start + (uint32_t)__builtin_ctz(hits) : POP_NONE;
+}
+
+/* Inlined by force: gcc drops a call that only prefetches. */
+POP_INLINE void pop_edges_fetch_row(const pop_edges *edges, pop__span span) {
+    __builtin_prefetch((const uint32_t *)edges->neighbors.data + span.start);
+    __builtin_prefetch((const uint32_t *)edges->halves.data + span.start);
 }
 
 /* ---- graph_rows.c ---- */

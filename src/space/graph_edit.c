@@ -262,6 +262,45 @@ void pop_graph_remove_edge(pop_sim *sim, pop_graph handle, uint32_t edge) {
     stamp_edge(&graph, view->rows);
 }
 
+/* The half of an edge from `node` to `other` that stands in the row of `other`, or POP_NONE. */
+static uint32_t far_half(const pop_edges *edges, uint32_t node, uint32_t other) {
+    const uint32_t at = pop_edges_find_from(edges, node, other);
+    if (at == POP_NONE)
+        return POP_NONE;
+    return ((const uint32_t *)edges->halves.data)[at] ^
+           (((const uint32_t *)edges->neighbors.data)[at] == other);
+}
+
+void pop_graph_rewire(pop_sim *sim, pop_graph handle, uint32_t node, uint32_t from, uint32_t to) {
+    pop_edges *edges = pop_sim_edges(sim, handle);
+    if (!expect_new_edges(sim, edges, (const uint32_t[]){node, from, to}, 3) ||
+        (node == to && !refuse_loop(sim, edges, node)) || !pop_edges_index(sim, edges))
+        return;
+    __builtin_prefetch(&pop_edges_spans(edges, POP__TARGET)[from]);
+    __builtin_prefetch(&pop_edges_spans(edges, POP__TARGET)[to]);
+    const uint32_t half = far_half(edges, node, from), edge = half / 2, side = half % 2;
+    if (half == POP_NONE) {
+        pop_sim_fail(sim, POP_EMODEL, "%s has no edge from slot %u to slot %u to rewire",
+                     edges->table->part->id, node, from);
+        return;
+    }
+    pop__span *spans = pop_edges_spans(edges, side);
+    /* All that the edit touches is asked for at once, and not one miss after another. */
+    __builtin_prefetch((const uint32_t *)pop_table_extra(edges->table, POP_PLACES) + half);
+    __builtin_prefetch(pop_edges_ends(edges, side) + edge);
+    pop_edges_fetch_row(edges, spans[from]);
+    pop_edges_fetch_row(edges, spans[to]);
+    if (spans[to].count == spans[to].capacity && !move_row(sim, edges, to, &spans[to]))
+        return;
+    const arrays graph = arrays_of(sim, edges);
+    graph.neighbors[graph.places[half ^ 1]] = to;
+    unlink_half(&graph, &spans[from], half);
+    link_half(&graph, &spans[to], edge, side, to, node);
+    stamp_edge(&graph, edge);
+    note_edit(sim, edges, node, from);
+    note_edit(sim, edges, to, to);
+}
+
 static void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_t node) {
     const arrays graph = arrays_of(sim, edges);
     pop__span *own = &pop_edges_spans(edges, side)[node], *others = pop_edges_spans(edges, !side);

@@ -21,29 +21,18 @@ uint32_t pop_graph_edge_between(pop_sim *sim, pop_graph graph, uint32_t source, 
 bool pop_graph_joined(pop_sim *sim, pop_graph graph, uint32_t a, uint32_t b) {
     const pop_edges *edges = pop_sim_edges(sim, graph);
     return expect_node(sim, edges, a) && expect_node(sim, edges, b) &&
-           (pop_edges_find(edges, a, b) != POP_NONE ||
+           (pop_edges_find_from(edges, a, b) != POP_NONE ||
             (edges->directed && pop_edges_find(edges, b, a) != POP_NONE));
 }
 
-static pop_neighbors row_of(pop_sim *sim, pop_graph graph, uint32_t side, uint32_t node) {
-    const pop_edges *edges = pop_sim_edges(sim, graph);
-    if (!expect_node(sim, edges, node))
-        return (pop_neighbors){0};
-    pop__span span = pop_edges_spans(edges, side)[node];
-    return (pop_neighbors){(const uint32_t *)edges->neighbors.data + span.start, span.count};
-}
-
-pop_neighbors pop_graph_in_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
-    return row_of(sim, graph, POP__TARGET, node);
-}
-
-pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
-    return row_of(sim, graph, POP__SOURCE, node);
+bool pop__expect_node(pop_sim *sim, pop_graph graph, uint32_t node) {
+    return expect_node(sim, pop_sim_edges(sim, graph), node);
 }
 
 uint32_t pop_graph_degree(pop_sim *sim, pop_graph graph, uint32_t node) {
-    uint32_t out = row_of(sim, graph, POP__SOURCE, node).count;
-    return pop_graph_directed(sim, graph) ? out + row_of(sim, graph, POP__TARGET, node).count : out;
+    uint32_t out = pop_graph_out_neighbors(sim, graph, node).count;
+    return pop_graph_directed(sim, graph) ? out + pop_graph_in_neighbors(sim, graph, node).count
+                                          : out;
 }
 
 bool pop_graph_directed(const pop_sim *sim, pop_graph graph) {

@@ -21,6 +21,7 @@ void pop_edges_init(pop_sim *sim, uint32_t part) {
     pop_edges *edges = &sim->graphs[part];
     edges->table = pop_sim_table(sim, part);
     edges->nodes = pop_sim_table(sim, pop_sim_part(sim, part)->owner);
+    sim->head.views[part].nodes = pop_sim_part(sim, part)->owner;
 }
 
 void pop_edges_free(pop_sim *sim, pop_edges *edges) {

@@ -20,39 +20,6 @@ uint32_t pop_grid_cell(pop_sim *sim, pop_grid grid, int32_t x, int32_t y) {
                : pop__cell_at(sim->head.extent, pop_sim_part(sim, grid.part)->form, x, y);
 }
 
-/* Cuts a run of offsets from `at` down to those that reach distinct places on one axis. Where it
- * wraps they are the shortest, whose rows of a neighbourhood hold those of the longer ones. */
-static pop_reach distinct_offsets(pop_reach all, int32_t at, uint32_t side, bool wraps) {
-    pop_reach most = wraps ? (pop_reach){-(int32_t)(side / 2), (int32_t)((side - 1) / 2)}
-                           : (pop_reach){-at, (int32_t)side - 1 - at};
-    if (wraps)
-        return (uint32_t)(all.last - all.first) < side ? all : most;
-    return (pop_reach){all.first > most.first ? all.first : most.first,
-                       all.last < most.last ? all.last : most.last};
-}
-
-uint32_t pop_grid_near(pop_sim *sim, pop_grid grid, uint32_t cell, pop_neighborhood shape,
-                       uint32_t radius, uint32_t *cells, uint32_t capacity) {
-    if (!pop_grid_expect_neighborhood(sim, grid.part, shape, radius) ||
-        !pop_table_expect_row(sim, pop_sim_table(sim, grid.part), cell))
-        return 0;
-    pop_extent extent = sim->head.extent;
-    uint32_t form = pop_sim_part(sim, grid.part)->form, count = 0;
-    int32_t x = pop__cell_x(extent, cell), y = pop__cell_y(extent, cell), reach = (int32_t)radius;
-    pop_reach rows =
-        distinct_offsets((pop_reach){-reach, reach}, y, extent.height, form & POP_WRAP_Y);
-    for (int32_t dy = rows.first; dy <= rows.last; dy++) {
-        pop_reach columns = distinct_offsets(pop_near_columns(form, shape, reach, y, dy), x,
-                                             extent.width, form & POP_WRAP_X);
-        for (int32_t dx = columns.first; dx <= columns.last; dx++) {
-            uint32_t other = pop__cell_at(extent, form, x + dx, y + dy);
-            if (other != cell && count++ < capacity)
-                cells[count - 1] = other;
-        }
-    }
-    return count;
-}
-
 uint32_t pop_grid_random_neighbor(pop_sim *sim, pop_grid grid, uint32_t cell,
                                   pop_neighborhood shape, pop_stream *stream) {
     if (!pop_grid_expect_neighborhood(sim, grid.part, shape, 1) ||

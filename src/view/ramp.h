@@ -8,14 +8,20 @@
 
 enum { POP_RAMP_STEPS = 256 };
 
-/** Dark to light in even steps of lightness. An `overlay` also goes from clear to opaque. */
-void pop_ramp_fill(pop_swatch *swatches, bool overlay);
+typedef enum {
+    POP_RAMP_GROUND,
+    POP_RAMP_OVERLAY, /**< also goes from clear to opaque */
+    POP_RAMP_DOTS     /**< leaves out the darkest colours, which the background would hide */
+} pop_ramp_use;
+
+/** Dark to light in even steps of lightness. */
+void pop_ramp_fill(pop_swatch *swatches, pop_ramp_use use);
 
 typedef struct {
     double low, high;
 } pop_ramp_ends;
 
-/** Of a lane's finite values; both 0 if it has none. */
+/** Of the finite values in a lane's living rows; both 0 if it has none. */
 pop_ramp_ends pop_ramp_measure(const pop_sim *sim, pop_lane lane);
 
 /** Ends that take in `needed`, and move only if they must. `held` may be a single point. */

@@ -76,38 +76,48 @@ static pop_status make_palette(owner *self, uint32_t index, uint32_t fallback, p
         swatches[i].name = lane->states[i].name;
         pop_color_parse(lane->states[i].color, &swatches[i].rgba);
     }
-    *palette = (pop_palette){lane ? lane->id : NULL, swatches, count};
+    *palette = (pop_palette){lane ? lane->id : NULL, swatches, count, .numeric = false};
     return POP_OK;
 }
 
-/* The lane of plain numbers that colours a grid, or POP_NONE if named states do. */
-static uint32_t choose_ramp_lane(const pop_part *grid) {
-    uint32_t states = choose_color_lane(grid);
-    if (states != POP_NONE && grid->lanes[states].kind == POP_VIEW)
+static bool is_position(const pop_part *part, const pop_lane_def *lane) {
+    return part->kind == POP_POPULATION_PART && (!strcmp(lane->id, "x") || !strcmp(lane->id, "y"));
+}
+
+/* The lane of plain numbers that colours a grid or a population, or POP_NONE. */
+static uint32_t choose_ramp_lane(const pop_part *part) {
+    uint32_t states = choose_color_lane(part);
+    if (states != POP_NONE && part->lanes[states].kind == POP_VIEW)
         return POP_NONE;
-    for (uint32_t i = 0; i < grid->lane_count; i++)
-        if (grid->lanes[i].kind == POP_VIEW)
+    for (uint32_t i = 0; i < part->lane_count; i++)
+        if (part->lanes[i].kind == POP_VIEW && !is_position(part, &part->lanes[i]))
             return i;
-    return states == POP_NONE && grid->lane_count ? 0 : POP_NONE;
+    return states == POP_NONE && part->kind == POP_GRID_PART && part->lane_count ? 0 : POP_NONE;
+}
+
+static pop_status make_ramp_or_palette(owner *self, uint32_t index, pop_ramp_use use,
+                                       uint32_t fallback, pop_palette *palette, pop_error *error) {
+    const pop_part *part = pop_sim_part(self->sim, index);
+    storage *stored = &self->stored[index];
+    if ((stored->color_lane = choose_ramp_lane(part)) == POP_NONE)
+        return make_palette(self, index, fallback, palette, error);
+    pop_status status = pop_buffer_reserve(&self->heap, &stored->swatches,
+                                           POP_RAMP_STEPS * sizeof(pop_swatch), error);
+    if (!status)
+        pop_ramp_fill(stored->swatches.data, use);
+    *palette = (pop_palette){part->lanes[stored->color_lane].id, stored->swatches.data,
+                             POP_RAMP_STEPS, .numeric = true};
+    return status;
 }
 
 static pop_status add_grid_layer(owner *self, uint32_t part, pop_error *error) {
     const pop_part *grid = pop_sim_part(self->sim, part);
-    uint32_t lane = choose_ramp_lane(grid), nth = self->shown.grid_layer_count++;
+    uint32_t nth = self->shown.grid_layer_count++;
     pop_grid_layer *layer = &self->grid_layers[nth];
-    *layer = (pop_grid_layer){
-        .id = grid->id, .part = part, .form = grid->form, .numeric = lane != POP_NONE};
+    *layer = (pop_grid_layer){.id = grid->id, .part = part, .form = grid->form};
     self->shown.y_down = true;
-    if (!layer->numeric)
-        return make_palette(self, part, DEFAULT_CELL_COLOR, &layer->palette, error);
-    storage *stored = &self->stored[part];
-    stored->color_lane = lane;
-    pop_status status = pop_buffer_reserve(&self->heap, &stored->swatches,
-                                           POP_RAMP_STEPS * sizeof(pop_swatch), error);
-    if (!status)
-        pop_ramp_fill(stored->swatches.data, nth > 0);
-    layer->palette = (pop_palette){grid->lanes[lane].id, stored->swatches.data, POP_RAMP_STEPS};
-    return status;
+    return make_ramp_or_palette(self, part, nth ? POP_RAMP_OVERLAY : POP_RAMP_GROUND,
+                                DEFAULT_CELL_COLOR, &layer->palette, error);
 }
 
 static pop_status add_cohort_layer(owner *self, uint32_t part, pop_error *error) {
@@ -135,7 +145,8 @@ static pop_status add_layers(owner *self, pop_error *error) {
                                    .part = part,
                                    .spatial = places.kind == POP_FIXED_PLACES,
                                    .on_cells = places.cell_lane != POP_NONE};
-        status = make_palette(self, part, fallback_color(sim, part), &layer->palette, error);
+        status = make_ramp_or_palette(self, part, POP_RAMP_DOTS, fallback_color(sim, part),
+                                      &layer->palette, error);
     }
     for (uint32_t part = 0; part < sim->part_count && !status; part++) {
         const pop_part *graph = pop_sim_part(sim, part);
@@ -186,16 +197,41 @@ void pop_snapshot_free(pop_snapshot *snapshot) {
     free(self);
 }
 
-/* Makes room for a table's rows, and copies their colours. Without a lane they stay 0. */
-static pop_status start_copy(owner *self, uint32_t part, pop_error *error) {
+static void shade_rows(owner *self, uint32_t part, pop_palette *ramp) {
+    storage *stored = &self->stored[part];
+    pop_lane lane = pop_lane_handle(self->sim->def, part, stored->color_lane);
+    pop_ramp_ends ends = self->fixed_colors;
+    if (!(ends.low < ends.high))
+        ends = self->holds_colors && stored->copied
+                   ? pop_ramp_widen((pop_ramp_ends){ramp->low, ramp->high},
+                                    pop_ramp_measure(self->sim, lane))
+                   : pop_ramp_measure(self->sim, lane);
+    pop_ramp_shade(self->sim, lane, ends, stored->colors.data);
+    ramp->low = ends.low;
+    ramp->high = ends.high;
+    stored->copied = true;
+}
+
+/* Without a lane the colours stay 0. */
+static pop_status copy_colors(owner *self, uint32_t part, pop_palette *palette, pop_error *error) {
     const pop__view *view = pop__view_of(self->sim, part);
     storage *stored = &self->stored[part];
     pop_status status = pop_buffer_reserve(&self->heap, &stored->colors, view->rows, error);
-    for (int i = 0; i < 2 && !status; i++)
-        status =
-            pop_buffer_reserve(&self->heap, &stored->columns[i], (size_t)4 * view->rows, error);
-    if (!status && view->rows && stored->color_lane != POP_NONE)
+    if (status || !view->rows || stored->color_lane == POP_NONE)
+        return status;
+    if (palette->numeric)
+        shade_rows(self, part, palette);
+    else
         memcpy(stored->colors.data, view->lanes[stored->color_lane], view->rows);
+    return POP_OK;
+}
+
+/* Makes room for a table's rows, and copies their colours. */
+static pop_status start_copy(owner *self, uint32_t part, pop_palette *palette, pop_error *error) {
+    size_t rows = pop__view_of(self->sim, part)->rows;
+    pop_status status = copy_colors(self, part, palette, error);
+    for (int i = 0; i < 2 && !status; i++)
+        status = pop_buffer_reserve(&self->heap, &self->stored[part].columns[i], 4 * rows, error);
     return status;
 }
 
@@ -225,7 +261,7 @@ static void stand_at_nodes(owner *self, const pop_agent_layer *layer) {
 static pop_status copy_agents(owner *self, pop_agent_layer *layer, const pop_layout *layout,
                               pop_error *error) {
     layer->slots = layer->living = 0;
-    pop_status status = start_copy(self, layer->part, error);
+    pop_status status = start_copy(self, layer->part, &layer->palette, error);
     if (status)
         return status;
     const storage *stored = &self->stored[layer->part];
@@ -262,7 +298,7 @@ static pop_status copy_edges(owner *self, pop_edge_layer *layer, pop_error *erro
     uint64_t version = pop_sim_graph_version(self->sim, graph);
     if (stored->copied && version == layer->version)
         return POP_OK;
-    pop_status status = start_copy(self, layer->part, error);
+    pop_status status = start_copy(self, layer->part, &layer->palette, error);
     if (status)
         return status;
     const pop_edges *edges = pop_sim_edges(self->sim, graph);
@@ -284,31 +320,11 @@ void pop_snapshot_hold_colors(pop_snapshot *snapshot, double low, double high) {
     self->fixed_colors = (pop_ramp_ends){low, high};
 }
 
-static void shade_cells(owner *self, pop_grid_layer *layer) {
-    storage *stored = &self->stored[layer->part];
-    pop_lane lane = pop_lane_handle(self->sim->def, layer->part, stored->color_lane);
-    pop_ramp_ends ends = self->fixed_colors;
-    if (!(ends.low < ends.high))
-        ends = self->holds_colors && stored->copied
-                   ? pop_ramp_widen((pop_ramp_ends){layer->low, layer->high},
-                                    pop_ramp_measure(self->sim, lane))
-                   : pop_ramp_measure(self->sim, lane);
-    pop_ramp_shade(self->sim, lane, ends, stored->colors.data);
-    layer->low = ends.low;
-    layer->high = ends.high;
-    stored->copied = true;
-}
-
 static pop_status copy_cells(owner *self, pop_grid_layer *layer, pop_error *error) {
-    const pop__view *view = pop__view_of(self->sim, layer->part);
-    storage *stored = &self->stored[layer->part];
-    pop_status status = pop_buffer_reserve(&self->heap, &stored->colors, view->rows, error);
+    const storage *stored = &self->stored[layer->part];
+    pop_status status = copy_colors(self, layer->part, &layer->palette, error);
     if (status)
         return status;
-    if (layer->numeric)
-        shade_cells(self, layer);
-    else if (stored->color_lane != POP_NONE)
-        memcpy(stored->colors.data, view->lanes[stored->color_lane], view->rows);
     layer->columns = self->sim->head.extent.width;
     layer->rows = self->sim->head.extent.height;
     layer->colors = stored->colors.data;
@@ -320,7 +336,7 @@ static pop_status copy_cohorts(owner *self, pop_cohort_layer *layer, pop_error *
     storage *stored = &self->stored[layer->part];
     size_t stride = sizeof(int64_t) * view->rows;
     layer->rows = 0;
-    pop_status status = start_copy(self, layer->part, error);
+    pop_status status = start_copy(self, layer->part, &layer->palette, error);
     if (status || !view->rows ||
         (status = pop_buffer_reserve(&self->heap, &stored->columns[0], stride * layer->lane_count,
                                      error)))

@@ -20,7 +20,8 @@ POP_KERNEL(differ, person, DRAWS(club, voice, ear)) {
 
 POP_KERNEL(take_up, person, DRAWS(tire)) {
     if (me.stance == HEARD) {
-        pop_emit(told, slot, p->fault == 1 ? slot + 7 : me.teller, me.ear);
+        pop_emit(told, slot, p->fault == 1 ? (POP_REF(person))(int64_t)(slot + 7) : me.teller,
+                 me.ear);
         me.stance = TELLING;
     } else if (pop_chance(draw.tire, 0.2f)) {
         me.stance = UNAWARE;

@@ -15,7 +15,8 @@ POP_API uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t
 POP_API uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_t count,
                                      uint32_t *rows, pop_stream *stream);
 
-/** One of those rows, such as an empty cell, or POP_NONE if there is none. */
+/** One of those rows, such as an empty cell, or POP_NONE if there is none. O(1) for a value that
+ * many rows hold, however the lane has changed. */
 POP_API uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream);
 
 /** The POP_GREATEST or POP_LEAST value of the living rows, or NaN if there are none. */

@@ -26,6 +26,12 @@ POP_API void pop_graph_join_group(pop_sim *sim, pop_graph graph, const uint32_t 
  *  or retirement. O(1). */
 POP_API void pop_graph_remove_edge(pop_sim *sim, pop_graph graph, uint32_t edge);
 
+/** Makes an edge from `node` to `from`, either way if the graph is undirected, lead to `to`
+ *  instead. It keeps its index and its lanes. Having no such edge is an error. O(the smaller
+ *  degree). */
+POP_API void pop_graph_rewire(pop_sim *sim, pop_graph graph, uint32_t node, uint32_t from,
+                              uint32_t to);
+
 /** An edge from `source` to `target`, either way if the graph is undirected, or POP_NONE. O(the
  *  smaller degree). */
 POP_API uint32_t pop_graph_edge_between(pop_sim *sim, pop_graph graph, uint32_t source,
@@ -40,9 +46,36 @@ typedef struct {
     uint32_t count;
 } pop_neighbors;
 
+POP_API bool pop__expect_node(pop_sim *sim, pop_graph graph, uint32_t node);
+
+POP_INLINE pop_neighbors pop__graph_row(pop_sim *sim, pop_graph graph, uint32_t side,
+                                        uint32_t node) {
+    const pop__view *edges = pop__view_of(sim, graph.part),
+                    *nodes = pop__view_of(sim, edges->nodes);
+    if (!__builtin_expect(!pop_failed(sim) && !nodes->rows_away && pop__holds(nodes, node), 1) &&
+        !pop__expect_node(sim, graph, node))
+        return (pop_neighbors){0};
+    const pop__span *span = (const pop__span *)edges->spans[side] + node;
+    return (pop_neighbors){(const uint32_t *)edges->neighbors + span->start, span->count};
+}
+
 /** The nodes with an edge to `node`, or from it. On an undirected graph both give all of them. */
-POP_API pop_neighbors pop_graph_in_neighbors(pop_sim *sim, pop_graph graph, uint32_t node);
-POP_API pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, uint32_t node);
+POP_INLINE pop_neighbors pop_graph_in_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
+    return pop__graph_row(sim, graph, POP__TARGET, node);
+}
+
+POP_INLINE pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
+    return pop__graph_row(sim, graph, POP__SOURCE, node);
+}
+
+/** Where a uniformly chosen one of the edges from `node` leads, or POP_NONE if it has none. O(1).
+ */
+POP_INLINE uint32_t pop_graph_random_neighbor(pop_sim *sim, pop_graph graph, uint32_t node,
+                                              pop_draw draw) {
+    const pop_neighbors row = pop_graph_out_neighbors(sim, graph, node);
+    const uint32_t nth = pop_below(draw, row.count + !row.count);
+    return row.count ? row.nodes[nth] : POP_NONE;
+}
 
 /** The number of edges that touch `node`. */
 POP_API uint32_t pop_graph_degree(pop_sim *sim, pop_graph graph, uint32_t node);

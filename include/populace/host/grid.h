@@ -35,6 +35,19 @@ POP_API uint32_t pop_grid_cell(pop_sim *sim, pop_grid grid, int32_t x, int32_t y
 POP_API uint32_t pop_grid_near(pop_sim *sim, pop_grid grid, uint32_t cell, pop_neighborhood shape,
                                uint32_t radius, uint32_t *cells, uint32_t capacity);
 
+/** How many of the cells that pop_grid_near lists hold `value` in `lane`, as they are now. */
+POP_API uint32_t pop_grid_count_near(pop_sim *sim, pop_lane lane, int64_t value, uint32_t cell,
+                                     pop_neighborhood shape, uint32_t radius);
+
+POP_API uint32_t pop__grid_pick_near(pop_sim *sim, pop_lane lane, int64_t value, uint32_t cell,
+                                     pop_neighborhood shape, uint32_t radius, pop_words bits);
+
+/** A uniform choice among those cells, or POP_NONE if there are none. */
+POP_INLINE uint32_t pop_grid_pick_near(pop_sim *sim, pop_lane lane, int64_t value, uint32_t cell,
+                                       pop_neighborhood shape, uint32_t radius, pop_draw draw) {
+    return pop__grid_pick_near(sim, lane, value, cell, shape, radius, pop_bits(draw));
+}
+
 /** As a kernel's pop_random_neighbor, with the stream's next draw. */
 POP_API uint32_t pop_grid_random_neighbor(pop_sim *sim, pop_grid grid, uint32_t cell,
                                           pop_neighborhood shape, pop_stream *stream);

@@ -2,7 +2,7 @@
 #ifndef POPULACE_KERNEL_ACCESS_H
 #define POPULACE_KERNEL_ACCESS_H
 
-#include <populace/kernel/frame.h>
+#include <populace/kernel/near_cells.h>
 
 /* An index out of range is a fault, and reads row 0, which always has storage. */
 POP_INLINE uint32_t pop__checked(pop_ledger *ledger, uint32_t index, uint32_t count,
@@ -26,6 +26,17 @@ POP_INLINE uint32_t pop__living(pop__scope in, uint32_t part, uint32_t row, int3
     return row;
 }
 
+POP_INLINE size_t pop__row_to_read(pop__scope in, const pop__visit *visit, uint32_t part,
+                                   uint32_t row, int32_t mode, pop_ledger *ledger) {
+    if (visit && visit->is_unrolled && visit->grid == part && row == (uint32_t)visit->row)
+        return visit->row;
+    return pop__living(in, part, row, mode, ledger);
+}
+
+POP_INLINE pop_address pop__before(pop__scope in, uint32_t part, uint32_t lane) {
+    return in.sweep.table ? in.sweep.before[lane] : in.views[part].before[lane];
+}
+
 #define POP__ARRAY_OF(lane)                                                                   \
     ((void)sizeof(struct {                                                                    \
          _Static_assert(lane##__dual || !POP__IS_OWN(lane##__part),                           \
@@ -34,13 +45,26 @@ POP_INLINE uint32_t pop__living(pop__scope in, uint32_t part, uint32_t row, int3
      }),                                                                                      \
      (POP_GLOBAL const lane##__stored *)pop__at(                                              \
          pop__in.heap, POP__IS_OWN(lane##__part)                                              \
-                           ? pop__in.views[lane##__part].before[lane##__index]                \
+                           ? pop__before(pop__in, lane##__part, lane##__index)                \
                            : pop__in.views[lane##__part].lanes[lane##__index]))
 
 /** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
  *  table must be DUAL. A row that does not exist or is retired is an error. */
-#define pop_of(lane, row) \
-    (POP__ARRAY_OF(lane)[pop__living(pop__in, lane##__part, row, draw.pop__none.mode, pop__ledger)])
+#define pop_of(lane, row)                                                            \
+    (POP__ARRAY_OF(lane)[pop__row_to_read(pop__in, pop__visiting, lane##__part, row, \
+                                          draw.pop__none.mode, pop__ledger)])
+
+/** The condition, with a promise that it seldom holds. The vector loop then leaves out what it
+ *  guards, and takes those turns singly. It changes no result. */
+#define pop_rarely(condition)                                            \
+    ({                                                                   \
+        const bool pop__holds_now = (condition);                         \
+        if (draw.pop__none.mode == POP__DRAW_STAGED && pop__holds_now) { \
+            pop__ledger->fault = POP_FAULT_UNDECIDED;                    \
+            return;                                                      \
+        }                                                                \
+        pop__holds_now;                                                  \
+    })
 
 /** A cell of a TABLE parameter: pop_lookup(p->contacts, me.age, other_age). */
 #define pop_lookup(matrix, row, column)                                                            \

@@ -187,20 +187,6 @@ POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_d
  *  form it is POP_NONE below -2^30, so a step from nowhere leads nowhere. */
 #define pop_cell_at(grid, x, y) pop__cell_unless_nowhere(pop__in.extent, grid##__form, x, y)
 
-/** Loops with `other` as each neighbour of `cell`, in reading order. It visits every offset that
- *  lands on the grid, so on a torus narrower than the neighbourhood a cell comes up more than once,
- *  and `cell` itself may. POP_NONE has no neighbours. */
-#define POP_FOR_NEAR_CELLS(grid, cell, shape, radius, other)                                    \
-    for (pop__walk                                                                              \
-             other##__walk = pop__walk_from(pop__in.extent, grid##__form, cell, shape, radius), \
-             *other##__once = &other##__walk;                                                   \
-         other##__once; other##__once = 0)                                                      \
-        for (uint32_t other; (other = pop__walk_on(pop__in.extent, &other##__walk)) != POP_NONE;)
-
-/** Inside such a loop, the offset that led to `other`. */
-#define pop_near_dx(other) (other##__walk.dx + 0)
-#define pop_near_dy(other) (other##__walk.dy + 0)
-
 /** One of the offsets of radius 1 that land on the grid, each as likely as the others: the cell
  * that it leads to, or `cell` if there is none. So POP_NONE stays POP_NONE. */
 #define pop_random_neighbor(grid, draw, cell, shape) \

@@ -158,12 +158,11 @@ POP_INLINE pop__patch pop__patch_at(pop_extent extent, pop__turn turn, uint32_t 
     }                                                                                              \
     POP_INLINE pop__result kernel##__take(                                                         \
         pop__scope pop__in, const table##__columns *pop__columns, const pop_params *pop__p,        \
-        const pop_globals *pop__g, pop__turn pop__mine, const uint8_t *pop__active) {              \
+        const pop_globals *pop__g, pop__turn pop__mine, bool pop__is_active) {                     \
         const struct table pop__old = table##__load(pop__columns, pop__mine.offset);               \
         struct table pop__new = pop__old;                                                          \
         pop_ledger pop__ledger = {0, 0};                                                           \
-        kernel##__act(pop__in, &pop__new, pop__p, pop__g, pop__mine,                               \
-                      pop__mine.mode != POP__DRAW_STAGED || pop__active[pop__mine.offset],         \
+        kernel##__act(pop__in, &pop__new, pop__p, pop__g, pop__mine, pop__is_active,               \
                       &pop__ledger);                                                               \
         POP__DEVICE_ONLY(if (pop__mine.journal) return (pop__result){0};)                          \
         uint32_t pop__changed =                                                                    \
@@ -174,16 +173,10 @@ POP_INLINE pop__patch pop__patch_at(pop_extent extent, pop__turn turn, uint32_t 
 #ifdef POP_HOST
 POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block, size_t offset,
                                   int32_t mode) {
-    return (pop__turn){frame,
-                       offset,
-                       block->first + (uint32_t)offset,
-                       block->key_base + block->keys[offset],
-                       mode,
-                       block->leads,
-                       block->staged,
-                       false,
-                       NULL,
-                       block->journal};
+    const size_t row = block->first + offset;
+    return (pop__turn){frame, offset,        (uint32_t)row, block->key_base + block->keys[offset],
+                       mode,  block->leads,  block->staged, false,
+                       NULL,  block->journal};
 }
 
 /* Rows are independent. The OpenMP form also makes gcc flatten branches that it would give up on.
@@ -201,73 +194,90 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
     const pop_block pop__block = *pop__given;                           \
     POP__ENTER(table, NULL, pop__block.first)
 
-#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                        \
-    static void name##__select(const pop_frame *pop__frame, uint32_t pop__first,                  \
-                               uint32_t pop__count, uint8_t *restrict pop__active) {              \
-        POP__ENTER(rows_of, NULL, pop__first);                                                    \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
-            pop__active[pop__i] = name##__where(pop__in, &pop__columns, pop__i, &pop__p);         \
-    }                                                                                             \
-    static void name##__centers(const pop_frame *pop__frame, uint32_t pop__first,                 \
-                                uint32_t pop__count, uint32_t *restrict pop__cells) {             \
-        POP__ENTER(rows_of, NULL, pop__first);                                                    \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++) {                                  \
-            const struct rows_of pop__row = rows_of##__load(&pop__columns, pop__i);               \
-            pop__cells[pop__i] =                                                                  \
-                name##__center(pop__in, &pop__row, &pop__p, pop__first + (uint32_t)pop__i);       \
-        }                                                                                         \
-    }                                                                                             \
-    POP_INLINE uint32_t name##__staged(                                                           \
-        const pop__scope *pop__in, const rows_of##__columns *pop__columns,                        \
-        const pop_params *pop__p, const pop_globals *pop__g, const pop_frame *pop__frame,         \
-        const pop_block *pop__block, size_t pop__i) {                                             \
-        pop__result pop__done = name##__take(                                                     \
-            *pop__in, pop__columns, pop__p, pop__g,                                               \
-            pop__turn_in(pop__frame, pop__block, pop__i, POP__DRAW_STAGED), pop__block->active);  \
-        pop__block->unsettled[pop__i] = pop__done.fault != 0;                                     \
-        return pop__done.changed;                                                                 \
-    }                                                                                             \
-    static uint32_t name##__block(const pop_frame *pop__shared, const pop_block *pop__given) {    \
-        POP__ENTER_BLOCK(rows_of);                                                                \
-        const size_t pop__count = pop__block.count;                                               \
-        uint32_t pop__changed = 0;                                                                \
-        POP__VECTOR_LOOP                                                                          \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                    \
-            pop__changed |= name##__staged(&pop__in, &pop__columns, &pop__p, &pop__g, pop__frame, \
-                                           &pop__block, pop__i);                                  \
-        return pop__changed;                                                                      \
-    }                                                                                             \
-    POP__STRIP_LOOP(name, rows_of)                                                                \
-    static pop_outcome name##__rows(const pop_frame *pop__shared, const pop_block *pop__given,    \
-                                    const uint32_t *pop__offsets, uint32_t pop__count) {          \
-        POP__ENTER_BLOCK(rows_of);                                                                \
-        pop_outcome pop__outcome = {0, 0, POP_NONE};                                              \
-        for (uint32_t pop__i = 0; pop__i < pop__count; pop__i++) {                                \
-            const uint32_t pop__offset = pop__offsets[pop__i];                                    \
-            const pop__result pop__done = name##__take(                                           \
-                pop__in, &pop__columns, &pop__p, &pop__g,                                         \
-                pop__turn_in(pop__frame, &pop__block, pop__offset, POP__DRAW_LED), NULL);         \
-            pop__outcome.changed |= pop__done.changed;                                            \
-            if (__builtin_expect(                                                                 \
-                    pop__done.fault && pop__block.first + pop__offset < pop__outcome.row, 0))     \
-                pop__outcome = (pop_outcome){pop__outcome.changed, pop__done.fault,               \
-                                             pop__block.first + pop__offset};                     \
-        }                                                                                         \
-        return pop__outcome;                                                                      \
-    }                                                                                             \
-    _Static_assert(name##__draw_end - 1 <= POP_MAX_DRAWS, "a kernel has at most 16 draws");       \
-    static const char *const name##__draw_names[] = {                                             \
-        POP__EACH(POP__DRAW_NAME, name, __VA_ARGS__)};                                            \
-    POP_UNUSED static const pop_kernel name = {number};                                           \
-    POP__PART(number, POP_KERNEL_PART, #name,                                                     \
-              .kernel = {rows_of##__part,                                                         \
-                         name##__draw_names + 1,                                                  \
-                         name##__draw_end - 1,                                                    \
-                         (has_where) ? name##__select : NULL,                                     \
-                         (POP__AROUND_LANES around) ? name##__block_around : name##__block,       \
-                         name##__rows,                                                            \
-                         {(POP__AROUND_LANES around) ? name##__centers : NULL,                    \
-                          POP__AROUND_GRID around, POP__AROUND_LANES around},                     \
+#define POP__KERNEL_ENTRIES(number, name, rows_of, has_where, around, ...)                         \
+    static void name##__select(const pop_frame *pop__frame, uint32_t pop__first,                   \
+                               uint32_t pop__count, uint8_t *restrict pop__active) {               \
+        POP__ENTER(rows_of, NULL, pop__first);                                                     \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                     \
+            pop__active[pop__i] = name##__where(pop__in, &pop__columns, pop__i, &pop__p);          \
+    }                                                                                              \
+    static void name##__centers(const pop_frame *pop__frame, uint32_t pop__first,                  \
+                                uint32_t pop__count, uint32_t *restrict pop__cells) {              \
+        POP__ENTER(rows_of, NULL, pop__first);                                                     \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++) {                                   \
+            const struct rows_of pop__row = rows_of##__load(&pop__columns, pop__i);                \
+            pop__cells[pop__i] =                                                                   \
+                name##__center(pop__in, &pop__row, &pop__p, pop__first + (uint32_t)pop__i);        \
+        }                                                                                          \
+    }                                                                                              \
+    POP_INLINE uint32_t name##__staged(                                                            \
+        const pop__scope *pop__in, const rows_of##__columns *pop__columns,                         \
+        const pop_params *pop__p, const pop_globals *pop__g, const pop_frame *pop__frame,          \
+        const pop_block *pop__block, const pop_address *pop__duals, uint32_t pop__situated,        \
+        size_t pop__i) {                                                                           \
+        const pop__scope pop__here = {                                                             \
+            NULL,                                                                                  \
+            pop__in->views,                                                                        \
+            pop__in->cells,                                                                        \
+            pop__in->extent,                                                                       \
+            {rows_of##__part + 1, pop__situated, pop__block->first + pop__i, pop__duals}};         \
+        pop__result pop__done =                                                                    \
+            name##__take(pop__here, pop__columns, pop__p, pop__g,                                  \
+                         pop__turn_in(pop__frame, pop__block, pop__i, POP__DRAW_STAGED),           \
+                         (rows_of##__is_grid && !(has_where)) || pop__block->active[pop__i]);      \
+        pop__block->unsettled[pop__i] = pop__done.fault != 0;                                      \
+        return pop__done.changed;                                                                  \
+    }                                                                                              \
+    static uint32_t name##__block(const pop_frame *pop__shared, const pop_block *pop__given) {     \
+        POP__ENTER_BLOCK(rows_of);                                                                 \
+        const size_t pop__count = pop__block.count;                                                \
+        uint32_t pop__changed = 0;                                                                 \
+        pop_address pop__duals[rows_of##__lane_count];                                             \
+        _Pragma("GCC unroll 32")                                                                   \
+        for (size_t pop__i = 0; pop__i < rows_of##__lane_count; pop__i++)                          \
+            pop__duals[pop__i] = pop__in.views[rows_of##__part].before[pop__i];                    \
+        const pop__situations pop__found =                                                         \
+            rows_of##__is_grid                                                                     \
+                ? pop__find_situations(pop__in.extent, pop__block.first, pop__block.count)         \
+                : (pop__situations){{0}};                                                          \
+        POP__VECTOR_LOOP                                                                           \
+        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                     \
+            pop__changed |=                                                                        \
+                name##__staged(&pop__in, &pop__columns, &pop__p, &pop__g, pop__frame, &pop__block, \
+                               pop__duals, pop__found.of[pop__i], pop__i);                         \
+        return pop__changed;                                                                       \
+    }                                                                                              \
+    POP__STRIP_LOOP(name, rows_of)                                                                 \
+    static pop_outcome name##__rows(const pop_frame *pop__shared, const pop_block *pop__given,     \
+                                    const uint32_t *pop__offsets, uint32_t pop__count) {           \
+        POP__ENTER_BLOCK(rows_of);                                                                 \
+        pop_outcome pop__outcome = {0, 0, POP_NONE};                                               \
+        for (uint32_t pop__i = 0; pop__i < pop__count; pop__i++) {                                 \
+            const uint32_t pop__offset = pop__offsets[pop__i];                                     \
+            const pop__result pop__done = name##__take(                                            \
+                pop__in, &pop__columns, &pop__p, &pop__g,                                          \
+                pop__turn_in(pop__frame, &pop__block, pop__offset, POP__DRAW_LED), true);          \
+            pop__outcome.changed |= pop__done.changed;                                             \
+            if (__builtin_expect(                                                                  \
+                    pop__done.fault && pop__block.first + pop__offset < pop__outcome.row, 0))      \
+                pop__outcome = (pop_outcome){pop__outcome.changed, pop__done.fault,                \
+                                             pop__block.first + pop__offset};                      \
+        }                                                                                          \
+        return pop__outcome;                                                                       \
+    }                                                                                              \
+    _Static_assert(name##__draw_end - 1 <= POP_MAX_DRAWS, "a kernel has at most 16 draws");        \
+    static const char *const name##__draw_names[] = {                                              \
+        POP__EACH(POP__DRAW_NAME, name, __VA_ARGS__)};                                             \
+    POP_UNUSED static const pop_kernel name = {number};                                            \
+    POP__PART(number, POP_KERNEL_PART, #name,                                                      \
+              .kernel = {rows_of##__part,                                                          \
+                         name##__draw_names + 1,                                                   \
+                         name##__draw_end - 1,                                                     \
+                         (has_where) ? name##__select : NULL,                                      \
+                         (POP__AROUND_LANES around) ? name##__block_around : name##__block,        \
+                         name##__rows,                                                             \
+                         {(POP__AROUND_LANES around) ? name##__centers : NULL,                     \
+                          POP__AROUND_GRID around, POP__AROUND_LANES around},                      \
                          .pairs = NULL});
 #else
 
@@ -294,7 +304,7 @@ POP_INLINE pop__turn pop__turn_in(const pop_frame *frame, const pop_block *block
                                0,                                                               \
                                pop__given.journal};                                             \
         pop__result pop__done =                                                                 \
-            name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, 0);               \
+            name##__take(pop__in, &pop__columns, &pop__p, &pop__g, pop__mine, true);            \
         if (pop__done.fault || (pop__done.changed & ~pop__given.writable))                      \
             pop_record_fault(pop__heap, pop__given.ticket,                                      \
                              pop__done.fault ? pop__done.fault : POP_FAULT_OBSERVER, pop__row); \

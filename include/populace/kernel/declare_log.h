@@ -62,14 +62,22 @@ POP_INLINE void pop__pen_write(pop__pen pen, const int64_t *record, uint32_t wor
 #endif
 
 #define POP__FIELD_PARAMETER(log, kind, type, id, ...) , pop__wide_##type id
-#define POP__FIELD_FITS(log, kind, type, id, ...) &pop__fits_##type(id)
+#define POP__FIELD_FITS(log, kind, type, id, ...) &pop__fits_##type((pop__wide_##type)(id))
+#define POP__FIELD_TYPE(log, kind, type, id, ...) typedef pop__wide_##type log##_##id##__field;
+#define POP__IF_REAL(value, real, whole) \
+    __builtin_choose_expr(__builtin_types_compatible_p(__typeof__(value), float), real, whole)
 #define POP__FIELD_WORD(log, kind, type, id, ...) \
-    , (pop__wide_##type)0.5f > 0 ? (int64_t)pop_float_to_bits((float)(id)) : (int64_t)(id)
+    , (int64_t)POP__IF_REAL(id, pop_float_to_bits(POP__IF_REAL(id, id, 0.0f)), id)
+/* Serial code has a reference as the i64 that pop_get gives. */
+#define POP__FIELD_ARGUMENT(log, kind, type, id, ...)                                \
+    , __typeof__(__builtin_choose_expr((int)pop__type_##type == POP_I64, (int64_t)0, \
+                                       (pop__wide_##type)0)) id
 #define POP__RECORD(name, row, ...) \
     { pop__record_head(row, name##__part) POP__LANES(POP__FIELD_WORD, name, __VA_ARGS__) }
 
 #define POP__LOG_CODE(name, number, ...)                                                     \
     enum { name##__part = (number) };                                                        \
+    POP__LANES(POP__FIELD_TYPE, name, __VA_ARGS__)                                           \
     POP_INLINE void name##__emit(                                                            \
         pop__pen pop__to POP__LANES(POP__FIELD_PARAMETER, name, __VA_ARGS__)) {              \
         if (pop__pen_writes(pop__to, true POP__LANES(POP__FIELD_FITS, name, __VA_ARGS__))) { \
@@ -82,7 +90,7 @@ POP_INLINE void pop__pen_write(pop__pen pen, const int64_t *record, uint32_t wor
 #define POP__LOG(number, name, ...)                                                             \
     POP__LOG_CODE(name, number, __VA_ARGS__)                                                    \
     POP_INLINE void name##__emit_event(                                                         \
-        pop_sim *pop__sim POP__LANES(POP__FIELD_PARAMETER, name, __VA_ARGS__)) {                \
+        pop_sim *pop__sim POP__LANES(POP__FIELD_ARGUMENT, name, __VA_ARGS__)) {                 \
         const int64_t pop__record[] = POP__RECORD(name, 0, __VA_ARGS__);                        \
         pop__emit(pop__sim, pop__record, true POP__LANES(POP__FIELD_FITS, name, __VA_ARGS__));  \
     }                                                                                           \

@@ -20,11 +20,11 @@
 #define POP__LANE_PLAIN(type, ...) PLAIN, type, __VA_ARGS__,
 #define POP__LANE_DUAL(type, ...) DUAL, type, __VA_ARGS__,
 #define POP__LANE_VIEW(type, ...) VIEW, type, __VA_ARGS__,
-#define POP__LANE_PLACE(space, id) PLAIN, u32, id, .place = space##__part + 1,
+#define POP__LANE_PLACE(space, id) AT(space), u32, id, .place = space##__part + 1,
 #define POP__LANE_AGENT(population, id) POP__LANE_PLACE(population, id)
 #define POP__LANE_SCRATCH(type, ...) PLAIN, type, __VA_ARGS__, .scratch = true,
-#define POP__LANE_REF(population, id) PLAIN, i64, id, .refers = #population,
-#define POP__LANE_DUAL_REF(population, id) DUAL, i64, id, .refers = #population,
+#define POP__LANE_REF(population, id) PLAIN, REF(population), id, .refers = #population,
+#define POP__LANE_DUAL_REF(population, id) DUAL, REF(population), id, .refers = #population,
 #define POP__LANE_END(id) END, u32, id,
 #define POP__LANE_MEMBERS(id) END, i64, id,
 #define POP__LANE(context, lane) POP__LANE_APPLY(POP__OPEN context, POP__LANE_##lane)
@@ -35,32 +35,56 @@
 #define POP__CONST_DUAL
 #define POP__CONST_VIEW
 #define POP__CONST_END const
+#define POP__CONST_AT(space)
 #define POP__IS_DUAL_PLAIN 0
 #define POP__IS_DUAL_DUAL 1
 #define POP__IS_DUAL_VIEW 0
 #define POP__IS_DUAL_END 0
+#define POP__IS_DUAL_AT(space) 0
+#define POP__KIND_PLAIN POP_PLAIN
+#define POP__KIND_DUAL POP_DUAL
+#define POP__KIND_VIEW POP_VIEW
+#define POP__KIND_END POP_END
+#define POP__KIND_AT(space) POP_PLAIN
+/* The part whose rows a lane holds, plus 1. */
+#define POP__PLACE_PLAIN 0
+#define POP__PLACE_DUAL 0
+#define POP__PLACE_VIEW 0
+#define POP__PLACE_END 0
+#define POP__PLACE_AT(space) (space##__part + 1)
+
+POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
+    return place ? in.views[place - 1].rows : 0;
+}
 
 #define POP__LANE_INDEX(table, kind, type, id, ...) table##_##id##__index,
 #define POP__LANE_FACTS(table, kind, type, id, ...)                                            \
     enum { table##_##id##__part = table##__part, table##_##id##__dual = POP__IS_DUAL_##kind }; \
     typedef pop__stored_##type table##_##id##__stored;
 #define POP__LANE_FIELD(table, kind, type, id, ...) POP__CONST_##kind pop__wide_##type id;
-#define POP__LANE_COLUMN(table, kind, type, id, ...) POP_GLOBAL pop__stored_##type *id;
+#define POP__LANE_COLUMN(table, kind, type, id, ...) \
+    POP_GLOBAL pop__stored_##type *id;               \
+    uint32_t id##__places;
 #define POP__LANE_OPEN(table, kind, type, id, ...)                                 \
     (POP_GLOBAL pop__stored_##type *)pop__at(                                      \
         pop__in.heap, pop__in.views[table##__part].lanes[table##_##id##__index]) + \
-        pop__first,
+        pop__first,                                                                \
+        pop__place_count(pop__in, POP__PLACE_##kind),
 #define POP__LANE_LOAD(table, kind, type, id, ...) pop__columns->id[pop__i],
 
 /* Once a kernel is inlined the compiler knows which lanes it never assigns, and those cost
  * nothing. Where it cannot tell, the lane is stored back as it was. */
-#define POP__LANE_MISFIT(table, kind, type, id, ...)                                  \
-    const bool pop__same_##id##_value = pop__same_##type(pop__old->id, pop__new->id); \
-    const bool pop__keeps_##id =                                                      \
-        __builtin_constant_p(pop__same_##id##_value) && pop__same_##id##_value;       \
-    if (!pop__keeps_##id)                                                             \
-        pop__fault =                                                                  \
-            pop__fits_##type(pop__new->id) ? pop__fault : POP_FAULT_LANE + table##_##id##__index;
+#define POP__LANE_MISFIT(table, kind, type, id, ...)                                          \
+    const bool pop__same_##id##_value = pop__same_##type(pop__old->id, pop__new->id);         \
+    const bool pop__keeps_##id =                                                              \
+        __builtin_constant_p(pop__same_##id##_value) && pop__same_##id##_value;               \
+    if (!pop__keeps_##id)                                                                     \
+        pop__fault = (POP__PLACE_##kind ? pop__same_##id##_value |                            \
+                                              pop__is_place((uint32_t)(uint64_t)pop__new->id, \
+                                                            pop__columns->id##__places)       \
+                                        : pop__fits_##type(pop__new->id))                     \
+                         ? pop__fault                                                         \
+                         : POP_FAULT_LANE + table##_##id##__index;
 #define POP__LANE_STORE(table, kind, type, id, ...)                                                \
     if (!pop__keeps_##id) {                                                                        \
         pop__columns->id[pop__i] = (pop__stored_##type)(pop__fault ? pop__old->id : pop__new->id); \
@@ -69,7 +93,7 @@
 
 /* Pair kernels keep every lane in the type that they work in: in a sorted copy, and in a group. */
 #define POP__LANE_WIDE(table, kind, type, id, ...)           \
-    ((POP_GLOBAL const pop__wide_##type *)pop__at(pop__heap, \
+    ((pop__wide_##type POP_GLOBAL const *)pop__at(pop__heap, \
                                                   pop__lanes[table##_##id##__index]))[pop__i],
 #define POP__LANE_QUAD(table, kind, type, id, ...)       \
     const pop__quad_##type pop__of_##id =                \
@@ -147,7 +171,7 @@
 #ifdef POP_HOST
 #define POP__LANE_DEF(table, lane_kind, lane_type, name, ...) \
     {.id = #name,                                             \
-     .kind = POP_##lane_kind,                                 \
+     .kind = POP__KIND_##lane_kind,                           \
      .type = (pop_type)pop__type_##lane_type,                 \
      .states = pop__states_##lane_type,                       \
      .state_count = pop__state_count_##lane_type,             \
@@ -158,6 +182,7 @@
 
 #define POP__TABLE(number, kind, handle, table, details, ...)                                     \
     POP__TABLE_CODE(table, number, __VA_ARGS__)                                                   \
+    enum { table##__is_grid = (kind) == POP_GRID_PART };                                          \
     POP__STRIP_COLUMNS(table, __VA_ARGS__)                                                        \
     _Static_assert((int)table##__lane_count <= POP_MAX_LANES, "at most 32 lanes fit in a table"); \
     POP_UNUSED static const handle table = {number};                                              \

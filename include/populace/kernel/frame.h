@@ -34,8 +34,9 @@ typedef struct {
     pop_address neighbors, halves;
     uint32_t rows, live;
     uint32_t stamps_per_block;
-    uint32_t writable;  /* a bit for each lane that serial code may set just now */
-    uint32_t away;      /* a bit for each lane whose array is out of date (store/table.h) */
+    uint32_t nodes, unused; /* the part that a graph joins */
+    uint32_t writable;      /* a bit for each lane that serial code may set just now */
+    uint32_t away;          /* a bit for each lane whose array is out of date (store/table.h) */
     uint32_t rows_away; /* whether `alive` and the other identities are, which implies every lane */
 } pop__view;
 
@@ -55,12 +56,21 @@ typedef struct {
     uint32_t first_cell, rows, columns;
 } pop_matrix;
 
+/* The turn that a vector loop is at. All zero in any other turn. */
+typedef struct {
+    uint32_t table;     /* its part, plus 1 */
+    uint32_t situation; /* of a cell (near_cells.h) */
+    size_t row;         /* in a type that cannot wrap, so that rows are seen to be consecutive */
+    const pop_address *before; /* a copy of the view's, which no store in the loop can alias */
+} pop__sweep;
+
 /** All that a kernel's accessors need. */
 typedef struct {
     POP_GLOBAL uint8_t *heap;
     POP_GLOBAL const pop__view *views;
     POP_GLOBAL const float *cells;
     pop_extent extent;
+    pop__sweep sweep;
 } pop__scope;
 
 POP_INLINE POP_GLOBAL void *pop__at(POP_UNUSED POP_GLOBAL uint8_t *heap, pop_address address) {
@@ -72,9 +82,17 @@ POP_INLINE POP_GLOBAL void *pop__at(POP_UNUSED POP_GLOBAL uint8_t *heap, pop_add
 }
 
 POP_INLINE pop__scope pop__scope_of(POP_GLOBAL uint8_t *heap, const pop_frame *frame) {
-    pop__scope scope = {heap, (POP_GLOBAL const pop__view *)pop__at(heap, frame->views),
-                        (POP_GLOBAL const float *)pop__at(heap, frame->params), frame->extent};
+    pop__scope scope = {heap,
+                        (POP_GLOBAL const pop__view *)pop__at(heap, frame->views),
+                        (POP_GLOBAL const float *)pop__at(heap, frame->params),
+                        frame->extent,
+                        {0, 0, 0, 0}};
     return scope;
+}
+
+/* Whether a PLACE lane may hold `value`: one of `count` rows, or POP_NONE. */
+POP_INLINE bool pop__is_place(uint32_t value, uint32_t count) {
+    return value + 1 <= count;
 }
 
 /* A device cannot stop for a fault, so it leaves this record, at a fixed address. Both fields hold

@@ -52,6 +52,34 @@ POP__NUMBER_TYPE(f32, float, float, POP_F32, value == value,
                  pop_float_to_bits(a) == pop_float_to_bits(b))
 // clang-format on
 
+/** The type of a reference to an agent of `population`, in a kernel. On the host it is a pointer in
+ *  name only, so that the compiler refuses a slot, or a reference to another population. */
+#ifdef POP_HOST
+#define POP_REF(population) struct pop__reference_to_##population *
+typedef const void *pop__any_reference;
+_Static_assert(sizeof(pop__any_reference) == sizeof(int64_t), "a reference takes 64 bits");
+#else
+#define POP_REF(population) int64_t
+typedef int64_t pop__any_reference;
+#endif
+
+POP_INLINE bool pop__fits_reference(POP_UNUSED pop__any_reference value) {
+    return true;
+}
+
+POP_INLINE bool pop__same_reference(pop__any_reference a, pop__any_reference b) {
+    return a == b;
+}
+
+#define pop__stored_REF(population) POP_REF(population)
+#define pop__wide_REF(population) POP_REF(population)
+#define pop__quad_REF(population) pop__quad_i64
+#define pop__fits_REF(population) pop__fits_reference
+#define pop__same_REF(population) pop__same_reference
+#define pop__type_REF(population) pop__type_i64
+#define pop__states_REF(population) pop__states_i64
+#define pop__state_count_REF(population) 0
+
 #ifdef POP_HOST
 typedef double pop__stored_f64;
 enum { pop__type_f64 = POP_F64 };

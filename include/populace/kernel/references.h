@@ -4,11 +4,13 @@
  *
  * A reference is an i64 that holds a slot and 33 bits of its holder's id, so a death costs nothing
  * and a newborn in that slot is not mistaken for the dead. It starts as POP_NOBODY. Copy and
- * compare references freely, but ask pop_who whether one still leads anywhere. */
+ * compare references freely, but ask pop_who whether one still leads anywhere. A variable that
+ * holds one is a POP_REF(sheep). */
 #ifndef POPULACE_KERNEL_REFERENCES_H
 #define POPULACE_KERNEL_REFERENCES_H
 
 #include <populace/kernel/access.h>
+#include <populace/kernel/lane_types.h>
 
 #define POP_NOBODY 0
 
@@ -36,10 +38,12 @@ POP_INLINE uint32_t pop__who(POP_GLOBAL uint8_t *heap, POP_GLOBAL const pop__vie
 /* In a kernel's body: */
 
 /** A reference to the agent in `slot`, or POP_NOBODY if none lives there. */
-#define pop_ref(population, slot) pop__ref(pop__in.heap, &pop__in.views[population##__part], slot)
+#define pop_ref(population, slot) \
+    ((POP_REF(population))pop__ref(pop__in.heap, &pop__in.views[population##__part], slot))
 
 /** The slot of the agent referred to, or POP_NONE: pop_of(sheep_cell, pop_who(sheep, me.prey)). */
-#define pop_who(population, reference) \
-    pop__who(pop__in.heap, &pop__in.views[population##__part], reference)
+#define pop_who(population, reference)                         \
+    pop__who(pop__in.heap, &pop__in.views[population##__part], \
+             (int64_t)(POP_REF(population)){reference})
 
 #endif
