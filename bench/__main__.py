@@ -13,6 +13,7 @@ from . import (
     baseline,
     cases,
     checkpoints,
+    examples,
     gaps,
     huge,
     law,
@@ -80,8 +81,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     saves = arguments.only.lower() in "checkpoints"
     loads = arguments.only.lower() in loading.NAMES
     largest = arguments.only.lower() in "huge"
+    untuned = arguments.only.lower() in "examples"
     awkward = gaps.matching(arguments.only)
-    others = (loads, saves, awkward, watched, from_python, sweeps, largest)
+    others = (loads, saves, awkward, watched, from_python, sweeps, largest, untuned)
     if not (any(others) or chosen or scalings or playbooks):
         models = ", ".join(
             [
@@ -94,6 +96,7 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
                 "checkpoints",
                 "huge",
                 "gaps",
+                "examples",
             ]
         )
         raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
@@ -122,6 +125,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     if playbooks and not arguments.baseline:
         yield from playbook_report.sections(playbooks, builds, arguments.rounds, arguments.law_only)
         methods.append(modelly.METHOD)
+    if untuned:
+        yield from examples.sections(builds[0], arguments.rounds, arguments.law_only)
+        methods.append(examples.METHOD)
     if arguments.law_only:
         return
 

@@ -52,6 +52,6 @@ def compare_samples(ours: Samples, theirs: Samples) -> list[Comparison]:
     return comparisons
 
 
-def compare(work: Work, ours: Engine, theirs: Engine) -> list[Comparison]:
+def compare(work: Work, ours: Engine, theirs: Engine, seeds: int = SEEDS) -> list[Comparison]:
     every = work.ticks // SAMPLES_PER_RUN
-    return compare_samples(ours.sample(work, every, SEEDS), theirs.sample(work, every, SEEDS))
+    return compare_samples(ours.sample(work, every, seeds), theirs.sample(work, every, seeds))

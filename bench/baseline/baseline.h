@@ -43,4 +43,12 @@ static inline uint32_t below(uint32_t bound) {
     return (uint32_t)(uniform(&serial_stream) * bound);
 }
 
+static inline void shuffle(uint32_t *values, uint32_t count) {
+    for (uint32_t left = count; left > 1; left--) {
+        uint32_t other = below(left), value = values[other];
+        values[other] = values[left - 1];
+        values[left - 1] = value;
+    }
+}
+
 #endif
