@@ -200,6 +200,7 @@ def test_copies_checkpoints_and_pickles_go_on_alike(tmp_path):
         copy.deepcopy(sim),
         pickle.loads(pickle.dumps(sim)),
         populace.Simulation("predator_prey", resume=tmp_path / "five", **schedule),
+        populace.Simulation("predator_prey", resume=tmp_path / "five"),
     ]
     expected = sim.run(10)
     for other in others:
