@@ -82,6 +82,7 @@ TEST(known_names_pick_the_columns) {
     expect_edges("Contacts\n\nsrc,dst\na,b\nsrc,dst\nb,a\n", NULL, "a=b");
     expect_edges("source,target,note\na,b,\"two\n\n# lines\"\nb,c\n", NULL, "a>b b>c");
     expect_edges("source target\nsource x\n", NULL, "source>x");
+    expect_refused("```\n1 2\n```\n", NULL, "Markdown");
     expect_edges("# Nodes: 2\n# Time\tFromNodeId\tToNodeId\n5\t1\t2\n", NULL, "1>2");
 }
 

@@ -31,6 +31,7 @@ static const struct {
     {"<!--", "an XML file"},
     {"<graphml", "an XML file"},
     {"<gexf", "an XML file"},
+    {"```", "a block of Markdown"},
     {"{\\rtf", "a rich text file"},
     {"{ \"", "a JSON file"},
     {"[ {", "a JSON file"},

@@ -30,7 +30,11 @@ pop_status pop_layout_create(pop_sim *sim, pop_layout **created, pop_error *erro
         return POP_OK;
     uint32_t population = pop_sim_part(sim, graph)->owner;
     layout->forces.edges = pop_sim_edges(sim, (pop_graph){graph});
-    if (pop_places_of(sim, population).kind != POP_FIXED_PLACES)
+    const pop_places places = pop_places_of(sim, population);
+    /* The user's own coordinates must come back in the outputs. */
+    bool measured =
+        places.kind == POP_MOVABLE_PLACES && !places.scattered && pop_lane_given(sim, places.x);
+    if (places.kind != POP_FIXED_PLACES && !measured)
         layout->population = population;
     return POP_OK;
 }

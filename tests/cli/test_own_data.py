@@ -116,3 +116,13 @@ def test_a_pair_kernel_is_told_where_to_emit(populace):
     message = populace.refusal("run", "meet.c")
     assert "meet.c:6:" in message
     assert "emit from a kernel after it" in message
+
+
+def test_a_film_leaves_given_coordinates_alone(populace):
+    Path("net.csv").write_text("from,to\nann,bo\nbo,cy\n")
+    Path("people.csv").write_text("id,x,y\nann,-84.35,39.1\nbo,-84.36,39.2\ncy,-84.3,39.3\n")
+    run = ["run", "contact_seir", "--network", "net.csv", "--agent-table", "people.csv"]
+    run += ["--steps", 2, "--agents", "-"]
+    filmed = populace(*run, "--frames", "film", "--picture-size", 32).stdout
+    assert filmed == populace(*run).stdout
+    assert filmed.endswith(",-84.3,39.3\n")
