@@ -90,22 +90,13 @@ def test_copies_checkpoints_and_pickles_go_on_alike(tmp_path):
     assert json.loads(ran.stdout)["state_hash"] == sim.state_hash
 
 
-def test_no_output_shows_a_working_lane(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    outputs = [
-        "--agents",
-        "a.csv",
-        "--network-out",
-        "n.graphml",
-        "--trace",
-        0,
-        "--picture",
-        "p.png",
-    ]
-    ran = command("run", EXAMPLES / "network_contagion.py", "--steps", 2, *outputs)
+def test_no_output_shows_a_working_lane(tmp_path):
+    agents, network = tmp_path / "agents.csv", tmp_path / "network.graphml"
+    outputs = ["--agents", agents, "--network-out", network, "--picture", tmp_path / "state.png"]
+    ran = command("run", EXAMPLES / "network_contagion.py", "--steps", 2, "--trace", 0, *outputs)
     assert ran.returncode == 0 and "tick,state\n0," in ran.stdout + ran.stderr
-    assert list(pd.read_csv("a.csv")) == ["id", "state"]
-    assert "_mask" not in Path("n.graphml").read_text()
+    assert list(pd.read_csv(agents)) == ["id", "state"]
+    assert "_mask" not in network.read_text()
 
 
 def test_a_pickle_keeps_the_code_and_leaves_the_class_alone():
