@@ -2,7 +2,7 @@
  * must be POP_ENOMEM or the right result, with nothing leaked and no file damaged.
  *
  * With --thorough the long jobs pass over no allocation, and models also run at their own sizes.
- * Absolute paths of model files may follow it, in place of the shipped models. */
+ * If absolute paths of model files follow it, those alone are tried. */
 #include "support/allocation_trials.h"
 #include "support/keepsakes.h"
 #include "support/sample_files.h"
@@ -419,5 +419,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_teardown(pictures_are_drawn, end_trials),
         cmocka_unit_test_teardown(a_network_is_laid_out, end_trials),
         cmocka_unit_test_teardown(checkpoints_are_saved_and_resumed, end_trials)};
+    if (*model_files)
+        cmocka_set_test_filter("every_model_*");
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

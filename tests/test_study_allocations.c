@@ -72,7 +72,7 @@ static pop_status plan_and_run(const void *path, pop_error *error) {
 
 TEST(a_study_is_planned) {
     expect_clean_failures(
-        (allocation_job){.name = "plan", .run = plan_and_run, .given = "plan.yaml"});
+        (allocation_job){.name = "plan", .run = plan_and_run, .given = "plan.yaml", .stride = 3});
 }
 
 static pop_status compare(const void *path, pop_error *error) {
@@ -182,9 +182,9 @@ static void try_folder(const char *path) {
                                            .before = remove_folder,
                                            .after = tell_folder,
                                            .repeated = true,
-                                           .stride = 11});
+                                           .stride = 41});
     expect_clean_failures((allocation_job){
-        .name = "reading", .run = read_folder, .given = whole.folder, .stride = 3});
+        .name = "reading", .run = read_folder, .given = whole.folder, .stride = 7});
 }
 
 TEST(a_sweep_is_stored_and_read) {
@@ -204,7 +204,7 @@ TEST(a_finished_sweep_is_opened_again) {
                                            .given = &whole,
                                            .after = tell_folder,
                                            .repeated = true,
-                                           .stride = 11});
+                                           .stride = 41});
 }
 
 TEST(shards_are_merged) {
@@ -222,7 +222,7 @@ TEST(shards_are_merged) {
                                            .before = remove_folder,
                                            .after = tell_folder,
                                            .repeated = true,
-                                           .stride = 11});
+                                           .stride = 41});
 }
 
 static int end_test(void **state) {

@@ -1,5 +1,5 @@
 /* A long run needs no more memory than a short one. */
-#include "models/turnover.c"
+#include "models/turnover.c" // NOLINT(bugprone-suspicious-include)
 #include "support/sims.h"
 
 TEST(a_million_ticks_of_births_and_deaths_keep_memory_flat) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -26,7 +27,7 @@ static bool check(pop_database *database, int code) {
     int cause = sqlite3_system_errno(database->handle);
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
         pop_database_distrust(database);
-    else if (code == SQLITE_NOMEM)
+    else if (code == SQLITE_NOMEM || (code == SQLITE_IOERR && cause == ENOMEM))
         pop_error_no_memory(&database->failure);
     else
         pop_error_set(&database->failure, POP_EIO, "cannot use the study in %s: %s", database->name,

@@ -73,7 +73,7 @@ POP_STATS(SCALAR(last_id, "Greatest id")) {
     const pop_population kinds[] = {loner, member, fan, walker};
     out->last_id = 0;
     for (uint32_t slot = 0; slot < pop_slots(sim, kinds[p->kind]); slot++)
-        if (pop_id(sim, kinds[p->kind], slot) > out->last_id)
+        if ((double)pop_id(sim, kinds[p->kind], slot) > out->last_id)
             out->last_id = (double)pop_id(sim, kinds[p->kind], slot);
 }
 #endif

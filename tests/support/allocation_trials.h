@@ -102,7 +102,8 @@ static void expect_clean_failures(allocation_job job) {
     run_trial(&job, 0, 0); /* the libraries keep what they load on first use */
     trial_outcome right = run_trial(&job, 0, 0);
     expect_ok(right.status, &right.error);
-    assert_null(trial_fault(&right, right.hash));
+    assert_true(right.files_sound);
+    assert_int_equal(right.leaked, 0);
     long errors = 0, stride = job.stride && !thorough ? job.stride : 1;
     for (long nth = 1; nth <= right.asked; nth += stride)
         for (int all_later = 0; all_later < 2; all_later++) {

@@ -5,7 +5,9 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <stdarg.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -74,7 +76,17 @@ REPLACEMENT void free(void *block) {
     REAL(free)(block);
 }
 
-/* The sanitizer's own would pass malloc by. */
+/* Leaks are counted here, and the sanitizer would take what the dynamic loader keeps for one. */
+REPLACEMENT int __lsan_is_turned_off(void) {
+    return 1;
+}
+
+/* The sanitizer's own forms of these three would pass the count by. */
+REPLACEMENT void *reallocarray(void *block, size_t count, size_t size) {
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(block, bytes);
+}
+
 REPLACEMENT char *strndup(const char *text, size_t most) {
     size_t length = strnlen(text, most);
     char *copy = calloc(length + 1, 1);
@@ -84,6 +96,26 @@ REPLACEMENT char *strndup(const char *text, size_t most) {
 REPLACEMENT char *strdup(const char *text) {
     return strndup(text, strlen(text));
 }
+
+#ifdef __SANITIZE_ADDRESS__
+/* If its last realloc fails, glibc 2.36's may put the final zero in the padding of a full block. */
+REPLACEMENT int vasprintf(char **text, const char *format, va_list values) {
+    va_list again;
+    va_copy(again, values);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    *text = malloc((size_t)length + 1);
+    return *text ? vsnprintf(*text, (size_t)length + 1, format, values) : -1;
+}
+
+REPLACEMENT int asprintf(char **text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    int length = vasprintf(text, format, values);
+    va_end(values);
+    return length;
+}
+#endif
 
 REPLACEMENT void *mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
     long result = refused() ? -1 : syscall(SYS_mmap, at, size, protection, flags, file, offset);
