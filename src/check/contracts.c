@@ -15,6 +15,7 @@ void pop_check_definition(const pop_trial *trial, pop_finding *finding) {
     pop_error cause;
     pop_model *opened;
     pop_finding_doing(finding, "while it was compiled and loaded");
+    pop_finding_compiling(finding);
     pop_status status = trial->name
                             ? pop_model_open(trial->name, &trial->options.model, &opened, &cause)
                             : pop_model_validate(pop_model_describe(trial->model), &cause);

@@ -48,6 +48,7 @@ bool pop_imports_visit(const pop_trial *trial, pop_import_visitor *visit, void *
     pop_build build;
     pop_error cause = {.message = "the built model cannot be read"};
     pop_finding_doing(finding, "while it was built");
+    pop_finding_compiling(finding);
     const char *image = pop_build_make(&recipe, &build, &cause) ? NULL : map_file(build.library);
     pop_build_release(&build);
     if (!image)

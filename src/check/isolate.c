@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 5, REPORT_LINES = 8 };
+enum { POLL_MILLISECONDS = 5, REPORT_LINES = 8, COMPILER_PATIENCE = 20 };
 
 bool pop_finding_set(pop_finding *finding, pop_verdict verdict, const char *format, ...) {
     va_list values;
@@ -37,6 +37,7 @@ void pop_finding_doing(pop_finding *finding, const char *format, ...) {
     va_start(values, format);
     vsnprintf(finding->doing, sizeof finding->doing, format, values);
     va_end(values);
+    finding->compiling = false;
     finding->beats++;
 }
 
@@ -164,13 +165,14 @@ bool pop_child_poll(pop_child *child) {
         child->beats = child->finding->beats;
         child->beat_at = pop_seconds();
     }
-    if (pop_seconds() - child->beat_at < child->patience)
+    double patience = child->patience * (child->finding->compiling ? COMPILER_PATIENCE : 1);
+    if (pop_seconds() - child->beat_at < patience)
         return false;
     pop_child_end(child);
     pop_finding_set(child->finding, POP_FAILED,
                     "it made no progress for %g s %s; look for a loop that never ends, or allow "
                     "a longer timeout",
-                    child->patience, child->finding->doing);
+                    patience, child->finding->doing);
     return true;
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     pop_error error; /**< the message, and a status if checking cannot go on */
     /** What is under way, such as "at tick 12", for the message about a crash or a hang. */
     char doing[256];
+    bool compiling;
     bool crash_skips;   /**< the model's own code is not running yet */
     double run_seconds; /**< of processor time, if the check timed a run */
     bool finished;
@@ -26,6 +27,11 @@ bool pop_finding_give_up(pop_finding *finding, const pop_error *cause);
 
 /** Says what happens next, and shows that the check is alive. */
 void pop_finding_doing(pop_finding *finding, const char *format, ...) POP_PRINTF(2);
+
+/** Until the next pop_finding_doing, it may take much longer than a tick may. */
+static inline void pop_finding_compiling(pop_finding *finding) {
+    finding->compiling = true;
+}
 
 typedef struct {
     pid_t pid; /**< 0 unless it is running */

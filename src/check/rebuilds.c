@@ -17,6 +17,7 @@ static bool rebuild(const pop_recipe *recipe, int dlopen_flags, const char *vari
                     pop_model **model, pop_finding *finding) {
     pop_error cause;
     pop_finding_doing(finding, "while it was built %s", variation);
+    pop_finding_compiling(finding);
     pop_status status = pop_model_load(recipe, dlopen_flags, model, &cause);
     return !status || pop_finding_set(finding, status == POP_EINPUT ? POP_FAILED : POP_SKIPPED,
                                       "it cannot be built %s: %s", variation, cause.message);

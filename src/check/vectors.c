@@ -107,6 +107,7 @@ void pop_check_vectors(const pop_trial *trial, pop_finding *finding) {
     pop_build build;
     pop_error cause;
     pop_finding_doing(finding, "while it was built");
+    pop_finding_compiling(finding);
     if (pop_build_make(&recipe, &build, &cause))
         pop_finding_set(finding, POP_SKIPPED, "%s", cause.message);
     else
