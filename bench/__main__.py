@@ -3,7 +3,8 @@
 import argparse
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
@@ -32,6 +33,16 @@ from .engine import ROOT, BenchError
 from .playbooks import PLAYBOOKS
 
 Row = TypeVar("Row", Case, Law, Scaling)
+
+
+@dataclass
+class Job:
+    builds: list[populace.Populace]
+    only: str
+    rounds: int
+    law_only: bool
+    baseline: bool
+    methods: list[str] = field(default_factory=lambda: [populace.METHOD])
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -66,109 +77,112 @@ def compiler_of(program: Path) -> str:
     return found[0].decode() if found else "an unknown compiler"
 
 
-def sections(arguments: argparse.Namespace) -> Iterator[str]:
-    pairs = [build.split("=", 1) for build in arguments.builds]
-    builds = [populace.Populace(name, Path(program).resolve()) for name, program in pairs]
-    names = [build.name for build in builds]
-    chosen, scalings = (
-        matching(cases.CASES, arguments.only),
-        matching(cases.SCALINGS, arguments.only),
-    )
-    playbooks = [row for row in PLAYBOOKS if arguments.only.lower() in f"{row.model} playbooks"]
-    from_python = arguments.only.lower() in "python"
-    sweeps = arguments.only.lower() in studies.NAMES
-    watched = app.ROWS if arguments.only.lower() in "app" else []
-    saves = arguments.only.lower() in "checkpoints"
-    loads = arguments.only.lower() in loading.NAMES
-    largest = arguments.only.lower() in "huge"
-    untuned = arguments.only.lower() in "examples"
-    awkward = gaps.matching(arguments.only)
-    others = (loads, saves, awkward, watched, from_python, sweeps, largest, untuned)
-    if not (any(others) or chosen or scalings or playbooks):
-        models = ", ".join(
-            [
-                *sorted({case.work.model for case in cases.CASES}),
-                "playbooks",
-                "loading",
-                "python",
-                "sweep",
-                "app",
-                "checkpoints",
-                "huge",
-                "gaps",
-                "examples",
-            ]
-        )
-        raise BenchError(f'no row holds "{arguments.only}"; try one of {models}')
+def races(job: Job) -> Iterator[str]:
+    """The models that Henad has too."""
+    chosen, scalings = matching(cases.CASES, job.only), matching(cases.SCALINGS, job.only)
+    names = [build.name for build in job.builds]
     raced = {(case.work.model, case.peer) for case in chosen}
     laws = [row for row in cases.LAWS if (row.work.model, row.peer) in raced]
     peers = {
-        name: baseline.peer() if arguments.baseline else cases.PEERS[name]()
+        name: baseline.peer() if job.baseline else cases.PEERS[name]()
         for name in sorted({case.peer for case in chosen})
     }
-    methods = [populace.METHOD, *(peer.method for peer in peers.values())]
-
-    compilers = " and ".join(compiler_of(build.program) for build in builds)
-    yield f"# Benchmark of {datetime.now():%Y-%m-%d %H:%M}"
-    yield f"{report.machine()} Populace was built by {compilers}."
-
+    job.methods += [peer.method for peer in peers.values()]
     if laws:
         # One build speaks for all, since the tests hold every compiler to the same state hashes.
         compared = []
         for row in announced("law", laws):
             rival = peers[row.peer].builds[0]
-            compared.append((row, rival.name, law.compare(row.work, builds[0], rival)))
+            compared.append((row, rival.name, law.compare(row.work, job.builds[0], rival)))
         text, agree = report.laws(compared)
         yield text
         if not agree:
             raise BenchError("the two sides disagree in law, so their times would mean nothing")
-    if playbooks and not arguments.baseline:
-        yield from playbook_report.sections(playbooks, builds, arguments.rounds, arguments.law_only)
-        methods.append(modelly.METHOD)
-    if untuned:
-        yield from examples.sections(builds[0], arguments.rounds, arguments.law_only)
-        methods.append(examples.METHOD)
-    if arguments.law_only:
+    if job.law_only:
         return
-
-    rounds = arguments.rounds
-    races = [
-        timing.race(row, builds, peers[row.peer], rounds) for row in announced("speed", chosen)
+    timed = [
+        timing.race(row, job.builds, peers[row.peer], job.rounds)
+        for row in announced("speed", chosen)
     ]
-    if races:
-        yield report.speed(races, names)
-    if timing.CORES > 1 and (parallel := [race for race in races if race.case.parallel]):
+    if timed:
+        yield report.speed(timed, names)
+    if timing.CORES > 1 and (parallel := [race for race in timed if race.case.parallel]):
         yield report.second_thread(parallel, names)
     if scalings:
         grown = [
-            (row, [timing.scale(row, build, rounds) for build in builds])
+            (row, [timing.scale(row, build, job.rounds) for build in job.builds])
             for row in announced("size", scalings)
         ]
         yield report.sizes(grown, names)
-    if watched:
-        yield app.section(watched, builds[0], rounds)
-    if from_python:
-        yield python_package.section(builds[0], rounds)
-        methods.append(python_package.METHOD)
-    if from_python and not arguments.baseline:
-        yield python_models.section(builds[0], rounds)
-        methods.append(python_models.METHOD)
-    if sweeps:
-        yield from studies.sections(builds, rounds, not arguments.baseline)
-        methods.append(studies.METHOD)
-    if saves:
-        yield checkpoints.section(builds[0], rounds)
-        methods.append(checkpoints.METHOD)
-    if largest:
-        yield huge.section(builds[0])
-        methods.append(huge.METHOD)
-    if loads and not arguments.baseline:
-        yield loading.section(builds, rounds)
-        methods.append(loading.METHOD)
-    if awkward:
-        yield gaps.section(awkward, builds[0])
-        methods.append(gaps.METHOD)
-    yield report.method(rounds, methods)
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    run: Callable[[], Iterable[str]]
+    method: str = ""
+    has_rows: bool = False  # that --only picks, whatever the part's name
+    checks_law: bool = False
+    needs_peer: bool = False
+
+
+def parts(job: Job) -> list[Part]:
+    builds, first, rounds = job.builds, job.builds[0], job.rounds
+    raced = bool(matching(cases.CASES, job.only) or matching(cases.SCALINGS, job.only))
+    playbooks = [row for row in PLAYBOOKS if job.only in f"{row.model} playbooks"]
+    awkward = gaps.matching(job.only)
+    return [
+        Part("", lambda: races(job), has_rows=raced, checks_law=True),
+        Part(
+            "playbooks",
+            lambda: playbook_report.sections(playbooks, builds, rounds, job.law_only),
+            modelly.METHOD,
+            has_rows=bool(playbooks),
+            checks_law=True,
+            needs_peer=True,
+        ),
+        Part(
+            "examples",
+            lambda: examples.sections(first, rounds, job.law_only),
+            examples.METHOD,
+            checks_law=True,
+        ),
+        Part("app", lambda: [app.section(app.ROWS, first, rounds)]),
+        Part("python", lambda: [python_package.section(first, rounds)], python_package.METHOD),
+        Part(
+            "python",
+            lambda: [python_models.section(first, rounds)],
+            python_models.METHOD,
+            needs_peer=True,
+        ),
+        Part("sweeps", lambda: studies.sections(builds, rounds, not job.baseline), studies.METHOD),
+        Part("checkpoints", lambda: [checkpoints.section(first, rounds)], checkpoints.METHOD),
+        Part("huge", lambda: [huge.section(first)], huge.METHOD),
+        Part("loading", lambda: [loading.section(builds, rounds)], loading.METHOD, needs_peer=True),
+        Part("gaps", lambda: [gaps.section(awkward, first)], gaps.METHOD, has_rows=bool(awkward)),
+    ]
+
+
+def sections(arguments: argparse.Namespace) -> Iterator[str]:
+    pairs = [build.split("=", 1) for build in arguments.builds]
+    builds = [populace.Populace(name, Path(program).resolve()) for name, program in pairs]
+    only = arguments.only.lower()
+    job = Job(builds, only, arguments.rounds, arguments.law_only, arguments.baseline)
+    chosen = [part for part in parts(job) if part.has_rows or only in part.name]
+    if not chosen:
+        names = {case.work.model for case in cases.CASES} | {part.name for part in parts(job)}
+        raise BenchError(f'no row holds "{only}"; try one of {", ".join(sorted(names - {""}))}')
+    compilers = " and ".join(compiler_of(build.program) for build in builds)
+    yield f"# Benchmark of {datetime.now():%Y-%m-%d %H:%M}"
+    yield f"{report.machine()} Populace was built by {compilers}."
+    for part in chosen:
+        if (job.law_only and not part.checks_law) or (job.baseline and part.needs_peer):
+            continue
+        yield from part.run()
+        if part.method:
+            job.methods.append(part.method)
+    if not job.law_only:
+        yield report.method(job.rounds, job.methods)
 
 
 def main() -> int:

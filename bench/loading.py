@@ -12,7 +12,6 @@ from .engine import BenchError, Measurement, execute_for_peak
 from .populace import Populace
 from .timing import Rounds, median_ratio, peak
 
-NAMES = "loading edge list igraph"
 EDGES = 30_000_000
 EDGES_PER_NODE = 10
 LEAST_SPEED_UP = 2

@@ -11,7 +11,6 @@ from . import henad, report, timing
 from .engine import BenchError, Measurement, Work, execute_for_peak
 from .populace import Populace
 
-NAMES = "sweep studies"
 RACE = Work("sir", {"grid_width": 64, "grid_height": 64}, 100)
 RACE_RUNS = 10_000
 RACE_TARGET = 3

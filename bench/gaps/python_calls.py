@@ -8,7 +8,6 @@ from time import process_time
 
 import numpy as np
 import pandas as pd
-
 import populace
 
 Call = Callable[[], object]
