@@ -40,6 +40,7 @@ typedef struct {
     const char *model_text;
 } pop_app_options;
 
+/** Seed 1, and otherwise zeroes. */
 POP_API pop_app_options pop_app_options_default(void);
 
 /** Copies the options and starts to listen. It installs no signal handler. */

@@ -28,6 +28,7 @@ POP_API void pop_slots_to_positions(pop_sim *sim, uint32_t table, int64_t *value
 /** The other way round. False, and an error, if one is neither a position nor POP_NONE. */
 POP_API bool pop_positions_to_slots(pop_sim *sim, uint32_t table, int64_t *values, size_t count);
 
+/** Writes the id of the agent at each position. */
 POP_API void pop_living_ids(pop_sim *sim, pop_population population, int64_t *ids);
 
 /* ---- Draws ---- */

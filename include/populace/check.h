@@ -39,6 +39,7 @@ typedef struct {
     const volatile sig_atomic_t *stop;
 } pop_check_options;
 
+/** 300 ticks, 0.4 seconds for a run and a timeout of 30, over pop_options_default. */
 POP_API pop_check_options pop_check_options_default(void);
 
 /** The id of a check, or NULL past the last. */

@@ -81,6 +81,7 @@ typedef struct {
     void *context;
 } pop_evaluation;
 
+/** Runs each point's replicates, and returns when all have ended. */
 POP_API pop_status pop_crew_evaluate(pop_crew *crew, const pop_evaluation *evaluation,
                                      pop_error *error);
 
@@ -102,6 +103,7 @@ typedef struct {
     char failure[256]; /**< the reason of the first that failed, or "" */
 } pop_estimate;
 
+/** For the whole study on this crew, from a few trial runs. */
 POP_API pop_status pop_crew_estimate(pop_crew *crew, pop_estimate *estimate, pop_error *error);
 
 /** For the largest of this many shards. */

@@ -88,6 +88,7 @@ typedef struct {
     double low, high;
 } pop_stat_def;
 
+/** How many columns a statistic takes. */
 POP_INLINE uint32_t pop_stat_columns(const pop_stat_def *stat) {
     return stat->kind == POP_HISTOGRAM ? stat->bins : stat->kind == POP_VECTOR ? 3 : 1;
 }
@@ -97,6 +98,7 @@ typedef struct {
     float spring, length, repulsion, cutoff, saturation;
 } pop_springs;
 
+/** Initialisers for a pop_springs. */
 #define POP_DEFAULT_SPRINGS \
     .spring = 0.3f, .length = 1.0f, .repulsion = 0.05f, .cutoff = 2.5f, .saturation = 1.0f
 

@@ -2,6 +2,7 @@
 #ifndef POPULACE_ERROR_H
 #define POPULACE_ERROR_H
 
+/** Mark what the library exports, and a function that takes a format as printf does. */
 #define POP_API __attribute__((visibility("default")))
 #define POP_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 

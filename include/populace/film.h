@@ -14,6 +14,7 @@ typedef struct {
     double low, high;
 } pop_film_options;
 
+/** The default picture, frames from 0, and colours that follow the values. */
 POP_API pop_film_options pop_film_options_default(void);
 
 /** Makes the folder if there is none. `options` may be NULL. Free the film before its simulation.

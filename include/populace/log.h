@@ -31,6 +31,7 @@ POP_API pop_listener pop_log_write;
 
 typedef struct pop_log_store pop_log_store;
 
+/** An empty store, to be the context of pop_log_keep. */
 POP_API pop_status pop_log_store_create(pop_log_store **store, pop_error *error);
 
 /** Takes NULL. */

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** The release, such as "0.1.0". */
 POP_API const char *pop_version(void);
 
 /** The cores that this process may use, by its affinity mask and its cgroup's quota. */
@@ -20,6 +21,7 @@ typedef enum { POP_ISA_BEST, POP_ISA_BASELINE, POP_ISA_AVX2, POP_ISA_AVX512 } po
 
 /** The widest that this processor has. */
 POP_API pop_isa pop_isa_best(void);
+/** Such as "avx2". */
 POP_API const char *pop_isa_name(pop_isa isa);
 
 #endif

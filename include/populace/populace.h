@@ -40,6 +40,7 @@ POP_API void pop_model_identify(pop_model *model, const char *text);
 /** Free its simulations first. */
 POP_API void pop_model_close(pop_model *model);
 
+/** Its parameters, globals and parts. Good until the model is closed. */
 POP_API const pop_model_def *pop_model_describe(const pop_model *model);
 
 /** The text that it was built from, or NULL for a bare descriptor. */
@@ -145,6 +146,7 @@ typedef struct {
     bool eager_threads; /**< for tests: wake every thread, however small the work */
 } pop_options;
 
+/** Seed 1, on every core of the CPU, with the model's own defaults. */
 POP_API pop_options pop_options_default(void);
 
 /** Builds tick 0. */
@@ -157,11 +159,13 @@ POP_API pop_status pop_sim_copy(pop_sim *sim, pop_sim **copy, pop_error *error);
 /** Builds tick 0 again with the first settings and another seed, in the same memory. Also clears a
  *  failure. */
 POP_API pop_status pop_sim_reset(pop_sim *sim, uint64_t seed, pop_error *error);
+/** Takes NULL. */
 POP_API void pop_sim_free(pop_sim *sim);
 
 /** Why the simulation failed, or POP_OK. A rejected edit or an unknown action is no failure. */
 POP_API pop_status pop_sim_status(const pop_sim *sim, pop_error *error);
 
+/** Goes on for some ticks, with no statistics. pop_sim_run also follows a schedule. */
 POP_API pop_status pop_sim_step(pop_sim *sim, uint64_t ticks, pop_error *error);
 
 /** Changes a live parameter for the next step. A reload parameter is refused. */
@@ -203,12 +207,14 @@ POP_API const char *pop_sim_agent_name(pop_sim *sim, pop_population population, 
  *  asked for. For observers: a step must not depend on it. */
 POP_API uint64_t pop_sim_graph_version(pop_sim *sim, pop_graph graph);
 
+/** Its model, its present seed, and the most threads that it uses. */
 POP_API const pop_model *pop_sim_model(const pop_sim *sim);
 POP_API uint64_t pop_sim_seed(const pop_sim *sim);
 POP_API uint32_t pop_sim_threads(const pop_sim *sim);
 /** The living agents of all populations, and the members of all cohorts. In a model that has
  *  neither, the cells of its grid. */
 POP_API uint64_t pop_sim_population(const pop_sim *sim);
+/** The memory that it holds. */
 POP_API size_t pop_sim_heap_bytes(const pop_sim *sim);
 
 /* ---- Runs with a schedule ---- */

@@ -26,6 +26,7 @@ POP_API pop_status pop_raster_read(const char *path, pop_raster **raster, pop_er
 /** Takes NULL. */
 POP_API void pop_raster_free(pop_raster *raster);
 
+/** The value or state at y * width + x, which must exist. NaN where there is no data. */
 POP_API double pop_raster_value(const pop_raster *raster, size_t cell);
 
 /** Finds a grid's lane by "LANE" or "GRID.LANE". NULL takes the first lane of states that is not

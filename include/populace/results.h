@@ -7,6 +7,7 @@
 
 typedef struct pop_results pop_results;
 
+/** Opens the folder of a sweep or a search, finished or not. */
 POP_API pop_status pop_results_open(const char *folder, pop_results **results, pop_error *error);
 
 /** Takes NULL. */
@@ -35,6 +36,7 @@ typedef struct {
     bool finished;                /**< the tables have been written */
 } pop_results_counts;
 
+/** How far the study has come. */
 POP_API pop_status pop_results_count(pop_results *results, pop_results_counts *counts,
                                      pop_error *error);
 
@@ -79,6 +81,7 @@ typedef struct {
     bool descending;
 } pop_results_query;
 
+/** Calls `visit` for each stored run that the query takes. */
 POP_API pop_status pop_results_runs(pop_results *results, const pop_results_query *query,
                                     void (*visit)(void *context, const pop_results_run *run),
                                     void *context, pop_error *error);

@@ -27,6 +27,7 @@ typedef struct {
     const char *file; /**< the part of the value that names a file, or NULL */
 } pop_scenario_entry;
 
+/** A scenario with no entries. */
 POP_API pop_status pop_scenario_create(pop_scenario **scenario, pop_error *error);
 
 /** Free its simulations first. Takes NULL. */

@@ -64,6 +64,7 @@ typedef struct {
     } outputs[2];
 } pop_search_goal;
 
+/** What the search is after. */
 POP_API const pop_search_goal *pop_search_describe(const pop_search *search);
 
 #endif

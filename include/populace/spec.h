@@ -6,6 +6,7 @@
 
 typedef struct pop_spec pop_spec;
 
+/** A specification with no keys. */
 POP_API pop_status pop_spec_create(pop_spec **spec, pop_error *error);
 
 /** Reads a YAML file, whose paths are relative to its own folder. */

@@ -26,6 +26,7 @@ typedef struct {
     double last, sum, least, most;
 } pop_reducer;
 
+/** Takes one sample. Give them in order of tick. */
 POP_API void pop_reducer_add(pop_reducer *reducer, uint64_t tick, double value);
 
 /** Missing values (NaN) are passed over, except that POP_FINAL is missing if the last one is. Every

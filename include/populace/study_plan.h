@@ -32,6 +32,7 @@ typedef struct {
     uint64_t sample_count;       /**< the most rows that one run's series has */
 } pop_study_outline;
 
+/** Its sizes and the names of its columns. Good until the study is freed. */
 POP_API const pop_study_outline *pop_study_describe(const pop_study *study);
 
 /* ---- Points: factor_count values each ----
@@ -45,6 +46,7 @@ POP_API uint32_t pop_study_point(const pop_study *study, uint64_t index, double 
  *  or factors are added or reordered. Two indices may have one point, and so one key. */
 POP_API uint64_t pop_study_point_key(const pop_study *study, const double *values);
 
+/** The seed of one replicate of the point with these values. */
 POP_API uint64_t pop_study_seed(const pop_study *study, const double *values, uint64_t replicate);
 
 /** The point that this one is compared with in paired differences, which may be itself or absent

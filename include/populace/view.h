@@ -16,6 +16,7 @@
  *  nothing if there is no graph, or if x and y are part of the state. */
 typedef struct pop_layout pop_layout;
 
+/** Free the layout before its simulation. */
 POP_API pop_status pop_layout_create(pop_sim *sim, pop_layout **layout, pop_error *error);
 POP_API void pop_layout_free(pop_layout *layout);
 
@@ -140,6 +141,7 @@ typedef struct {
     bool legend; /**< the tick and the palettes, in a strip at the bottom if there is room */
 } pop_picture_options;
 
+/** 1600 by 1600, with a legend. */
 POP_API pop_picture_options pop_picture_options_default(void);
 
 /** Refuses a size out of range or a path that cannot be written, and leaves nothing behind. For

@@ -30,6 +30,7 @@ POP_INLINE pop_cohort_chances pop_chances_in(pop_lane lane) {
     return (pop_cohort_chances){.lane = lane, .by_row = true};
 }
 
+/** The number of rows, empty ones included. */
 POP_INLINE uint32_t pop_cohorts_rows(const pop_sim *sim, pop_cohorts cohorts) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, cohorts.part)->rows;
 }

@@ -16,6 +16,7 @@ typedef struct {
     bool everyone, everywhere;
 } pop_crowd;
 
+/** Every living agent, at the place that this PLACE lane gives. */
 POP_INLINE pop_crowd pop_all_at(pop_lane place) {
     return (pop_crowd){place, place, place, 0, 0, true, true};
 }

@@ -7,6 +7,7 @@
 
 #include <populace/host/population.h>
 
+/** The edges are the rows from 0 to this, less 1. */
 POP_INLINE uint32_t pop_graph_edge_count(const pop_sim *sim, pop_graph graph) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, graph.part)->rows;
 }
@@ -59,11 +60,12 @@ POP_INLINE pop_neighbors pop__graph_row(pop_sim *sim, pop_graph graph, uint32_t 
     return (pop_neighbors){(const uint32_t *)edges->neighbors + span->start, span->count};
 }
 
-/** The nodes with an edge to `node`, or from it. On an undirected graph both give all of them. */
+/** The nodes with an edge to `node`. On an undirected graph, all of its neighbours. */
 POP_INLINE pop_neighbors pop_graph_in_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
     return pop__graph_row(sim, graph, POP__TARGET, node);
 }
 
+/** The nodes with an edge from `node`, or likewise all of them. */
 POP_INLINE pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, uint32_t node) {
     return pop__graph_row(sim, graph, POP__SOURCE, node);
 }
@@ -100,6 +102,7 @@ typedef struct {
     uint32_t count, largest;
 } pop_components;
 
+/** The number of components, and the nodes in the largest. */
 POP_API pop_components pop_graph_components(pop_sim *sim, pop_graph graph);
 
 /** Sets each node's `counts`, a u32 lane, to the number of edges that reach it from nodes whose

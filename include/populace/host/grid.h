@@ -11,18 +11,22 @@ POP_INLINE pop_extent pop__extent(const pop_sim *sim) {
     return ((const pop__head *)sim)->extent;
 }
 
+/** The number of columns, which all of a model's grids share. */
 POP_INLINE int32_t pop_grid_width(const pop_sim *sim) {
     return (int32_t)pop__extent(sim).width;
 }
 
+/** The number of rows. */
 POP_INLINE int32_t pop_grid_height(const pop_sim *sim) {
     return (int32_t)pop__extent(sim).height;
 }
 
+/** A cell's column. */
 POP_INLINE int32_t pop_grid_x(const pop_sim *sim, uint32_t cell) {
     return pop__cell_x(pop__extent(sim), cell);
 }
 
+/** A cell's row. */
 POP_INLINE int32_t pop_grid_y(const pop_sim *sim, uint32_t cell) {
     return pop__cell_y(pop__extent(sim), cell);
 }

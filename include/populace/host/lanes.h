@@ -34,6 +34,7 @@ POP_INLINE int64_t pop__load(const void *values, uint32_t type, size_t row) {
     }
 }
 
+/** The bytes in one value of a pop_type. */
 POP_INLINE uint32_t pop_type_size(uint32_t type) {
     return type == POP_U8 || type == POP_I8     ? 1
            : type == POP_U16 || type == POP_I16 ? 2
@@ -102,6 +103,7 @@ POP_INLINE int64_t pop_get(pop_sim *sim, pop_lane lane, uint32_t row) {
     return pop__load(pop__view_of(sim, lane.part)->lanes[lane.index], lane.type, row);
 }
 
+/** Writes a row of a lane of whole numbers or states. */
 POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value) {
     if (__builtin_expect(pop__fits(lane, value) && pop__may_set(sim, lane, row), 1) ||
         pop__prepare_set(sim, lane, row, (double)value, false))
@@ -127,6 +129,7 @@ POP_INLINE float pop_get_real(pop_sim *sim, pop_lane lane, uint32_t row) {
     return ((const float *)pop__view_of(sim, lane.part)->lanes[lane.index])[row];
 }
 
+/** Writes a row of an f32 lane. NaN is an error. */
 POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float value) {
     if (__builtin_expect(lane.type == POP_F32 && value == value && pop__may_set(sim, lane, row),
                          1) ||

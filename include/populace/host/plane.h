@@ -21,6 +21,7 @@ typedef struct {
     size_t count;
 } pop_nearby;
 
+/** Those of `among` who are within `radius` of (x, y). */
 POP_API pop_nearby pop_near_point(pop_sim *sim, float x, float y, pop_population among,
                                   float radius);
 

@@ -27,6 +27,7 @@ POP_INLINE uint32_t pop_slots(const pop_sim *sim, pop_population population) {
 
 POP_API void pop__recall_rows(const pop_sim *sim, pop_population population);
 
+/** Whether the slot holds a living agent. */
 POP_INLINE bool pop_alive(const pop_sim *sim, pop_population population, uint32_t slot) {
     if (__builtin_expect(pop__view_of(sim, population.part)->rows_away, 0))
         pop__recall_rows(sim, population);
@@ -67,6 +68,7 @@ POP_INLINE void pop_prefetch(pop_sim *sim, pop_population population, uint32_t s
         pop__prefetch(sim, population, slot);
 }
 
+/** The number of rows in a list. */
 POP_INLINE uint32_t pop_list_length(const pop_sim *sim, pop_list list) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, list.part)->rows;
 }

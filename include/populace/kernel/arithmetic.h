@@ -56,6 +56,7 @@ POP_INLINE float pop__confine(float x, float most) {
     return pop__flip(pop__cap(pop__size(x), most), pop__sign(x));
 }
 
+/** The size of x, without its sign. */
 POP_INLINE float pop_abs(float x) {
     return pop__canonical(pop__size(x));
 }
@@ -70,6 +71,7 @@ POP_INLINE float pop_max(float a, float b) {
     return pop__nan_unless((a == a) & (b == b), a > b ? a : b);
 }
 
+/** x, brought within `low` to `high`. NaN if any argument is. */
 POP_INLINE float pop_clamp(float x, float low, float high) {
     float raised = x > low ? x : low;
     return pop__nan_unless((x == x) & (low == low) & (high == high), raised < high ? raised : high);
@@ -85,10 +87,12 @@ POP_INLINE float pop__to_whole(float x, float least) {
     return pop__select(size < 0x1p23f, pop__flip(whole, pop__sign(x)), pop__canonical(x));
 }
 
+/** Rounds down, to a float. */
 POP_INLINE float pop_floor(float x) {
     return pop__to_whole(x, pop__select(x < 0.0f, pop__cap(pop__size(x), 0x1p-30f), 1.0f));
 }
 
+/** Rounds up, to a float. */
 POP_INLINE float pop_ceil(float x) {
     return pop__to_whole(x, pop__select(x > 0.0f, pop__cap(x, 0x1p-30f), 1.0f));
 }
@@ -106,6 +110,7 @@ POP_INLINE float pop__sqrt(float x) {
 #endif
 }
 
+/** The square root, correctly rounded. NaN below 0. */
 POP_INLINE float pop_sqrt(float x) {
     return pop__nan_unless(x >= 0.0f, pop__sqrt(x));
 }

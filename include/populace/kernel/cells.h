@@ -132,6 +132,7 @@ POP_INLINE int32_t pop_direction_dx(uint32_t direction) {
     return (int32_t)(0x9224u >> 2 * direction & 3) - 1;
 }
 
+/** The offset in rows of such a direction. */
 POP_INLINE int32_t pop_direction_dy(uint32_t direction) {
     return (int32_t)(0xA940u >> 2 * direction & 3) - 1;
 }

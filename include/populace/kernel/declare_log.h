@@ -108,7 +108,7 @@ POP_INLINE void pop__pen_write(pop__pen pen, const int64_t *record, uint32_t wor
 
 #define POP_LOG(name, ...) POP__LOG(__COUNTER__, name, __VA_ARGS__)
 
-/** The same in the body of a POP_KERNEL, any number of times in a turn. */
+/** Reports an event from the body of a POP_KERNEL, any number of times in a turn. */
 #define pop_emit(name, ...) name##__emit(draw.pop__pen, __VA_ARGS__)
 
 #endif

@@ -45,6 +45,7 @@ POP_INLINE float pop__exp_nudged(float x, float nudge) {
     return (1.0f + e.excess) * pop__two_to(first) * pop__two_to(e.power - first);
 }
 
+/** e to the power x. */
 POP_INLINE float pop_exp(float x) {
     return pop__nan_unless(x == x, pop__exp_nudged(x, 0.0f));
 }
@@ -57,6 +58,7 @@ POP_INLINE float pop_expm1(float x) {
     return pop__select(pop__size(x) > 0x1p-25f, value, pop__canonical(x));
 }
 
+/** The hyperbolic tangent. */
 POP_INLINE float pop_tanh(float x) {
     float grown = pop_expm1(2.0f * pop__cap(pop__size(x), 10.0f));
     return pop__nan_unless(x == x, pop__flip(grown / (grown + 2.0f), pop__sign(x)));
@@ -97,6 +99,7 @@ POP_INLINE float pop__log_ends(float x, float value) {
     return pop__nan_unless(x >= 0.0f, pop__select(x == 0.0f, -POP_INFINITY, value));
 }
 
+/** The natural logarithm. */
 POP_INLINE float pop_log(float x) {
     return pop__log_ends(x, pop__log_scaled(pop__split(x), 0.0f));
 }

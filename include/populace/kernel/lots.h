@@ -10,6 +10,7 @@ typedef struct {
     pop_ledger *ledger;
 } pop_lots;
 
+/** Spends a draw, for pop_one_in to share out. */
 POP_INLINE pop_lots pop_lots_from(pop_draw draw) {
     pop_lots lots = {pop_uniform(draw), 1.0f, 1.0f, draw.ledger};
     return lots;

@@ -30,17 +30,19 @@ POP_INLINE pop_axis pop__down(float height, uint32_t form) {
     return pop__axis(height, form & (POP_WRAP_Y | POP_REFLECT_Y));
 }
 
-/* These three give a place in [0, side) for any finite x, and keep a NaN so that it is reported. */
+/** Wraps any finite x into [0, side), and keeps a NaN so that it is reported. */
 POP_INLINE float pop_wrap(float x, float side) {
     float rest = x - pop_floor(x / side) * side;
     rest = pop__select(rest < 0.0f, rest + side, rest);
     return pop__select((rest < 0.0f) | (rest >= side), 0.0f, rest);
 }
 
+/** The same, by stopping at the edges. */
 POP_INLINE float pop_confine(float x, float side) {
     return pop_clamp(x, 0.0f, pop_float_from_bits(pop_float_to_bits(side) - 1));
 }
 
+/** The same, by bouncing off the edges. */
 POP_INLINE float pop_reflect(float x, float side) {
     float unfolded = pop_wrap(pop__size(x), 2.0f * side);
     return pop_confine(pop_min(unfolded, 2.0f * side - unfolded), side);

@@ -70,11 +70,13 @@ POP_INLINE float pop__sine(pop__angle angle) {
     return pop__flip(pop__select(angle.quarters & 1, cosine, sine), angle.quarters >> 1 << 31);
 }
 
+/** The sine of an angle of any size. */
 POP_INLINE float pop_sin(float x) {
     float value = pop__flip(pop__sine(pop__reduce(pop__size(x))), pop__sign(x));
     return pop__nan_unless(pop__size(x) <= POP__LARGEST, value);
 }
 
+/** The cosine of an angle of any size. */
 POP_INLINE float pop_cos(float x) {
     pop__angle angle = pop__reduce(pop__size(x));
     angle.quarters += 1;

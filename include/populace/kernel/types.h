@@ -32,6 +32,7 @@ typedef void *pop_address;
 #define POP_CONSTANT const
 #endif
 
+/** Marks a name that need not be used. */
 #define POP_UNUSED __attribute__((unused))
 
 /** Starts a helper that kernels call. A call left in a kernel would stop it vectorising. */
@@ -40,6 +41,7 @@ typedef void *pop_address;
 /** No slot, row or edge. */
 #define POP_NONE 0xFFFFFFFFu
 
+/** A float's bits, as IEEE 754 lays them out. */
 POP_INLINE uint32_t pop_float_to_bits(float value) {
 #ifdef POP_HOST
     uint32_t bits;
@@ -50,6 +52,7 @@ POP_INLINE uint32_t pop_float_to_bits(float value) {
 #endif
 }
 
+/** The float that has these bits. */
 POP_INLINE float pop_float_from_bits(uint32_t bits) {
 #ifdef POP_HOST
     float value;
