@@ -20,7 +20,7 @@ with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
-.PHONY: python wheel test-python-slow test-page test-arm
+.PHONY: python wheel test-python-slow test-page test-arm reference docs-check
 .PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
         configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
 
@@ -108,7 +108,7 @@ fuzz: setup-test
 	        corpus/$$name $$(find $(CURDIR)/tests/fuzz/seeds -type d -name $$name); \
 	done
 
-lint: format-check tidy ruff mypy shellcheck tsc eslint
+lint: format-check docs-check tidy ruff mypy shellcheck tsc eslint
 
 format: setup-lint .venv/installed web/node_modules/.installed
 	@clang-format -i $(call sources,'*.c' '*.h')
@@ -117,6 +117,12 @@ format: setup-lint .venv/installed web/node_modules/.installed
 
 format-check: setup-lint
 	@clang-format --dry-run --Werror $(call sources,'*.c' '*.h')
+
+reference: setup-python
+	$(PYTHON) -B -m scripts.manual --write
+
+docs-check: setup-python
+	$(PYTHON) -B -m scripts.manual
 
 # The broken models are wrong on purpose.
 tidy: setup-lint configure-clang

@@ -23,10 +23,26 @@ def test_every_command_has_help_with_examples(populace):
 
 
 def test_the_manual_has_every_option(populace):
-    manual = (DOCS / "command-line.md").read_text()
-    for command in ("list", "info", "run", "bench", "inspect", "new"):
+    further_pages = {
+        "app": ["app.md"],
+        "check": ["checking.md"],
+        "compare": ["comparing.md"],
+        "sweep": ["studies.md", "search.md"],
+        "search": ["studies.md", "search.md"],
+    }
+    for command in commands(populace):
+        pages = ["command-line.md", *further_pages.get(command, [])]
+        manual = "".join((DOCS / page).read_text() for page in pages)
         for option in re.findall(r"^  (--[\w-]+)", populace(command, "-h").stdout, re.MULTILINE):
-            assert re.search(rf"{option}(?![\w-])", manual), option
+            assert re.search(rf"{option}(?![\w-])", manual), (command, option)
+
+
+def test_the_gallery_has_every_model(populace):
+    gallery = (DOCS / "models.md").read_text()
+    shipped = [model["id"] for model in populace.json("list")]
+    examples = [file.stem for file in DOCS.parent.glob("examples/*/*.c") if file.stem != "embed"]
+    for model in shipped + examples:
+        assert f"(images/models/{model}.png)" in gallery, model
 
 
 def test_no_command_is_wrong_usage(populace):

@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib
 import numpy as np
 import pandas as pd
+import populace.modelling
 import pytest
 from matplotlib import pyplot
 from scipy import ndimage
@@ -25,6 +26,21 @@ def follow(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     yield run
     pyplot.close("all")
+
+
+@pytest.mark.parametrize("module", [populace, populace.modelling])
+def test_the_reference_has_every_public_name(module):
+    opening, *parts = re.split(r"^## (.*)", (DOCS / "reference/python.md").read_text(), flags=re.M)
+    sections = dict(zip(parts[::2], parts[1::2], strict=True))
+    for name in module.__all__:
+        if not callable(value := getattr(module, name)):
+            assert f"{name}`" in opening
+            continue
+        section = sections[f"{module.__name__}.{name}".removeprefix("populace.")]
+        for owner in getattr(value, "__mro__", ()):
+            if owner.__module__.startswith("populace"):
+                for member in vars(owner):
+                    assert member.startswith("_") or re.search(rf"`{member}\b", section), member
 
 
 def test_quick_start(follow):

@@ -1,0 +1,1 @@
+"""Writes docs/reference from the source's comments, and checks the manual."""
