@@ -91,10 +91,11 @@ TEST(picks_between_edits_are_those_of_a_plain_run) {
             if (who == POP_NONE)
                 continue;
             assert_int_equal(pop_get(sim, person_score, who), value);
+            picks[side][round] += pop_count(sim, person_score, 1) << 16;
             pop_set(sim, person_score, who, round % 7 ? dice_below(&own, 3) : 8);
-            if (round % 97 == 0)
+            if (round % 9 == 0)
                 pop_retire(sim, person, who);
-            if (round % 89 == 0)
+            if (round % 5 == 0)
                 pop_spawn(sim, person);
             if (round % 501 == 0)
                 pop_set_some(sim, person_score, 2, 40, stream);

@@ -6,8 +6,9 @@ POP_MODEL(grid_jobs, "Grid Jobs", "Each step is one job on a grid, or on the age
     GRID(32, 32),
     INT(cells_used, "The cells that agents start in (0: all)", 0, 0, POP_MAX_ROWS, .reload = true),
     CHOICE(job, "Job", 0, ("per_place", "mates", "pick_mates", "winners", "claim", "sort",
-                           "vacancies", "deposit", "turns", "gini", "summaries", "picks", "record",
-                           "generations", "one_by_one", "diffuse", "neighbors", "far_neighbors")));
+                           "vacancies", "deposit", "turns", "gini", "summaries", "picks", "cull",
+                           "record", "generations", "one_by_one", "diffuse", "neighbors",
+                           "far_neighbors")));
 // clang-format on
 
 POP_GRID(land, POP_TORUS, PLAIN(u32, visitors), PLAIN(f32, scent), PLAIN(u8, marked),
@@ -33,7 +34,7 @@ POP_KERNEL(mark, land, DRAWS(mark)) {
 
 #ifdef POP_HOST
 enum { PER_PLACE, MATES, PICK_MATES, WINNERS, CLAIM, SORT, VACANCIES, DEPOSIT, TURNS };
-enum { GINI = TURNS + 1, SUMMARIES, PICKS, RECORD, GENERATIONS, ONE_BY_ONE };
+enum { GINI = TURNS + 1, SUMMARIES, PICKS, CULL, RECORD, GENERATIONS, ONE_BY_ONE };
 enum { DIFFUSE = ONE_BY_ONE + 1, NEIGHBORS, FAR_NEIGHBORS };
 
 POP_INIT {
@@ -83,6 +84,10 @@ static void look_or_breed(pop_sim *sim, int32_t job, pop_stream *stream) {
     } else if (job == PICKS) {
         for (uint32_t left = pop_size(sim, walker) / 100; left; left--)
             pop_set(sim, walker_side, pop_pick_where(sim, walker_side, 1, stream), 0);
+    } else if (job == CULL) {
+        for (uint32_t spared = pop_count(sim, walker_side, 1) - pop_size(sim, walker) / 100;
+             pop_count(sim, walker_side, 1) > spared;)
+            pop_retire(sim, walker, pop_pick_where(sim, walker_side, 1, stream));
     } else if (job == ONE_BY_ONE) {
         for (uint32_t left = pop_size(sim, walker) / 2; left; left--) {
             pop_retire(sim, walker, pop_pick(sim, walker, stream));

@@ -90,6 +90,7 @@ POPULATIONS = [
     step("Gini of reals", f"{WALKERS} job=gini", M, 14, 3),
     step("count, mean and best", f"{WALKERS} job=summaries", M, 15),
     step("a hundredth picked and changed, one by one", f"{WALKERS} job=picks", M, 7, 0.2),
+    step("a hundredth counted, picked and culled", f"{WALKERS} job=cull", M, 7, 0.3),
     step("half die and the rest breed", f"{WALKERS} job=generations", M, 50),
     step("the same, one by one", f"{WALKERS} job=one_by_one", 300 * K, 6, 10),
 ]
@@ -178,6 +179,12 @@ COMMANDS = [
     for row in (
         ("statistics of reals at every tick", f"run {TINY} --stats >stats.csv", 50 * K),
         ("a trace", f"run {TINY} --trace 0", 50 * K),
+        (
+            "components at every tick of a growing graph",
+            "run team_assembly max_downtime={n} --steps {n} --stats >stats.csv",
+            4 * K,
+            1000,
+        ),
         ("a chart", f"run {TINY} --svg >chart.svg", 50 * K, 1000),
         ("events", "run contact_seir num_agents={n} index_cases={n} --events >events.csv", 50 * K),
         (

@@ -45,6 +45,8 @@ bool pop_field_has_decimal_comma(pop_field field) {
 bool pop_field_is_failed_formula(pop_field field) {
     static const char *const failures[] = {"#N/A",    "#REF!", "#VALUE!", "#NAME?",
                                            "#DIV/0!", "#NUM!", "#NULL!"};
+    if (!field.length || *field.text != '#')
+        return false;
     for (size_t i = 0; i < sizeof failures / sizeof *failures; i++)
         if (pop_field_starts_with(field, failures[i]))
             return true;

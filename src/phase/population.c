@@ -23,8 +23,20 @@ bool pop_population_store_identities(pop_sim *sim, pop_table *table) {
     return true;
 }
 
-static inline bool may_change(pop_sim *sim, pop_table *table) {
-    if (!pop_table_may_edit(sim, table))
+/* `slot` is that of a death, or POP_NONE for a birth. */
+static bool prepare_change(pop_sim *sim, const pop_table *table, uint32_t slot) {
+    pop_table_recall_rows(table);
+    const pop__view *view = table->view;
+    if (slot == POP_NONE)
+        slot = view->live < view->rows ? pop_table_living(table, view->live) : view->rows;
+    if (slot / POP_BLOCK_ROWS >= pop_table_blocks(table))
+        return pop_table_prepare_edit(sim, table);
+    pop_table_reach_row(sim, table, ~0u, slot, true);
+    return pop_table_expect_editable(sim, table);
+}
+
+static inline bool may_change(pop_sim *sim, pop_table *table, uint32_t slot) {
+    if (!pop_table_is_editable(sim, table) && !prepare_change(sim, table, slot))
         return false;
     pop_table_order(table);
     return table->view->alive || pop_population_store_identities(sim, table);
@@ -77,7 +89,7 @@ static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
 
 uint32_t pop_spawn(pop_sim *sim, pop_population population) {
     pop_table *table = pop_sim_table(sim, population.part);
-    if (!may_change(sim, table))
+    if (!may_change(sim, table, POP_NONE))
         return POP_NONE;
     uint64_t origin = pop_derive_agent_key(sim->name_hashes[sim->hook], sim->head.tick);
     return spawn(sim, table, pop_derive_agent_key(origin, pop_sim_count_use(sim, population.part)));
@@ -85,7 +97,7 @@ uint32_t pop_spawn(pop_sim *sim, pop_population population) {
 
 uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t parent) {
     pop_table *table = pop_sim_table(sim, population.part);
-    if (!may_change(sim, table) || !pop_table_expect_row(sim, table, parent) ||
+    if (!may_change(sim, table, POP_NONE) || !pop_table_expect_row(sim, table, parent) ||
         (!pop_table_extra(table, POP_CHILDREN) && !pop_table_add_extra(sim, table, POP_CHILDREN)))
         return POP_NONE;
     uint32_t nth = ((uint32_t *)pop_table_extra(table, POP_CHILDREN))[parent]++;
@@ -95,7 +107,7 @@ uint32_t pop_spawn_child(pop_sim *sim, pop_population population, uint32_t paren
 
 void pop_retire(pop_sim *sim, pop_population population, uint32_t slot) {
     pop_table *table = pop_sim_table(sim, population.part);
-    if (!may_change(sim, table) || !pop_table_expect_row(sim, table, slot))
+    if (!may_change(sim, table, slot) || !pop_table_expect_row(sim, table, slot))
         return;
     uint32_t *order = pop_table_extra(table, POP_ORDER), *ranks = pop_table_extra(table, POP_RANKS);
     uint32_t rank = ranks[slot];

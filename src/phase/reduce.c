@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "phase/on_device.h"
 #include "phase/reduce_shared.h"
+#include "phase/tracking.h"
 #include "store/lanes.h"
 #include "store/memo.h"
 
@@ -11,10 +12,14 @@
 /* A lane's tallies share this many memos, by their values. */
 enum { TALLIES_PER_LANE = 32 };
 
+/* A tally that is asked for more often than this in a tick is probably in a loop. */
+enum { FEW_CALLS = 32 };
+
 typedef struct {
     pop_buffer per_block;
     int64_t value;
-    uint64_t seen;
+    uint64_t seen, tick;
+    uint32_t calls; /**< in that tick */
 } tally;
 
 typedef struct {
@@ -71,13 +76,20 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
     bool all_at_once = table->part->kind == POP_GRID_PART && lane.state_count &&
                        lane.state_count <= POP_FEW_STATES;
     size_t stride = all_at_once ? POP_FEW_STATES : 1, column = all_at_once ? (size_t)value : 0;
+    const int64_t asked = value;
     value = all_at_once ? 0 : value;
     tally *kept = pop_sim_memo(
         sim, &tallies, pop_lane_key(lane) * TALLIES_PER_LANE + (uint64_t)value % TALLIES_PER_LANE);
     if (!kept)
         return 0;
     if (kept->value != value)
-        *kept = (tally){kept->per_block, value, 0};
+        *kept = (tally){.per_block = kept->per_block, .value = value};
+    kept->calls = kept->tick == pop_tick(sim) && !sim->observing ? kept->calls + 1 : 0;
+    kept->tick = pop_tick(sim);
+    if (kept->calls > FEW_CALLS) {
+        const pop_track *track = pop_track_matches(sim, lane, asked);
+        return track ? track->total : 0;
+    }
     uint32_t block_count = pop_table_blocks(table), *blocks, total = 0;
     if (!pop_sim_reserve(sim, &kept->per_block, block_count * stride * sizeof(uint16_t)))
         return 0;

@@ -1,5 +1,6 @@
-/* After a pick the lane is lent to a watcher, which lets pop_get and pop_set through and notes the
- * blocks that are written. Any other use brings the lane home, and the next pick reads the stamps.
+/* After a pick the lane is lent to a watcher, which lets serial code through to single rows and
+ * notes the blocks that change. Any other use brings the lane home, and the next pick reads the
+ * stamps.
  */
 #include "phase/tracking.h"
 

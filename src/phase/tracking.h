@@ -1,5 +1,6 @@
-/* The rows that hold a value, for serial code that picks one, changes a few and picks again. Each
- * round then costs O(log rows), where reading every block's stamps would make the loop quadratic.
+/* The rows that hold a value, for serial code that picks or counts, changes a few and asks again.
+ * Each round then costs O(log rows), where reading every block's stamps would make the loop
+ * quadratic.
  */
 #ifndef POP_PHASE_TRACKING_H
 #define POP_PHASE_TRACKING_H

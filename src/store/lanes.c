@@ -105,10 +105,7 @@ static bool reach_row(pop_sim *sim, pop_lane lane, uint32_t row, bool for_writin
     const pop_table *table = pop_sim_table(sim, lane.part);
     if (!pop_table_expect_row(sim, table, row))
         return false;
-    pop_keeper *keeper = table->keepers[lane.index];
-    if ((table->view->away >> lane.index & 1) &&
-        !(keeper->admit && keeper->admit(keeper, row, for_writing)))
-        pop_lane_bring_home(sim, lane);
+    pop_table_reach_row(sim, table, 1u << lane.index, row, for_writing);
     return true;
 }
 

@@ -194,6 +194,16 @@ void pop_table_recall(pop_sim *sim, const pop_table *table, uint32_t lanes) {
     pop_table_update_access(sim, table);
 }
 
+void pop_table_reach_row(pop_sim *sim, const pop_table *table, uint32_t lanes, uint32_t row,
+                         bool for_writing) {
+    for (uint32_t rest = table->view->away & lanes; rest; rest &= rest - 1) {
+        pop_keeper *keeper = table->keepers[__builtin_ctz(rest)];
+        if (keeper->admit && keeper->admit(keeper, row, for_writing))
+            lanes &= ~(1u << __builtin_ctz(rest));
+    }
+    pop_table_bring_home(sim, table, lanes);
+}
+
 void pop_sim_bring_home(pop_sim *sim) {
     for (uint32_t part = 0; part < sim->part_count; part++)
         if (sim->head.views[part].away)

@@ -38,7 +38,8 @@ typedef struct pop_keeper {
     void (*bring_home)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane);
     /** pop_count, where the lane is. May be NULL. */
     uint32_t (*count)(pop_sim *sim, struct pop_keeper *keeper, pop_lane lane, int64_t value);
-    /** Whether serial code may get or set this row while the lane stays away. May be NULL. */
+    /** Whether serial code may get, set, add or retire this row while the lane stays away. May be
+     * NULL. */
     bool (*admit)(struct pop_keeper *keeper, uint32_t row, bool for_writing);
 } pop_keeper;
 
@@ -247,6 +248,11 @@ void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 /** pop_table_may_edit, leaving the lanes where they are. */
 bool pop_table_expect_editable(pop_sim *sim, const pop_table *table);
 bool pop_table_prepare_edit(pop_sim *sim, const pop_table *table);
+
+/** Before one row of an existing block is read or written: brings home those of `lanes` whose
+ *  keepers do not admit it. */
+void pop_table_reach_row(pop_sim *sim, const pop_table *table, uint32_t lanes, uint32_t row,
+                         bool for_writing);
 
 static inline bool pop_table_is_editable(const pop_sim *sim, const pop_table *table) {
     return !(sim->head.status | sim->observing | table->borrowed | table->view->away);
