@@ -16,7 +16,8 @@ Gaps: processor time, user and system, on one thread. A call from C or Python co
 a few, and a command all of its process. A job's bound is the bytes that it must move, its touches \
 of random rows and its bytes of text (`bench/gaps/rows.py`), each at the speed of a plain loop \
 (`bench/gaps/bounds.c`). A bound leaves out draws, arithmetic, compression and new pages, so a \
-ratio ranks a job and is no target. Growth is from a tenth of the size; leaving a cache adds to it."""
+ratio ranks a job and is no target. Growth is from a tenth of the size; leaving a cache adds \
+to it."""
 
 GROWTH_TO_MARK = 20
 STARTS = 20

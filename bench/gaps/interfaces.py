@@ -58,7 +58,12 @@ class Interfaces:
 
     def compile(self, name: str) -> None:
         library = self.build.program.parent
-        command = [os.environ.get("CC", "cc"), "-O2", f"-I{HERE.parent.parent / 'include'}"]
+        command = [
+            os.environ.get("CC", "cc"),
+            "-O2",
+            "-D_GNU_SOURCE",
+            f"-I{HERE.parent.parent / 'include'}",
+        ]
         command += [f"{HERE / name}.c", f"-L{library}", f"-Wl,-rpath,{library}", "-lpopulace"]
         execute([*command, "-o", self.folder / name])
 

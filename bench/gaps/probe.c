@@ -4,7 +4,6 @@
  *   probe OPERATION MODEL TICKS [--KEY VALUE]...
  *
  * The model first runs for TICKS. The keys are a scenario's. */
-#define _GNU_SOURCE
 #include "clock.h"
 
 #include <populace/checkpoint.h>

@@ -109,7 +109,8 @@ typedef struct {
 } source;
 
 static void put_position(const writer *out, pop_fields *fields, const source *from, uint32_t slot) {
-    uint32_t place = from->has_position ? (uint32_t)pop_get(out->sim, from->lane, slot) : POP_NONE;
+    uint32_t place =
+        from->def && from->has_position ? (uint32_t)pop_get(out->sim, from->lane, slot) : POP_NONE;
     if (place == POP_NONE || !pop_alive(out->sim, (pop_population){from->def->place - 1}, place)) {
         pop_fields_word(fields, "");
         pop_fields_word(fields, "");

@@ -113,7 +113,7 @@ static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) 
         __builtin_prefetch(&job->claimants.next[claimant]);
         count += job->member_heads[claimant] == members[count];
     }
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && i < batch.count; i++)
         if (settle(job, claimants[i], members[i]))
             job->member_heads[claimants[i]] = 0;
 }
@@ -148,9 +148,9 @@ static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
     if (job->members.next) {
         pop_roll_visit(members, chain_members, job);
         pop_roll_visit(members, pair_off, job);
+        if (job->waiting)
+            pair_off_throngs(sim, job);
     }
-    if (job->waiting)
-        pair_off_throngs(sim, job);
     pop_crowd_scratch_clear(claimants, scratch);
 }
 

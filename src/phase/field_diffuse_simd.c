@@ -89,23 +89,22 @@ static void diffuse_by_rows(const pop_diffusion *rule, size_t first, size_t end,
 
 /* Short rows are taken as one long one. Each cell then has a bit for each way that is open, and for
  * whether its left or its right neighbours are at the other end of their rows. */
-enum { NARROW = 128, WRAPS_LEFT = 8, WRAPS_RIGHT = 9 };
+enum { NARROW = 100, WRAPS_LEFT = 8, WRAPS_RIGHT = 9 };
 
 static void list_ways(const pop_diffusion *rule, uint32_t first, size_t count, uint32_t *ways) {
     const uint32_t width = rule->extent.width, wraps = rule->form & POP_WRAP_X;
     uint32_t x = (uint32_t)pop__cell_x(rule->extent, first);
     uint32_t y = (uint32_t)pop__cell_y(rule->extent, first);
     size_t known = 0;
-    for (; known < 2 * (size_t)width && known < count; y++, x = 0) {
-        uint32_t *row = ways + known, cells = width - x;
-        for (uint32_t i = 0; i < cells; i++)
-            row[i] = pop_adjacent_ways(rule->form, rule->shape, y);
-        if (x == 0)
-            row[0] = wraps ? row[0] | 1u << WRAPS_LEFT : row[0] & ~LEFT_WAYS;
-        row[cells - 1] = wraps ? row[cells - 1] | 1u << WRAPS_RIGHT : row[cells - 1] & ~RIGHT_WAYS;
-        known += cells;
+    for (; known < 2 * (size_t)width && known < count; known++) {
+        const uint32_t left = x == 0, right = x + 1 == width;
+        const uint32_t open = pop_adjacent_ways(rule->form, rule->shape, y);
+        ways[known] = wraps ? open | left << WRAPS_LEFT | right << WRAPS_RIGHT
+                            : open & ~(left * LEFT_WAYS | right * RIGHT_WAYS);
+        y += right;
+        x = right ? 0 : x + 1;
     }
-    for (known = 2 * (size_t)width; known < count; known *= 2)
+    for (; known < count; known *= 2)
         memcpy(ways + known, ways, (known < count - known ? known : count - known) * sizeof *ways);
 }
 
@@ -135,7 +134,7 @@ POP_INLINE float diffuse_narrow_cell(const pop_diffusion *rule, bool has_walls, 
 POP_INLINE void diffuse_narrow(const pop_diffusion *shared, bool has_walls, ptrdiff_t first,
                                ptrdiff_t end, float *restrict results) {
     const pop_diffusion rule = *shared;
-    uint32_t ways[POP_BLOCK_ROWS];
+    uint32_t ways[POP_BLOCK_ROWS] = {0};
     list_ways(&rule, (uint32_t)first, (size_t)(end - first), ways);
 #pragma omp simd
     for (ptrdiff_t cell = first; cell < end; cell++)
