@@ -74,14 +74,15 @@ char *pop_number_put(char *text, double value, bool as_float) {
                     : NULL;
     if (end)
         return end;
+    char slow[POP_NUMBER_ROOM];
     locale_t previous = enter_c_locale();
     for (int digits = as_float ? 6 : 15; digits <= 17; digits++) {
-        end = text + snprintf(text, POP_NUMBER_ROOM, "%.*g", digits, value);
-        if (as_float ? strtof(text, NULL) == (float)value : strtod(text, NULL) == value)
+        snprintf(slow, sizeof slow, "%.*g", digits, value);
+        if (as_float ? strtof(slow, NULL) == (float)value : strtod(slow, NULL) == value)
             break;
     }
     leave_c_locale(previous);
-    return end;
+    return stpcpy(text, slow);
 }
 
 pop_number_text pop_whole_format(int64_t value) {
