@@ -30,7 +30,7 @@ include(cmake/libraries.cmake)
 include(cmake/flags.cmake)
 include(cmake/variants.cmake)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/(app|cli|mpi)/|_simd\\.c$")
 file(GLOB simd_sources CONFIGURE_DEPENDS src/*/*_simd.c)
 file(GLOB model_sources CONFIGURE_DEPENDS models/*.c)

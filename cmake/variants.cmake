@@ -13,7 +13,7 @@ endif()
 # The loader builds a user's model with the same flags.
 function(hand_to_loader name)
   list(JOIN ARGN " " flags)
-  set_property(SOURCE src/io/build.c APPEND PROPERTY COMPILE_DEFINITIONS
+  set_property(SOURCE src/io/load/build.c APPEND PROPERTY COMPILE_DEFINITIONS
                "POP_FLAGS_${name}=\"${flags}\"")
 endfunction()
 hand_to_loader(MODEL ${model_flags})

@@ -2,7 +2,7 @@
 #include "support/sample_files.h"
 #include "support/sims.h"
 
-#include "io/checkpoint.h"
+#include "io/checkpoint/checkpoint.h"
 
 #include <populace/export.h>
 

@@ -1,7 +1,7 @@
 /* Neighbourhoods, counts and sums, and how grids are drawn and written. */
 #include "support/grids.h"
 
-#include "io/picture_grid.h"
+#include "io/draw/picture_grid.h"
 #include "store/table.h"
 
 #include <populace/export.h>

@@ -3,7 +3,7 @@
 #include "support/testing.h"
 
 #include "base/cache.h"
-#include "io/compiler.h"
+#include "io/load/compiler.h"
 
 #include <populace/populace.h>
 

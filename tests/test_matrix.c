@@ -1,4 +1,4 @@
-#include "io/matrix.h"
+#include "io/read/matrix.h"
 #include "support/sample_files.h"
 #include "support/testing.h"
 

@@ -1,8 +1,8 @@
 /* GraphML, GML, Pajek and Matrix Market; attributes; gzip; and the limits. */
 #include <populace/export.h>
 
-#include "io/input_limits.h"
-#include "io/text_file.h"
+#include "io/files/input_limits.h"
+#include "io/files/text_file.h"
 #include "support/networks.h"
 #include "support/sample_files.h"
 #include "support/testing.h"

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "io/output.h"
+#include "io/files/output.h"
 #include "support/sample_files.h"
 #include "support/testing.h"
 

@@ -2,7 +2,7 @@
 #include "support/sample_files.h"
 #include "support/sims.h"
 
-#include "io/picture_scene.h"
+#include "io/draw/picture_scene.h"
 
 #include <populace/film.h>
 

@@ -1,7 +1,7 @@
 #include "outputs.h"
 
-#include "io/csv_fields.h"
-#include "io/output.h"
+#include "io/files/output.h"
+#include "io/write/csv_fields.h"
 
 #include <populace/chart.h>
 #include <populace/export.h>

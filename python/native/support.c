@@ -1,7 +1,7 @@
 #include "support.h"
 
 #include "base/error.h"
-#include "io/build.h"
+#include "io/load/build.h"
 
 #include <populace/kernel/references.h>
 

@@ -4,7 +4,7 @@
 #define POP_APP_CHANNEL_H
 
 #include "base/worker.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 enum { POP_MAX_VIEWERS = 8 };
 

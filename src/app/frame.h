@@ -4,7 +4,7 @@
 
 #include "app/viewport.h"
 #include "base/heap.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A grid's cells in view, or their mean light where several share a pixel. */
 #include "app/frame.h"
 
-#include "io/light.h"
+#include "io/draw/light.h"
 #include "view/grid_shape.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/memory_file.h"
-#include "io/stats_csv.h"
+#include "io/write/stats_csv.h"
 
 #include <stdlib.h>
 #include <string.h>

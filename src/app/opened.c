@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "engine/model.h"
-#include "io/build.h"
-#include "io/file_hash.h"
+#include "io/files/file_hash.h"
+#include "io/load/build.h"
 #include "study/fingerprint.h"
 
 #include <stdio.h>

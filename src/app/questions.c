@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/text.h"
-#include "io/build.h"
+#include "io/load/build.h"
 
 #include <string.h>
 #include <sys/socket.h>

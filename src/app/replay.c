@@ -3,7 +3,7 @@
 #include "app/channel.h"
 #include "base/memory_file.h"
 #include "engine/schedule.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

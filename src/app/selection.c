@@ -2,7 +2,7 @@
 #include "app/readout.h"
 
 #include "app/channel.h"
-#include "io/agent_fields.h"
+#include "io/write/agent_fields.h"
 #include "store/table.h"
 #include "view/grid_shape.h"
 

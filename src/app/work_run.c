@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "engine/hooks.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "check/checks.h"
 #include "engine/model.h"
-#include "io/build.h"
-#include "io/text_file.h"
+#include "io/files/text_file.h"
+#include "io/load/build.h"
 
 #include <stdio.h>
 #include <stdlib.h>

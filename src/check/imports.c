@@ -1,6 +1,6 @@
 #include "check/imports.h"
 
-#include "io/build.h"
+#include "io/load/build.h"
 
 #include <fcntl.h>
 #include <link.h>

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "check/imports.h"
 #include "engine/model.h"
-#include "io/build.h"
-#include "io/compiler.h"
+#include "io/load/build.h"
+#include "io/load/compiler.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

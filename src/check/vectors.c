@@ -3,7 +3,7 @@
 #include "check/checks.h"
 
 #include "base/error.h"
-#include "io/build.h"
+#include "io/load/build.h"
 
 #include <stdio.h>
 #include <string.h>

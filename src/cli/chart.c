@@ -2,7 +2,7 @@
 
 #include "cli/canvas.h"
 #include "cli/format.h"
-#include "io/chart.h"
+#include "io/draw/chart.h"
 
 #include <math.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "cli/models.h"
 #include "cli/scenario.h"
 #include "cli/signals.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <populace/check.h>
 

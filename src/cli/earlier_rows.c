@@ -3,7 +3,7 @@
 #include "cli/outputs.h"
 
 #include "base/error.h"
-#include "io/checkpoint.h"
+#include "io/checkpoint/checkpoint.h"
 
 #include <stdlib.h>
 #include <string.h>

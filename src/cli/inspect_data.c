@@ -3,11 +3,11 @@
 
 #include "base/error.h"
 #include "cli/format.h"
-#include "io/dates.h"
-#include "io/lines.h"
-#include "io/raster.h"
-#include "io/scenario.h"
-#include "io/series.h"
+#include "io/files/dates.h"
+#include "io/files/lines.h"
+#include "io/read/raster.h"
+#include "io/read/series.h"
+#include "io/scenario/scenario.h"
 
 #include <math.h>
 #include <stdlib.h>

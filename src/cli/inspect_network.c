@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/format.h"
-#include "io/agent_table.h"
-#include "io/attribute.h"
-#include "io/id_join.h"
-#include "io/scenario.h"
+#include "io/read/agent_table.h"
+#include "io/read/attribute.h"
+#include "io/read/id_join.h"
+#include "io/scenario/scenario.h"
 
 #include <math.h>
 #include <stdlib.h>

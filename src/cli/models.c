@@ -1,7 +1,7 @@
 #include "cli/models.h"
 
 #include "base/error.h"
-#include "io/build.h"
+#include "io/load/build.h"
 
 #include <string.h>
 

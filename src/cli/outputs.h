@@ -3,7 +3,7 @@
 #define POP_CLI_OUTPUTS_H
 
 #include "cli/scenario.h"
-#include "io/output.h"
+#include "io/files/output.h"
 
 typedef struct {
     const char *option; /**< such as "--stats" */

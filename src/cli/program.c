@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/models.h"
 #include "cli/signals.h"
-#include "io/output.h"
+#include "io/files/output.h"
 
 #include <populace/machine.h>
 

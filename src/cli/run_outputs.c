@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/memory_file.h"
 #include "base/text.h"
-#include "io/checkpoint.h"
-#include "io/scenario.h"
+#include "io/checkpoint/checkpoint.h"
+#include "io/scenario/scenario.h"
 
 #include <populace/export.h>
 #include <populace/log.h>

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/models.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <stdio.h>
 #include <string.h>

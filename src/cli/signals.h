@@ -2,7 +2,7 @@
 #ifndef POP_CLI_SIGNALS_H
 #define POP_CLI_SIGNALS_H
 
-#include "io/output.h"
+#include "io/files/output.h"
 
 #include <signal.h>
 

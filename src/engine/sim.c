@@ -247,7 +247,8 @@ pop_status pop_sim_create(const pop_model *model, const pop_options *options, po
     return pop_sim_create_from(model, options, (pop_origin){0}, result, error);
 }
 
-/* Whatever is copied here is state, which a checkpoint must also hold (io/checkpoint.h). */
+/* Whatever is copied here is state, which a checkpoint must also hold (io/checkpoint/checkpoint.h).
+ */
 static void copy_state(pop_sim *copy, const pop_sim *sim) {
     share_origin(copy, sim->origin);
     copy->head.tick = sim->head.tick;

@@ -2,7 +2,7 @@
 #include <populace/study.h>
 
 #include "base/error.h"
-#include "io/field.h"
+#include "io/files/field.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/worker.h"
-#include "io/json.h"
+#include "io/files/json.h"
 #include "study/fingerprint.h"
 #include "study/hand.h"
 

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/decimals.h"
-#include "io/records.h"
+#include "io/files/decimals.h"
+#include "io/files/records.h"
 
 #include <stdio.h>
 #include <stdlib.h>

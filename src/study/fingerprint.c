@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "engine/model.h"
-#include "io/file_hash.h"
-#include "io/json.h"
+#include "io/files/file_hash.h"
+#include "io/files/json.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* All that a reader of a study needs and would otherwise have to ask the model. */
 #include "study/store.h"
 
-#include "io/json.h"
+#include "io/files/json.h"
 
 static json_t *list_names(const char *const *names, uint32_t count) {
     json_t *list = json_array();

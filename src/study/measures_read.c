@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/model.h"
-#include "io/field.h"
+#include "io/files/field.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "engine/model.h"
-#include "io/dates.h"
-#include "io/scenario.h"
-#include "io/series.h"
+#include "io/files/dates.h"
+#include "io/read/series.h"
+#include "io/scenario/scenario.h"
 
 #include <math.h>
 

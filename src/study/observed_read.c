@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/field.h"
+#include "io/files/field.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "study/plan.h"
 
 #include "base/error.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

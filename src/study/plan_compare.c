@@ -2,7 +2,7 @@
 #include "study/plan.h"
 
 #include "base/error.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 #include <errno.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "engine/model.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 
 #include <populace/checkpoint.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "engine/model.h"
-#include "io/field.h"
+#include "io/files/field.h"
 
 pop_status pop_study_plain_columns(pop_study *study, uint32_t **columns, uint32_t *count,
                                    pop_error *error) {

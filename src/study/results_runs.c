@@ -2,7 +2,7 @@
 #include "study/results.h"
 
 #include "base/error.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 #include "study/levels.h"
 
 #include <inttypes.h>

@@ -2,8 +2,8 @@
 #include <populace/study.h>
 
 #include "base/error.h"
-#include "io/decimals.h"
-#include "io/records.h"
+#include "io/files/decimals.h"
+#include "io/files/records.h"
 
 #include <ctype.h>
 #include <math.h>

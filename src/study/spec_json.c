@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 static pop_status add_children(pop_spec *spec, pop_node *parent, json_t *value, int depth,
                                pop_error *error);

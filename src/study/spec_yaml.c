@@ -2,7 +2,7 @@
 #include "study/spec_tree.h"
 
 #include "base/error.h"
-#include "io/text_file.h"
+#include "io/files/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>

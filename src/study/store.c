@@ -1,7 +1,7 @@
 #include "study/store.h"
 
 #include "base/error.h"
-#include "io/json.h"
+#include "io/files/json.h"
 
 #include <errno.h>
 #include <fcntl.h>

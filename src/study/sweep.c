@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/json.h"
+#include "io/files/json.h"
 #include "study/fingerprint.h"
 #include "study/plan.h"
 

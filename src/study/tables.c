@@ -5,8 +5,8 @@
 #include "base/cache.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "io/json.h"
-#include "io/output.h"
+#include "io/files/json.h"
+#include "io/files/output.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * file; either way it is given a true checksum, so that what lies behind that is reached. */
 #include "../support/keepsakes.h"
 
-#include "io/checkpoint.h"
+#include "io/checkpoint/checkpoint.h"
 
 #include <populace/export.h>
 

@@ -2,7 +2,7 @@
 #include <populace/contacts.h>
 #include <populace/raster.h>
 
-#include "io/series.h"
+#include "io/read/series.h"
 
 #include <math.h>
 #include <stdlib.h>

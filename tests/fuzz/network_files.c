@@ -14,7 +14,7 @@ POP_STEP {}
 #include <populace/export.h>
 #include <populace/inputs.h>
 
-#include "io/matrix.h"
+#include "io/read/matrix.h"
 
 #include <stdio.h>
 #include <stdlib.h>

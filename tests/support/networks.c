@@ -1,7 +1,7 @@
 #include "support/networks.h"
 
 #include "base/error.h"
-#include "io/attribute.h"
+#include "io/read/attribute.h"
 #include "support/testing.h"
 
 pop_network *network_read(const char *path, pop_network_options options) {

@@ -1,0 +1,81 @@
+#include "io/read/first_line.h"
+
+static bool has_id_with_stem(const pop_node_ids *ids, pop_field stem, bool then_digit) {
+    for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
+        if (strncmp(id, stem.text, stem.length) == 0 &&
+            (then_digit ? pop_is_digit(id[stem.length]) : !id[stem.length]))
+            return true;
+    return false;
+}
+
+/* Whether an id is `name`, or `name` with another number at its end. */
+static bool has_id_like(const pop_node_ids *ids, pop_field name) {
+    pop_field stem = name;
+    while (stem.length && pop_is_digit(stem.text[stem.length - 1]))
+        stem.length--;
+    return has_id_with_stem(ids, stem, stem.length < name.length);
+}
+
+/* Codes, hashes and single letters have one length. */
+static bool all_ids_have_length(const pop_node_ids *ids, size_t length) {
+    for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
+        if (strlen(id) != length)
+            return false;
+    return !ids->small_end;
+}
+
+/* Such as "Person A" and "Person B", or V1 and V2, where no id starts like them. */
+static bool are_numbered_names(const pop_node_ids *ids, pop_field a, pop_field b) {
+    if (a.length < 2 || a.length != b.length || memcmp(a.text, b.text, a.length - 1) != 0)
+        return false;
+    char last[] = {a.text[a.length - 1], b.text[b.length - 1], '\0'};
+    for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
+        if (strncmp(id, a.text, a.length - 1) == 0)
+            return false;
+    return strstr("12 AB ab ij xy", last) && !strchr(last, ' ');
+}
+
+static pop_status ask(pop_draft *draft, const char *reason) {
+    return pop_draft_fail(draft,
+                          "\"%.*s\" may be a header or an edge, since %s; say which with --header "
+                          "yes or --header no",
+                          POP_FIELD_SHOWN(draft->records.source), reason);
+}
+
+/* pandas heads unnamed columns 0, 1 and so on; but many a real list starts with the edge 0,1, and
+ * counts on from there. */
+static pop_status settle_numbers(pop_draft *draft, bool *is_edge) {
+    const pop_node_ids *ids = &draft->ids;
+    const pop_network *network = draft->network;
+    *is_edge = !ids->word_count || ids->word_count < pop_node_ids_count(ids);
+    if (!*is_edge || !network->edge_count)
+        return POP_OK;
+    if (pop_records_filled(&draft->records) > 2)
+        return ask(draft, "pandas writes such a header");
+    if (network->sources[0] > 2 && network->targets[0] > 2)
+        return ask(draft,
+                   "pandas writes such a header and the next line does not count on from it");
+    return pop_draft_remark(draft, "took the first line for an edge; if it is pandas' header, give "
+                                   "--header yes");
+}
+
+pop_status pop_first_line_settle(pop_draft *draft, const pop_edge_columns *columns, bool *is_edge) {
+    const pop_records *records = &draft->records;
+    const pop_node_ids *ids = &draft->ids;
+    if (columns->first_line == POP_FIRST_COUNTING)
+        return settle_numbers(draft, is_edge);
+    pop_field source = pop_records_field(records, columns->ends[0]);
+    pop_field target = pop_records_field(records, columns->ends[1]);
+    *is_edge = has_id_like(ids, source) || has_id_like(ids, target);
+    if (columns->first_line == POP_FIRST_WEAK_NAMES)
+        return *is_edge && columns->widest != SIZE_MAX && pop_records_filled(records) > 2
+                   ? pop_edge_columns_ask(records, draft->error)
+                   : POP_OK;
+    *is_edge |= !draft->network->edge_count;
+    if (*is_edge || !ids->word_count || are_numbered_names(ids, source, target))
+        return POP_OK;
+    if (ids->word_count * (size_t)2 < pop_node_ids_count(ids))
+        return ask(draft, "most ids but not all are numbers");
+    *is_edge = source.length == target.length && all_ids_have_length(ids, source.length);
+    return *is_edge ? POP_OK : ask(draft, "no other line has either id");
+}

@@ -1,0 +1,45 @@
+/* The fields of many CSV rows, made in place and handed to their file a few thousand bytes at a
+ * time. A call of stdio for each would cost more than its digits. */
+#ifndef POP_IO_CSV_FIELDS_H
+#define POP_IO_CSV_FIELDS_H
+
+#include "io/write/agent_fields.h"
+
+/** Each field is followed by a comma, of which the end of a row takes the last. */
+typedef struct {
+    FILE *file;
+    char *end;
+    char text[4096];
+} pop_fields;
+
+static inline void pop_fields_start(pop_fields *fields, FILE *file) {
+    fields->file = file;
+    fields->end = fields->text;
+}
+
+/** Not between a row's last field and its end. */
+void pop_fields_flush(pop_fields *fields);
+
+void pop_fields_whole(pop_fields *fields, int64_t value);
+
+/** NaN is empty. */
+void pop_fields_real(pop_fields *fields, double value, bool as_float);
+
+/** A word that needs no quotes, such as an id of the model's. */
+void pop_fields_word(pop_fields *fields, const char *word);
+void pop_fields_text(pop_fields *fields, pop_value_text text);
+
+static inline void pop_fields_end_row(pop_fields *fields) {
+    fields->end[-1] = '\n';
+}
+
+typedef enum { POP_AS_ANYTHING, POP_AS_WHOLE, POP_AS_REAL, POP_AS_STATE } pop_value_form;
+
+/** The quickest way to write all of a lane's values. */
+pop_value_form pop_value_form_of(const pop_sim *sim, pop_lane lane);
+
+/** What pop_write_value writes. */
+void pop_fields_value(pop_fields *fields, pop_sim *sim, pop_lane lane, pop_value_form form,
+                      uint32_t row);
+
+#endif
