@@ -105,6 +105,99 @@ def test_arrays_follow_the_living_through_births_and_deaths():
     assert (people.awake[first] == people.ids[first] % 2).all()
 
 
+def test_writes_in_place_are_kept():
+    def step(self):
+        coins = self.people.coins
+        np.add(coins, 3, out=coins)
+        np.add.at(coins, [0, 0], 1)
+        part = coins[1:3]
+        self.people.draw.chance("between", 0.5)
+        part += 1
+        self.people.spawn(1)
+        assert part.sum() == 8
+
+    assert stepped(step).people.coins[:4].tolist() == [5, 4, 4, 3]
+
+
+def test_assigning_to_globals_leaves_the_earlier_array_its_values():
+    def step(self):
+        self.old, self.new = 1, 2
+        self.old, self.new = self.new, self.old
+        self.new += 10
+
+    measure = m.stats("old", "new")(lambda self: (self.old[0], self.new[0]))
+    sim = stepped(step, old=m.Globals(int, 2), new=m.Globals(int, 2), measure=measure)
+    assert (sim.stats["old"], sim.stats["new"]) == (2, 11)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda self: self.history.append(1),
+        lambda self: self.seen.update(a=1),
+        lambda self: self.totals.fill(1),
+        lambda self: self.people.ill.add(1),
+    ],
+)
+def test_state_cannot_hide_in_the_class(change):
+    class Listed(People):
+        ill = set()  # noqa: RUF012
+
+    kept = {"history": [0], "seen": {}, "totals": np.zeros(2)}
+    stepped(lambda self: self.totals[self.history] + len(self.seen), **kept)
+    with pytest.raises(ModelError, match="Globals"):
+        stepped(change, people=Listed(3), **kept)
+    assert (kept["history"], kept["seen"], kept["totals"].sum(), Listed.ill) == ([0], {}, 0, set())
+
+
+def test_indices_hold_through_births_as_in_a_plain_list():
+    agents, edges = {n: {"coins": 0, "friend": None} for n in range(40)}, []
+
+    def breed(people, ties):
+        before, litters = people.ids.tolist(), 2 * people.draw.chance("litter", 0.28)
+        mothers = np.repeat(np.arange(len(people)), litters)
+        born = people.breed(litters)
+        ids = people.ids.tolist()
+        assert ids[: len(before)] == before
+        people.friend[born] = mothers
+        people.coins[mothers] += 1
+        ties.add(born, mothers)
+        for child, mother in zip(born, mothers, strict=True):
+            agents[ids[child]] = {
+                "coins": agents[before[mother]]["coins"],
+                "friend": before[mother],
+            }
+            edges.append((ids[child], before[mother]))
+        for mother in set(mothers):
+            agents[before[mother]]["coins"] += 1
+
+    def die(people):
+        dead, ids = people.draw.chance("die", 0.3), people.ids
+        people.remove(dead)
+        assert np.array_equal(people.ids, ids[~dead])
+        for gone in ids[dead]:
+            del agents[gone]
+
+    def step(self):
+        people, ties = self.people, self.ties
+        for _ in range(2):
+            die(people)
+            breed(people, ties)
+        breed(people, ties)
+        die(people)
+        ids = people.ids.tolist()
+        assert people.coins.tolist() == [agents[n]["coins"] for n in ids]
+        friends = [agents[n]["friend"] for n in ids]
+        assert people.friend.tolist() == [ids.index(n) if n in agents else m.NONE for n in friends]
+        ends = zip(people.ids[ties.source], people.ids[ties.target], strict=True)
+        assert sorted(ends) == sorted(edge for edge in edges if set(edge) <= set(agents))
+
+    sim = stepped(step, people=People(40), ties=m.Graph("people"))
+    sim.step(5)
+    assert len(agents) > 20
+    assert sim.people.coins.tolist() == [agents[n]["coins"] for n in sorted(agents)]
+
+
 def test_children_may_join_another_population():
     def step(self):
         self.people.state[:5] = Health.SICK
@@ -125,6 +218,18 @@ def overflow(self):
     self.people.age[7:9] += 1
 
 
+def stale_slice(self):
+    young = self.people.age[:5]
+    self.people.age = 2
+    young += 1
+
+
+def stale_add_at(self):
+    coins = self.people.coins
+    self.people.spawn(1)
+    np.add.at(coins, [0, 0], 1)
+
+
 def old_mask(self):
     mask = self.people.ids < 5
     self.people.remove(mask)
@@ -135,6 +240,8 @@ def old_mask(self):
     ("step", "message"),
     [
         (stale, "ask the table for it again"),
+        (stale_slice, "earlier array of age"),
+        (stale_add_at, "earlier array of coins"),
         (overflow, "people_age cannot hold 256"),
         (old_mask, "after a birth or a death"),
         (lambda self: setattr(self.people, "age", -1), "cannot hold -1"),

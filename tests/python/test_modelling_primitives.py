@@ -46,7 +46,19 @@ def in_step(step, **keywords):
 
 
 def within_a_step(check):
-    return lambda: in_step(check) and None
+    def after_births(self):
+        for table in (self.agents, self.others, self.houses):
+            table.breed(table.draw.chance("breed", 0.1))
+            table.remove(table.draw.chance("die", 0.05) & (table is not self.houses))
+        for table in (self.agents, self.others):
+            table.x = table.draw.uniform("x", 0, 50)
+        check(self)
+
+    @pytest.mark.parametrize("step", [check, after_births], ids=["at_once", "after_births"])
+    def test(step):
+        in_step(step)
+
+    return test
 
 
 @pytest.mark.parametrize(
@@ -86,6 +98,17 @@ def test_draws_go_with_the_agent_and_the_name():
     (_, everyone), (ids, survivors) = seen
     assert 1000 < len(ids) < 2000 and np.array_equal(everyone[:, ids], survivors)
     assert np.abs(np.corrcoef(everyone) - np.eye(4)).max() < 0.07
+
+
+def test_draws_go_with_the_agent_after_births():
+    seen = []
+
+    def step(self):
+        self.agents.spawn(100 * (len(seen) == 0))
+        seen.append(self.agents.draw.normal("a", self.agents.ids))
+
+    in_step(step), in_step(step)
+    assert np.array_equal(seen[0][:-100], seen[1])
 
 
 @within_a_step

@@ -13,6 +13,7 @@ from .._native import ffi, lib
 from ..errors import InputError
 from ..parameters import describe
 from ._hooks import Hook
+from ._losses import CONTAINERS
 from ._turn import Declaration, Layout, as_label, members, unknown
 from .definition import Definition, Histogram, Statistic, Vector
 from .graph import Graph
@@ -38,6 +39,11 @@ def _declared(owner: type, kind: Callable[..., _Kind]) -> dict[str, _Kind]:
     return found
 
 
+def _containers(owner: type) -> list[str]:
+    found = members(owner, object).items()
+    return [name for name, value in found if isinstance(value, CONTAINERS) and name[-2:] != "__"]
+
+
 class Descriptor:
     """`pointer` is good for as long as this object."""
 
@@ -54,6 +60,9 @@ class Descriptor:
         self._states: dict[States, CData] = {}
         tables, self._planes = _declared(definition, Rows), _declared(definition, Plane)
         self._layout = Layout(parts={name: n for n, name in enumerate(tables)}, tables=tables)
+        self._layout.constants = {
+            owner: _containers(owner) for owner in (definition, *map(type, tables.values()))
+        }
         parts = [self._table(name, table) for name, table in tables.items()]
         parts += (
             {"kind": lib.POP_PLANE_PART, "id": "plane", "form": plane._form}

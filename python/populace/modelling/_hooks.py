@@ -32,6 +32,7 @@ class Hook:
         turn, model = Turn(self.layout, self.kind, sim, given), object.__new__(self.definition)
         vars(model)["_turn"] = turn
         try:
+            turn.guard_constants(model)
             if turn.building:
                 _direct_graphs(turn)
             results = [method(model) for method in self.methods]
@@ -88,7 +89,8 @@ def _explained(exception: BaseException) -> BaseException:
     return ModelError(
         f"{exception}. A lane's array is read-only after a birth, a death or an assignment to the "
         "lane, so ask the table for it again. Statistics and view may change only lanes with view, "
-        "and only the engine changes source, target and count"
+        "and only the engine changes source, target and count. A Matrix or an array in the class "
+        "never changes; use Globals"
     ).with_traceback(exception.__traceback__)
 
 

@@ -12,6 +12,7 @@ from .._native import ffi, lib
 from ..errors import InputError, StateError, UnknownName
 from ..parameters import Parameter
 from ..tables import Array
+from ._losses import Losses
 
 if TYPE_CHECKING:
     from .rows import Rows
@@ -58,6 +59,7 @@ class Layout:
     parts: dict[str, int] = field(default_factory=dict)
     lanes: dict[str, dict[str, CData]] = field(default_factory=dict)
     tables: dict[str, Rows] = field(default_factory=dict)
+    constants: dict[type, list[str]] = field(default_factory=dict)
 
 
 class Turn:
@@ -67,6 +69,7 @@ class Turn:
         self.observing = kind in (lib.POP_STATS_PART, lib.POP_VIEW_PART)
         self.tables: dict[str, Rows] = {}
         self.lent_globals: dict[str, Array] = {}
+        self.losses = Losses()
         self._sim = sim
         self._head = ffi.cast("pop__head *", sim)
         self._globals = given.globals
@@ -90,7 +93,12 @@ class Turn:
     def table(self, name: str) -> Rows:
         if name not in self.tables:
             self.tables[name] = self.layout.tables[name]._bind(self, name)
+            self.guard_constants(self.tables[name])
         return self.tables[name]
+
+    def guard_constants(self, owner: object) -> None:
+        for name in self.layout.constants[type(owner)]:
+            vars(owner)[name] = self.losses.stand_in(name, getattr(owner, name))
 
     def global_bytes(self, name: str, count: int) -> Any:
         _ = self.sim
@@ -98,13 +106,15 @@ class Turn:
 
     def before_rows_change(self, name: str) -> None:
         """Takes back every array that would be out of line once that table gains or loses rows."""
-        for table in self.tables.values():
+        for table in list(self.tables.values()):
             table._take_back(*table._lanes_that_follow(name))
 
     def store(self) -> None:
         """Writes what was changed in place."""
-        for table in self.tables.values():
-            table._take_back(*table._lent)
+        self.losses.refuse()
+        for table in list(self.tables.values()):
+            for name in table._lent:
+                table._store(name)
         for name, values in self.lent_globals.items():
             if values.flags.writeable:
                 self.global_bytes(name, len(values))[:] = values.tobytes()

@@ -60,7 +60,7 @@ class Crowd:
         mates = askers._agents._pass("_whole", NONE)
         crowds = self._describe(), askers._describe("_other_mask")
         self._turn.call(lib.pop_pick_mates, *crowds, mates, self._stream(name))
-        return self._agents._positions(askers._agents._result("_whole"))
+        return self._agents._indices(askers._agents._result("_whole"))
 
     def winners(self, name: str) -> Array:
         """A mask with one uniformly chosen member of the crowd at each place."""
@@ -75,7 +75,7 @@ class Crowd:
         self._turn.call(lib.pop_claim, *crowds, *results, self._stream(name))
         partners = self._agents._result("_whole")
         served = np.flatnonzero(partners != NONE)
-        return Matches(served, members._agents._positions(partners[served]))
+        return Matches(served, members._agents._indices(partners[served]))
 
     def occupants(self) -> Occupants:
         """The crowd, sorted by place."""
@@ -85,7 +85,10 @@ class Crowd:
         lib.python_list_occupants(
             by_place, wholes(places), len(places), wholes(starts), wholes(slots)
         )
-        return Occupants(starts, self._agents._positions(slots[: starts[-1]]))
+        agents = self._agents._indices(slots[: starts[-1]])
+        if self._agents._order.differs:  # they must still rise within each place
+            agents = agents[np.lexsort((agents, np.repeat(starts[:-1], np.diff(starts))))]
+        return Occupants(starts, agents)
 
     def move_to_empty(self, name: str) -> int:
         """In a random order, each goes to a uniform one of the places that are then empty of its

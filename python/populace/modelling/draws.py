@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .._native import ffi, lib
 from ..errors import InputError
 from ..tables import Array
+from ._order import Order
 from ._turn import Turn
 
 
@@ -67,12 +68,13 @@ class Draws:
     def _draw(self, name: str, dtype: type, kind: int, *given: ArrayLike, **fields: Any) -> Array:
         turn = self._turn
         count = self._count if self._part is None else turn.call(lib.pop_row_count, self._part)
+        order = Order() if self._part is None else turn.table(self._owner)._order
         for field, argument in zip("ab", given, strict=False):
             numbers = np.asarray(argument, np.float64, order="C")
             if numbers.ndim == 0:
                 fields[field] = {"all": float(numbers)}
             elif numbers.shape == (count,):
-                fields[field] = {"each": ffi.from_buffer("double[]", numbers)}
+                fields[field] = {"each": ffi.from_buffer("double[]", order.rows_to_engine(numbers))}
             else:
                 raise InputError(
                     f'"{name}" makes {count} draws, but an argument has shape {numbers.shape}'
@@ -83,4 +85,4 @@ class Draws:
             turn.call(lib.pop_draw_many, count, *arguments)
         else:
             turn.call(lib.pop_draw_each, self._part, *arguments)
-        return values
+        return order.rows_from_engine(values)

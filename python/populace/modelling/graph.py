@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..tables import Array
 from ._turn import wholes
 from .lanes import engines_own
-from .rows import Rows
+from .rows import Rows, indices
 
 
 class Graph(Rows):
@@ -53,16 +53,19 @@ class Graph(Rows):
         self._turn.call(
             lib.pop_pick_sources, self._doses(amounts, weights), askers, 1, sources, stream
         )
-        return nodes._positions(nodes._result("_whole"))
+        return nodes._indices(nodes._result("_whole"))
 
     def random_neighbor(self, name: str, agents: Rows, nodes: ArrayLike) -> Array:
         """For each of the agents, where a uniform edge from its node leads. With none, it stays."""
-        return agents.draw._draw(name, np.int64, lib.POP_LAW_OUT_NEIGHBOR, nodes, space=self._part)
+        order = self._nodes._order
+        starts = order.positions_of(indices(nodes))
+        ends = agents.draw._draw(name, np.int64, lib.POP_LAW_OUT_NEIGHBOR, starts, space=self._part)
+        return order.indices_of(ends)
 
     def degrees(self) -> Array:
         degrees = np.empty(len(self._nodes), np.int64)
         self._turn.call(lib.pop_graph_degrees, [self._part], wholes(degrees))
-        return degrees
+        return self._nodes._order.rows_from_engine(degrees)
 
     def find(self, sources: ArrayLike, targets: ArrayLike) -> Array:
         """For each pair of agents, an edge from the one to the other, or NONE."""
@@ -108,6 +111,9 @@ class Graph(Rows):
     @property
     def _nodes(self) -> Rows:
         return self._turn.table(self._population)
+
+    def _indexed_by(self, name: str) -> Rows | None:
+        return self._nodes if name in ("source", "target") else super()._indexed_by(name)
 
     def _lanes_that_follow(self, table: str) -> Iterable[str]:
         return super()._lanes_that_follow(self._name if table == self._population else table)

@@ -61,7 +61,7 @@ class Plane(Declaration):
         return present(self._turn.sim, *self._turn.layout.parameters["world_height"])
 
     def pairs(self, agents: Population, radius: float, among: Population | None = None) -> Pairs:
-        """Every pair within the radius. In one population, each comes once."""
+        """Every pair within the radius. In one population, each comes once, lower index first."""
         among = agents if among is None else among
         for population in (agents, among):
             population._store("x")
@@ -70,7 +70,11 @@ class Plane(Declaration):
         pairs = np.frombuffer(
             ffi.buffer(found.items, found.count * _NEIGHBOR.itemsize), _NEIGHBOR
         ).copy()
-        first, second = agents._positions(pairs["from"]), among._positions(pairs["slot"])
+        first, second = agents._indices(pairs["from"]), among._indices(pairs["slot"])
+        if among is agents and agents._order.differs:
+            for way in ("dx", "dy"):
+                pairs[way][first > second] *= -1
+            first, second = np.minimum(first, second), np.maximum(first, second)
         return Pairs(first, second, pairs["dx"], pairs["dy"], np.sqrt(pairs["squared"]))
 
     def move(self, agents: Population, dx: ArrayLike, dy: ArrayLike) -> None:

@@ -37,14 +37,14 @@ class Individuals(Rows):
             ffi.from_buffer("uint32_t[]", rows),
             self._turn.stream(self._name, name),
         )
-        return self._positions(rows[:found])
+        return self._indices(rows[:found])
 
 
 class Population(Individuals):
     """Its lanes have a value for each living agent, in an order that means nothing.
 
-    A birth or a death changes the indices. With `size`, a parameter sets how many it starts with:
-    num_agents or, if several populations have one, initial_NAME.
+    Within one call of the model, newborns come last and a death closes the gap. With `size`, a
+    parameter sets how many it starts with: num_agents or, if several have one, initial_NAME.
     """
 
     _kind = lib.POP_POPULATION_PART
@@ -58,7 +58,7 @@ class Population(Individuals):
         """They count births, and are never reused."""
         ids = np.empty(len(self), np.int64)
         self._turn.call(lib.pop_living_ids, [self._part], wholes(ids))
-        return ids
+        return self._order.rows_from_engine(ids)
 
     def at(self, place: str, where: ArrayLike | None = None) -> Crowd:
         """These agents, or those in a mask, at the places in the named Place lane."""
@@ -66,9 +66,11 @@ class Population(Individuals):
 
     def remove(self, where: ArrayLike) -> None:
         """Those in the mask die, with their edges."""
-        mask = self._pass("_mask", where)
+        dead = self._mask_of(where)
+        mask = self._pass("_mask", dead)
         self._turn.before_rows_change(self._name)
         self._turn.call(lib.pop_retire_where, mask, 1)
+        self._order.note_deaths(dead)
 
     def spawn(self, count: int, /, **lanes: ArrayLike) -> Array:
         """Adds agents, with these values and otherwise initial ones. Returns their indices."""
@@ -76,7 +78,7 @@ class Population(Individuals):
         kept = self._starting_values(lanes, count)
         self._turn.before_rows_change(self._name)
         self._turn.call(lib.pop_spawn_many, [self._part], count)
-        return self._welcome(count, kept)
+        return self._welcome(self._last_born(count), kept)
 
     def breed(
         self, litters: ArrayLike, into: Population | None = None, /, **lanes: ArrayLike
@@ -90,14 +92,20 @@ class Population(Individuals):
         sizes = np.asarray(litters)
         litter = self._pass("_mask" if sizes.dtype == bool else "_whole", sizes)
         count = int(self._each("litters", sizes, lib.POP_I64).sum()) if lanes else 0
+        by_parent = self._order.children_by_parent(sizes)
         kept = into._starting_values(lanes, count)
         for name in self._lent:
             self._store(name)
         self._turn.before_rows_change(into._name)
         born = self._turn.call(lib.pop_spawn_where, litter, [into._part], {"count": 0})
-        return into._welcome(born, kept)
+        return into._welcome(into._last_born(born)[by_parent], kept)
 
-    def _welcome(self, count: int, kept: Mapping[str, Array]) -> Array:
+    def _last_born(self, count: int) -> Array:
         born = np.empty(count, np.int64)
         self._turn.call(lib.pop_last_born, [self._part], count, wholes(born))
-        return self._start_rows(born, kept)
+        return born
+
+    def _welcome(self, born: Array, kept: Mapping[str, Array]) -> Array:
+        total = len(self)
+        self._order.note_births(born, total)
+        return self._start_rows(np.arange(total - len(born), total), kept)

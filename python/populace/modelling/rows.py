@@ -17,6 +17,7 @@ from .._native import ffi, lib
 from ..errors import InputError
 from ..tables import Array
 from ..values import cast_exactly
+from ._order import Order
 from ._turn import Declaration, Turn, members, unknown, wholes
 from .draws import Draws
 from .lanes import FORMS, WORKING, Lane
@@ -33,6 +34,7 @@ class Rows(Declaration):
     _part: int
     _handles: dict[str, CData]
     _lent: dict[str, Array]
+    _order: Order
 
     def __get__(self: _Self, model: Any, _owner: object = None) -> _Self:
         if model is None:
@@ -45,6 +47,7 @@ class Rows(Declaration):
         bound = object.__new__(type(self))
         part, handles = turn.layout.parts[name], turn.layout.lanes[name]
         vars(bound).update(vars(self), _turn=turn, _part=part, _handles=handles, _lent={})
+        vars(bound)["_order"] = Order()
         return bound
 
     def __len__(self) -> int:
@@ -81,13 +84,13 @@ class Rows(Declaration):
         return values
 
     def _write(self, name: str, values: ArrayLike) -> None:
-        form, lent = self._lane(name)._form, self._lent.get(name)
-        if lent is not None and values is lent:
-            self._send(name, form, lent)
+        form = self._lane(name)._form
+        if name in self._lent and values is self._lent[name]:
+            self._send(name, form, self._lent[name])
             return
         self._send(name, form, self._each(f"{self._name}.{name}", values, form))
-        if lent is not None:
-            self._lent.pop(name).flags.writeable = False
+        if name in self._lent:
+            self._turn.losses.withdraw(self._lent, name)
 
     def _store(self, name: str) -> CData:
         """Before the engine reads a lane. Returns its handle."""
@@ -101,21 +104,31 @@ class Rows(Declaration):
         for name in names:
             if name in self._lent:
                 self._store(name)
-                self._lent.pop(name).flags.writeable = False
+                self._turn.losses.withdraw(self._lent, name)
 
     def _lanes_that_follow(self, table: str) -> Iterable[str]:
         """Of those that are lent, the ones that depend on which rows that table has."""
         own = table == self._name
         return [name for name in self._lent if own or self._lane(name)._place == table]
 
+    def _indexed_by(self, name: str) -> Rows | None:
+        """The table whose indices that lane holds."""
+        place = name not in WORKING and self._lane(name)._place
+        return self._turn.table(place) if place else None
+
     def _fetch(self, name: str, form: int) -> Array:
         values = np.empty(len(self), FORMS[form])
         self._turn.call(lib.pop_lane_to_array, self._handles[name], form, ffi.from_buffer(values))
-        return values
+        if (indexed := self._indexed_by(name)) is not None:
+            values = indexed._order.indices_of(values)
+        return self._order.rows_from_engine(values)
 
     def _send(self, name: str, form: int, values: Array) -> None:
         if len(values) != len(self) or values.dtype != FORMS[form] or values.ndim != 1:
             raise InputError(f"the array of {self._name}.{name} was given another shape or type")
+        if (indexed := self._indexed_by(name)) is not None:
+            values = indexed._order.positions_of(values)
+        values = self._order.rows_to_engine(values)
         self._turn.call(lib.pop_lane_from_array, self._handles[name], form, ffi.from_buffer(values))
 
     def _each(self, what: str, values: ArrayLike, form: int) -> Array:
@@ -142,13 +155,13 @@ class Rows(Declaration):
     def _result(self, working: str) -> Array:
         return self._fetch(working, WORKING[working]._form)
 
-    def _positions(self, slots: Array) -> Array:
+    def _indices(self, slots: Array) -> Array:
         result = np.array(slots, np.int64, order="C")
         self._turn.call(lib.pop_slots_to_positions, self._part, wholes(result), result.size)
-        return result
+        return self._order.indices_of(result)
 
-    def _slots(self, positions: ArrayLike) -> Array:
-        result = np.array(indices(positions), order="C")
+    def _slots(self, rows: ArrayLike) -> Array:
+        result = np.array(self._order.positions_of(indices(rows)), order="C")
         self._turn.call(lib.pop_positions_to_slots, self._part, wholes(result), result.size)
         return result
 
@@ -164,7 +177,7 @@ class Rows(Declaration):
     def _start_rows(self, rows: Array, kept: Mapping[str, Array]) -> Array:
         for name, values in kept.items():
             place = self._lane(name)._place
-            self._read(name)[rows] = self._turn.table(place)._positions(values) if place else values
+            self._read(name)[rows] = self._turn.table(place)._indices(values) if place else values
             self._store(name)
         return rows
 

@@ -138,7 +138,13 @@ class Kept(Declaration):
     def __set__(self, model: Definition, value: ArrayLike) -> None:
         if model._turn.observing:
             raise ModelError(f"{self._name} cannot be set: observing must not change the run")
-        self._read(model)[:] = cast_exactly(self._name, value, self._dtype)
+        turn = model._turn
+        if value is self._read(model):
+            return
+        values = np.empty(self._length, self._dtype)
+        values[:] = cast_exactly(self._name, value, self._dtype)
+        turn.losses.withdraw(turn.lent_globals, self._name)  # which keeps its values, for a swap
+        turn.lent_globals[self._name] = values
 
 
 class Global(Kept, Generic[_Number]):
