@@ -56,6 +56,21 @@ POP_INLINE void add(void *restrict totals, uint32_t total_type, terms from, size
     }
 }
 
+/* Out of line, since it has a loop for each pair of types. */
+__attribute__((noinline)) static void add_lane(void *restrict totals, uint32_t total_type,
+                                               const terms *from, size_t first, size_t count) {
+    if (total_type == POP_F32)
+        add(totals, POP_F32, *from, first, count);
+    else if (total_type == POP_U8)
+        add(totals, POP_U8, *from, first, count);
+    else if (total_type == POP_U16)
+        add(totals, POP_U16, *from, first, count);
+    else if (total_type == POP_U32)
+        add(totals, POP_U32, *from, first, count);
+    else
+        add(totals, POP_I64, *from, first, count);
+}
+
 /* The columns that `count` places from x on stand for: two stretches where they wrap. */
 static inline void find_columns(const pop_sum_source *source, int64_t x, int64_t count,
                                 stretch *columns) {
@@ -82,8 +97,8 @@ POP_INLINE void add_row(const pop_sum_source *source, uint32_t type, int32_t y,
 #pragma GCC unroll 1
     for (int i = 0; i < 2; i++)
         if (start != POP_NONE && window[i].count)
-            add(sums + (size_t)window[i].first * pop_type_size(type), type, lane,
-                start + window[i].first, window[i].count);
+            add_lane(sums + (size_t)window[i].first * pop_type_size(type), type, &lane,
+                     start + window[i].first, window[i].count);
 }
 
 POP_INLINE void add_column(const pop_sum_source *source, uint32_t type, const void *sums, int64_t x,
@@ -91,6 +106,7 @@ POP_INLINE void add_column(const pop_sum_source *source, uint32_t type, const vo
     stretch columns[2];
     find_columns(source, x, count, columns);
     size_t at = x < 0 && !(source->form & POP_WRAP_X) ? (size_t)(-x < count ? -x : count) : 0;
+#pragma GCC unroll 1
     for (int i = 0; i < 2; at += columns[i++].count)
         add(totals + at * pop_type_size(type), type, (terms){.values = sums, .type = type},
             columns[i].first, columns[i].count);
@@ -195,8 +211,8 @@ POP_INLINE void sum_narrow(const pop_sum_source *source, uint32_t type, stretch 
         const int32_t turns = rise ? 4 : 1;
 #pragma GCC unroll 1
         for (int32_t turn = 0; turn < turns; turn++)
-            add(turn < 2 ? rows.columns + NARROW * size : rows.hollow, type, lane,
-                turn & 1 ? start + rise * width : start - rise * width, rows.count);
+            add_lane(turn < 2 ? rows.columns + NARROW * size : rows.hollow, type, &lane,
+                     turn & 1 ? start + rise * width : start - rise * width, rows.count);
         for (int32_t odd = 0; odd <= hexagons; odd++) {
             pop_reach row = reach_at(source, odd, rise), next = reach_at(source, odd, rise + 1);
             for (int32_t dx = row.first; dx <= row.last; dx++) {
