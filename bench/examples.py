@@ -118,7 +118,7 @@ def sections(build: Populace, rounds: int, law_only: bool) -> Iterator[str]:
             raise BenchError("an example and its plain loop disagree in law")
         if law_only:
             return
-        sides = [build, baseline.Baseline("plain loop")]
+        sides: list[Timeable] = [build, baseline.Baseline("plain loop")]
         rows = [
             row(sides, example, size, example.work(size, Path(name)), rounds)
             for example in EXAMPLES

@@ -359,6 +359,21 @@ def test_ctrl_c_ends_the_tick_and_a_second_does_not_wait():
     assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
+def test_init_fills_in_what_a_users_data_leaves_open():
+    class Given(m.Definition):
+        people = People(50)
+
+        def init(self):
+            self.people.age[:] = 7
+            self.people.spawn(2, age=5)
+
+        def step(self):
+            pass
+
+    table = pd.DataFrame({"id": [0, 1, 2], "age": [30, 40, 50]})
+    assert Simulation(Given, agent_table=table).people.age.tolist() == [30, 40, 50, 5, 5]
+
+
 def test_init_cannot_change_a_users_data():
     class Given(m.Definition):
         people = People(50)

@@ -71,13 +71,15 @@ class Rows(Declaration):
         return lane
 
     def _read(self, name: str) -> Array:
+        turn = self._turn
         if (values := self._lent.get(name)) is not None:
+            # What init writes over a user's data is undone, so it must not show in a later read.
+            if turn.building and lib.pop_lane_given(turn.sim, self._handles[name]):
+                self._store(name)
+                values[:] = self._fetch(name, self._lane(name)._form)
             return values
-        lane, turn = self._lane(name), self._turn
+        lane = self._lane(name)
         values = self._fetch(name, lane._form)
-        # What init writes over a user's data is undone, so it must not show in a later read.
-        if turn.building and lib.pop_lane_given(turn.sim, self._handles[name]):
-            return values
         if lane._kind == lib.POP_END or (turn.observing and lane._kind != lib.POP_VIEW):
             values.flags.writeable = False
         self._lent[name] = values
