@@ -136,8 +136,10 @@ uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_
 uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream) {
     if (!pop_lane_expect_individuals(sim, lane) || !pop_lane_expect_matchable(sim, lane, value))
         return POP_NONE;
-    pop_lane_bring_home(sim, lane);
     const pop__view *view = pop__view_of(sim, lane.part);
+    /* Bringing the lane home would end the watch that makes a loop of picks quick. */
+    if (view->rows)
+        pop_table_reach_row(sim, pop_sim_table(sim, lane.part), 1u << lane.index, 0, false);
     uint32_t row;
     for (uint32_t tries = 0; view->rows && tries < 16; tries++) {
         row = pop_below(pop_next(stream), view->rows);
