@@ -33,12 +33,14 @@ enum { SKIPPED = 1, LAST = 2, RARE = 3, KINDS = 12 };
         LOOK(grid, cell, shape);                           \
     }
 
+// NOLINTBEGIN(clang-analyzer-core.DivideZero): every cell of a torus has neighbours
 LOOKING_GRID(torus, POP_TORUS, POP_MOORE, slot)
 LOOKING_GRID(walled, POP_BOUNDED, POP_MOORE, slot)
 LOOKING_GRID(tube, POP_WRAP_X, POP_VON_NEUMANN, slot)
 LOOKING_GRID(comb, POP_TORUS | POP_HEXAGONS, POP_MOORE, slot)
 LOOKING_GRID(ring, POP_WRAP_Y | POP_HEXAGONS, POP_VON_NEUMANN, slot)
 LOOKING_GRID(halved, POP_BOUNDED | POP_HEXAGONS, POP_MOORE, slot / 2)
+// NOLINTEND(clang-analyzer-core.DivideZero)
 
 POP_POPULATION(walker, PLACE(walled, cell), PLAIN(u32, sum), PLAIN(f32, x), PLAIN(f32, y),
                VIEW(i16, shade));

@@ -1,6 +1,7 @@
 /* Epstein's civil violence (2002), model I: citizens rebel, and the police arrest them.
  *
- *   populace run civil_violence.c --steps 300 --chart --picture town.png
+ *   populace run civil_violence.c --steps 300 --chart
+ *   populace run civil_violence.c --steps 1000 --stop 'active > 150' --picture outburst.png
  *
  * As in most replications, the ratio of police to rebels is rounded down, without which there are
  * no outbursts. A prisoner leaves the grid, and returns near the place of the arrest. */
