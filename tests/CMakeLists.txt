@@ -22,7 +22,9 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC POP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            CL_TARGET_OPENCL_VERSION=120)
 
+# Up to gcc 13, the leak checker now and then misreads a loaded library's thread storage and crashes.
 set(environment "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache"
+    ASAN_OPTIONS=intercept_tls_get_addr=0
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0")
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
