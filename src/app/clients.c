@@ -66,6 +66,9 @@ void pop_app_announce(pop_app *app, unsigned parts) {
     for (size_t i = 0; i < POP_MAX_VIEWERS; i++)
         if (app->clients[i]) {
             app->clients[i]->lacks |= parts;
+            /* A replay that is renewed within a round must not overtake the run it speaks of. */
+            if (app->clients[i]->round & parts & POP_LACKS_REPLAY)
+                app->clients[i]->round |= POP_LACKS_LOG | POP_LACKS_SERIES | POP_LACKS_STATUS;
             pop_lws.callback_on_writable(app->clients[i]->socket);
         }
 }
