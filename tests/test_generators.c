@@ -295,8 +295,8 @@ TEST(attachment_goes_by_degree) {
     uint64_t middles = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         pop_graph_preferential(path, links, 1);
-        middles +=
-            pop_graph_degree(path, links, pop_graph_in_neighbors(path, links, 3).nodes[0]) == 3;
+        pop_neighbors chosen = pop_graph_in_neighbors(path, links, 3);
+        middles += chosen.count == 1 && pop_graph_degree(path, links, chosen.nodes[0]) == 3;
         pop_graph_preferential(sim, links, 2);
         counts[shape_of(sim)]++;
     }

@@ -119,7 +119,7 @@ static void check_walk(const test_grid *grid, uint32_t cell, const uint32_t *exp
 static void check_nowhere(const test_grid *grid, uint32_t cell) {
     const struct { pop_extent extent; } pop__in = {pop__extent(grid->sim)};
     const uint32_t land__form = grid->form;
-    check_walk(grid, cell, NULL, 0);
+    check_walk(grid, cell, (const uint32_t[]){POP_NONE}, 0);
     if (!pop__in.extent.width || !pop__in.extent.height) {
         fail_msg("the grid has no cells");
         return;

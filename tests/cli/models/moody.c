@@ -36,8 +36,9 @@ POP_STEP {
         abort();
     if (trouble == EXIT)
         _exit(7);
-    while (trouble == HANG)
-        pause();
+    if (trouble == HANG)
+        for (;;)
+            pause();
     if (trouble == DAWDLE)
         usleep(50000);
     pop_run(sim, toss);
