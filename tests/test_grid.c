@@ -102,8 +102,8 @@ static void check_walk(const test_grid *grid, uint32_t cell, const uint32_t *exp
     pop_ledger ledger = {0}, *pop__ledger = &ledger;
     uint32_t visited = 0;
     POP_FOR_NEAR_CELLS (land, cell, grid->shape, grid->radius, other) {
-        assert_true(visited < count);
-        assert_int_equal(other, expected[visited++]);
+        assert_int_equal(other, visited < count ? expected[visited] : POP_NONE);
+        visited++;
         assert_int_equal(other, pop_cell_at(land, pop_cell_x(cell) + pop_near_dx(other),
                                             pop_cell_y(cell) + pop_near_dy(other)));
     }
@@ -119,7 +119,7 @@ static void check_walk(const test_grid *grid, uint32_t cell, const uint32_t *exp
 static void check_nowhere(const test_grid *grid, uint32_t cell) {
     const struct { pop_extent extent; } pop__in = {pop__extent(grid->sim)};
     const uint32_t land__form = grid->form;
-    check_walk(grid, cell, (const uint32_t[]){POP_NONE}, 0);
+    check_walk(grid, cell, NULL, 0);
     if (!pop__in.extent.width || !pop__in.extent.height) {
         fail_msg("the grid has no cells");
         return;
