@@ -75,9 +75,10 @@ class Interfaces:
             if reads:
                 files.append(inputs.made(self.folder, name, items))
                 words.append(f"{start}{files[-1]}")
-            elif word.startswith(">"):
-                files.append(self.folder / f"out-{items}-{word[1:]}")
-                words.append(str(files[-1]))
+            elif ">" in word:
+                start, _, name = word.partition(">")
+                files.append(self.folder / f"out-{items}-{name}")
+                words.append(f"{start}{files[-1]}")
             elif "=" in word:
                 words += ["--set", word]
             else:

@@ -191,7 +191,7 @@ COMMANDS = [
             "a raster",
             "run grid_jobs.c job=diffuse "
             + SQUARE
-            + " --steps 1 --raster-lane scent --raster-out >scent.asc",
+            + " --steps 1 --raster-out scent=>scent.asc",
             M,
         ),
         (
