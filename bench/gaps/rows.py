@@ -189,9 +189,7 @@ COMMANDS = [
         ("events", "run contact_seir num_agents={n} index_cases={n} --events >events.csv", 50 * K),
         (
             "a raster",
-            "run grid_jobs.c job=diffuse "
-            + SQUARE
-            + " --steps 1 --raster-out scent=>scent.asc",
+            "run grid_jobs.c job=diffuse " + SQUARE + " --steps 1 --raster-out scent=>scent.asc",
             M,
         ),
         (
