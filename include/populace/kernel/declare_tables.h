@@ -53,9 +53,8 @@
 #define POP__PLACE_END 0
 #define POP__PLACE_AT(space) (space##__part + 1)
 
-/* At least 1, since a lane starts at 0. Excusing unchanged values would stop gcc vectorising. */
 POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
-    return place ? in.views[place - 1].rows + !in.views[place - 1].rows : 0;
+    return place ? in.views[place - 1].rows : 0;
 }
 
 #define POP__LANE_INDEX(table, kind, type, id, ...) table##_##id##__index,
@@ -74,17 +73,20 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
 #define POP__LANE_LOAD(table, kind, type, id, ...) pop__columns->id[pop__i],
 
 /* Once a kernel is inlined the compiler knows which lanes it never assigns, and those cost
- * nothing. Where it cannot tell, the lane is stored back as it was. */
-#define POP__LANE_MISFIT(table, kind, type, id, ...)                                      \
-    const bool pop__same_##id##_value = pop__same_##type(pop__old->id, pop__new->id);     \
-    const bool pop__keeps_##id =                                                          \
-        __builtin_constant_p(pop__same_##id##_value) && pop__same_##id##_value;           \
-    if (!pop__keeps_##id)                                                                 \
-        pop__fault = (POP__PLACE_##kind ? pop__is_place((uint32_t)(uint64_t)pop__new->id, \
-                                                        pop__columns->id##__places)       \
-                                        : pop__fits_##type(pop__new->id))                 \
-                         ? pop__fault                                                     \
-                         : POP_FAULT_LANE + table##_##id##__index;
+ * nothing. Where it cannot tell, the lane is stored back as it was. An unchanged place is not
+ * checked; saying so with "or" would stop gcc vectorising. */
+#define POP__LANE_MISFIT(table, kind, type, id, ...)                                               \
+    const bool pop__same_##id##_value = pop__same_##type(pop__old->id, pop__new->id);              \
+    const bool pop__keeps_##id =                                                                   \
+        __builtin_constant_p(pop__same_##id##_value) && pop__same_##id##_value;                    \
+    if (!pop__keeps_##id)                                                                          \
+        pop__fault =                                                                               \
+            (POP__PLACE_##kind ? pop__is_place(pop__select_bits(pop__same_##id##_value, POP_NONE,  \
+                                                                (uint32_t)(uint64_t)pop__new->id), \
+                                               pop__columns->id##__places)                         \
+                               : pop__fits_##type(pop__new->id))                                   \
+                ? pop__fault                                                                       \
+                : POP_FAULT_LANE + table##_##id##__index;
 #define POP__LANE_STORE(table, kind, type, id, ...)                                                \
     if (!pop__keeps_##id) {                                                                        \
         pop__columns->id[pop__i] = (pop__stored_##type)(pop__fault ? pop__old->id : pop__new->id); \
