@@ -24,7 +24,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 include(cmake/libraries.cmake)
 
 include(cmake/flags.cmake)
@@ -47,7 +47,7 @@ target_include_directories(populace_internal INTERFACE src "${PROJECT_BINARY_DIR
 target_include_directories(populace_internal SYSTEM INTERFACE ${engine_includes})
 target_compile_definitions(populace_internal INTERFACE _GNU_SOURCE
                            POP_VERSION="${PROJECT_VERSION}")
-set(library_dependencies OpenMP::OpenMP_C ${engine_libraries} ${CMAKE_DL_LIBS} m)
+set(library_dependencies Threads::Threads ${engine_libraries} ${CMAKE_DL_LIBS} m)
 
 add_library(populace_objects OBJECT ${library_sources})
 target_link_libraries(populace_objects PRIVATE populace_internal ${library_dependencies})
@@ -64,6 +64,7 @@ add_dependencies(populace_static populace_shared) # so that Makefiles build the 
 add_library(populace_shared SHARED ${library_objects})
 target_link_libraries(populace_static PUBLIC ${library_dependencies})
 target_link_libraries(populace_shared PRIVATE ${library_dependencies})
+target_link_options(populace_shared PRIVATE LINKER:-z,nodelete) # its threads outlive a dlclose
 set_target_properties(populace_static populace_shared PROPERTIES OUTPUT_NAME populace)
 set_target_properties(populace_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 

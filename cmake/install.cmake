@@ -3,11 +3,9 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-# What the static library needs, as plain flags. A user's find_package(OpenMP) would give the
-# runtime of the user's compiler, and the library needs that of its own. -rdynamic lets a loaded
-# model call the engine.
+# What the static library needs, as plain flags. -rdynamic lets a loaded model call the engine.
 set(static_flags -rdynamic)
-foreach(library ${OpenMP_C_LIBRARIES} ${engine_libraries} ${CMAKE_DL_LIBS} m)
+foreach(library pthread ${engine_libraries} ${CMAKE_DL_LIBS} m)
   if(library MATCHES "^(.*)/lib([^/]+)\\.(so|a)$")
     list(APPEND static_flags -L${CMAKE_MATCH_1} -l${CMAKE_MATCH_2})
   else()

@@ -6,7 +6,7 @@ project(populace_gpu_table LANGUAGES C)
 get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 set(CMAKE_BUILD_TYPE Release)
 set(CMAKE_C_STANDARD 17)
-find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
 include("${root}/cmake/flags.cmake")
 include("${root}/cmake/variants.cmake")
 
@@ -27,5 +27,5 @@ target_compile_definitions(populace_internal INTERFACE _GNU_SOURCE POP_VERSION="
 add_isa_variants(variants "${simd_sources}" "${model_sources}")
 
 add_executable(gpu_table gpu_table.c ${library_sources} ${variants})
-target_link_libraries(gpu_table PRIVATE populace_internal OpenMP::OpenMP_C :libxxhash.so.0
+target_link_libraries(gpu_table PRIVATE populace_internal Threads::Threads :libxxhash.so.0
                       ${CMAKE_DL_LIBS} m)

@@ -1,10 +1,9 @@
-/* The one place where threads start. */
+/* Sharing a loop among threads. */
 #ifndef POP_BASE_PARALLEL_H
 #define POP_BASE_PARALLEL_H
 
-#include <stdint.h>
-
-enum { POP_MAX_THREADS = 256 };
+#include "base/clock.h"
+#include "base/team.h"
 
 /** Does the items from `first` up to `end`. No two running at once have the same `worker`. */
 typedef void pop_task(void *context, uint32_t first, uint32_t end, uint32_t worker);
@@ -17,8 +16,5 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
 
 /** The number of threads that a user's choice stands for: 0 is one for each available core. */
 uint32_t pop_threads_chosen(uint32_t threads);
-
-/** A monotonic clock. */
-double pop_seconds(void);
 
 #endif

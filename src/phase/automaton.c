@@ -113,7 +113,8 @@ void pop_automaton_sweep(pop_automaton *self, uint32_t tile_blocks, double tile_
     pop_bit_grid_wrap(&self->bits);
     pop_tiling tiling = pop_grid_tiling(sim, lane.part, tile_blocks * POP_BLOCK_ROWS, 1);
     uint32_t count = pop_tiling_list(tiling, self->marks.data, self->listed.data);
-    uint32_t workers = pop_sim_workers(sim, tile_nanoseconds * count);
+    /* A thread keeps its tiles in its cache from tick to tick, so it pays for itself sooner. */
+    uint32_t workers = pop_sim_workers(sim, 3 * tile_nanoseconds * count);
     pop_parallel_for(workers, count, 1 + count / (16 * workers), task, self);
     uint64_t *made = self->bits.next;
     self->bits.next = self->bits.now;

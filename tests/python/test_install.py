@@ -76,7 +76,7 @@ def test_the_wheel_is_self_contained(tmp_path, hash_of):
         assert outside <= {"libc", "libm", "libdl", "libpthread", "libz", "libexpat", "libgcc_s"}
     (licenses,) = package.parent.glob("populace-*.dist-info/licenses/bundled")
     assert "Lesser General Public" in (licenses / "libcsv3.txt").read_text()
-    for file in ("common/LGPL-2.1", "common/Apache-2.0", "libgomp1.txt", "preact.txt"):
+    for file in ("common/LGPL-2.1", "common/Apache-2.0", "libyaml-0-2.txt", "preact.txt"):
         assert (licenses / file).stat().st_size > 1000
 
 
