@@ -4,17 +4,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool pop_array_reserve(void *array, size_t *capacity, size_t count, size_t size) {
+    if (*capacity && count <= *capacity)
+        return true;
+    void *items;
+    memcpy((void *)&items, array, sizeof items);
+    size_t roomy = *capacity + count + 16;
+    if (count > SIZE_MAX / 4 || !(items = reallocarray(items, roomy, size)))
+        return false;
+    memcpy(array, (void *)&items, sizeof items);
+    *capacity = roomy;
+    return true;
+}
+
 void *pop_bytes_extend(pop_bytes *bytes, size_t more) {
-    if (more > SIZE_MAX / 4 - bytes->size)
+    if (more > SIZE_MAX - bytes->size ||
+        !pop_array_reserve((void *)&bytes->data, &bytes->capacity, bytes->size + more, 1))
         return NULL;
-    if (!bytes->data || bytes->size + more > bytes->capacity) {
-        size_t capacity = 2 * bytes->size + more + 256;
-        char *data = realloc(bytes->data, capacity);
-        if (!data)
-            return NULL;
-        bytes->data = data;
-        bytes->capacity = capacity;
-    }
     bytes->size += more;
     return bytes->data + bytes->size - more;
 }

@@ -1,9 +1,13 @@
-/* Bytes that grow at the end. */
+/* Arrays and bytes that grow at the end. */
 #ifndef POP_BASE_BYTES_H
 #define POP_BASE_BYTES_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/** Makes room for `count` items in the array whose pointer is at `array`, and which has room for
+ *  `*capacity`. Both start as 0. False if memory is short, and then neither changes. */
+bool pop_array_reserve(void *array, size_t *capacity, size_t count, size_t size);
 
 /** Starts zeroed, and ends with free(data). */
 typedef struct {

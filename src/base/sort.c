@@ -2,6 +2,7 @@
  * insertion sort over them all. */
 #include "base/sort.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_BITS = 11 };
@@ -43,4 +44,12 @@ void pop_sort_words(uint64_t *words, uint64_t *spare, uint32_t count) {
             words[at] = words[at - 1];
         words[at] = word;
     }
+}
+
+static int compare_reals(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+void pop_sort_reals(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_reals);
 }

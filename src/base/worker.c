@@ -1,5 +1,6 @@
 #include "base/worker.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -123,15 +124,10 @@ static bool receive_all(int channel, char *data, size_t size) {
 
 bool pop_message_receive(int channel, pop_message *message) {
     pop_message_header header;
-    if (!receive_all(channel, (char *)&header, sizeof header) || header.size >= SIZE_MAX / 2)
+    errno = 0;
+    if (!receive_all(channel, (char *)&header, sizeof header) || header.size >= SIZE_MAX / 4 ||
+        !pop_array_reserve((void *)&message->data, &message->capacity, header.size + 1, 1))
         return false;
-    if (header.size >= message->capacity) {
-        char *data = realloc(message->data, header.size + 1);
-        if (!data)
-            return false;
-        message->data = data;
-        message->capacity = header.size + 1;
-    }
     message->kind = header.kind;
     message->size = header.size;
     message->data[header.size] = '\0';

@@ -40,7 +40,8 @@ typedef struct {
     char *data;
 } pop_message;
 
-/** Both wait, and return false if the other side has gone or memory is short. */
+/** Both wait, and return false if the other side has gone or, with errno ENOMEM, memory is short.
+ */
 bool pop_message_send(int channel, uint64_t kind, const void *data, size_t size);
 bool pop_message_receive(int channel, pop_message *message);
 

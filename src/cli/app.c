@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cli/models.h"
 #include "cli/scenario.h"
+#include "io/load/build.h"
 
 #include <populace/app.h>
 
@@ -48,8 +49,8 @@ static void open_browser(const char *address) {
 
 /* A file's faults are shown in the page, where saving it mends them. */
 static pop_status refuse_mistakes(cli_scenario *scenario, pop_error *error) {
-    const char *name = scenario->model_name, *extension = name ? strrchr(name, '.') : NULL;
-    if (name && !(extension && strcmp(extension, ".c") == 0 && access(name, R_OK) == 0))
+    const char *name = scenario->model_name;
+    if (name && !(pop_names_model_file(name) && access(name, R_OK) == 0))
         return cli_scenario_open(scenario, UINT64_MAX, error);
     return POP_OK;
 }

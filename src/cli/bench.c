@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/sort.h"
 #include "cli/device_usage.h"
 #include "cli/format.h"
 #include "cli/json.h"
@@ -61,12 +62,8 @@ static pop_status time_once(bench *job, uint64_t rep, pop_error *error) {
     return status ? POP_EMODEL : POP_OK;
 }
 
-static int compare_seconds(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static spread spread_of(double *seconds, size_t count) {
-    qsort(seconds, count, sizeof *seconds, compare_seconds);
+    pop_sort_reals(seconds, count);
     return (spread){cli_round_seconds((seconds[(count - 1) / 2] + seconds[count / 2]) / 2),
                     cli_round_seconds(seconds[0]), cli_round_seconds(seconds[count - 1])};
 }

@@ -1,6 +1,8 @@
 #include "base/embedded.h"
 #include "base/error.h"
 #include "cli/options.h"
+#include "io/files/output.h"
+#include "io/load/build.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -56,20 +58,6 @@ static pop_status write_model(const char *path, const char *text, const char *id
     return POP_EIO;
 }
 
-/* As one word that a shell passes on unchanged, and that is not taken for an option. */
-static void print_path(const char *path) {
-    bool plain = true;
-    for (const char *at = path; *at; at++)
-        plain &= isalnum((unsigned char)*at) || strchr("_-./", *at);
-    printf("%s%s", plain ? "" : "'", *path == '-' ? "./" : "");
-    for (; *path; path++)
-        if (*path == '\'')
-            fputs("'\\''", stdout);
-        else
-            putchar(*path);
-    fputs(plain ? "" : "'", stdout);
-}
-
 static pop_status new_model(const cli_command *command, int argc, char **argv, pop_error *error) {
     unsigned template = 0;
     const char *name = "";
@@ -80,9 +68,9 @@ static pop_status new_model(const cli_command *command, int argc, char **argv, p
     pop_status status = cli_parse(command, argc, argv, options, NULL, &name, error);
     if (status)
         return status;
-    const char *stem = basename(name), *suffix = strrchr(stem, '.');
-    bool has_suffix = suffix && strcmp(suffix, ".c") == 0;
-    size_t length = has_suffix ? (size_t)(suffix - stem) : strlen(stem);
+    const char *stem = basename(name);
+    bool has_suffix = pop_names_model_file(stem);
+    size_t length = strlen(stem) - (has_suffix ? strlen(".c") : 0);
     if (strspn(stem, ".") >= length)
         return pop_error_set(error, POP_EINPUT, "\"%s\" names no file; try \"populace new flu\"",
                              name);
@@ -93,8 +81,8 @@ static pop_status new_model(const cli_command *command, int argc, char **argv, p
     make_id(stem, length, id);
     if ((status = write_model(path, pop_embedded_text(source), id, error)))
         return status;
-    printf("Wrote %s. Run it with:\n  populace run ", path);
-    print_path(path);
+    printf("Wrote %s. Run it with:\n  populace run %s", path, *path == '-' ? "./" : "");
+    pop_output_shell_word(stdout, path);
     puts(" --chart");
     return POP_OK;
 }

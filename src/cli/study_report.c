@@ -5,24 +5,11 @@
 #include "base/text.h"
 #include "cli/format.h"
 #include "cli/json.h"
+#include "io/files/output.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-/* Quoted for a POSIX shell, where it needs to be. */
-static void print_word(FILE *file, const char *word) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@:,./";
-    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-    fprintf(file, " %s", quote);
-    for (; *word; word++)
-        if (*word == '\'')
-            fputs("'\\''", file);
-        else
-            fputc(*word, file);
-    fputs(quote, file);
-}
 
 pop_status cli_study_print_command(FILE *file, pop_results *results, uint64_t point, uint64_t seed,
                                    pop_error *error) {
@@ -31,13 +18,13 @@ pop_status cli_study_print_command(FILE *file, pop_results *results, uint64_t po
     pop_status status = pop_results_scenario(results, point, &scenario, error);
     if (status)
         return status;
-    fputs("populace run", file);
-    print_word(file, outline->model);
+    fputs("populace run ", file);
+    pop_output_shell_word(file, outline->model);
     const pop_scenario_entry *entry;
     for (size_t i = 0; (entry = pop_scenario_entry_at(scenario, i)); i++) {
-        fprintf(file, " --%s", entry->key->name);
+        fprintf(file, " --%s%s", entry->key->name, entry->key->form ? " " : "");
         if (entry->key->form)
-            print_word(file, entry->value);
+            pop_output_shell_word(file, entry->value);
     }
     fprintf(file, " --steps %" PRIu64 " --seed %" PRIu64 "\n", outline->steps, seed);
     pop_scenario_free(scenario);

@@ -64,7 +64,7 @@ pop_status pop_levels_read(pop_study *study, pop_factor *factor, const pop_node 
 /** A list that is being made. A zeroed one is empty, and the caller frees `values`. */
 typedef struct {
     double *values;
-    size_t count;
+    size_t count, capacity;
 } pop_level_list;
 
 pop_status pop_level_list_add(pop_study *study, pop_level_list *list, double value,

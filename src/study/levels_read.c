@@ -1,6 +1,7 @@
 /* Levels as users write them: 1,2,5 or 0.2:0.3:0.025 or log:1:1000:4 or all. */
 #include "study/plan.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "io/files/field.h"
@@ -31,12 +32,8 @@ pop_status pop_level_list_add(pop_study *study, pop_level_list *list, double val
                              "a study may list at most %d values; a range with a step, on its "
                              "own, counts as none",
                              POP_MAX_LEVELS);
-    if (!(list->count & (list->count - 1))) {
-        double *larger = reallocarray(list->values, 2 * list->count + 1, sizeof *larger);
-        if (!larger)
-            return pop_error_no_memory(error);
-        list->values = larger;
-    }
+    if (!pop_array_reserve((void *)&list->values, &list->capacity, list->count + 1, sizeof value))
+        return pop_error_no_memory(error);
     list->values[list->count++] = value;
     return POP_OK;
 }

@@ -1,5 +1,6 @@
 #include "study/measuring.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <math.h>
@@ -75,13 +76,9 @@ uint64_t pop_measuring_next(const pop_measuring *self, uint64_t tick) {
 static pop_status add_row(pop_measuring *self, pop_error *error) {
     const pop_study *study = self->study;
     size_t width = study->outline.series_count + 1;
-    if (self->rows == self->capacity) {
-        double *larger = reallocarray(self->series, 2 * self->rows + 128, width * sizeof *larger);
-        if (!larger)
-            return pop_error_no_memory(error);
-        self->series = larger;
-        self->capacity = 2 * self->rows + 128;
-    }
+    if (!pop_array_reserve((void *)&self->series, &self->capacity, self->rows + 1,
+                           width * sizeof(double)))
+        return pop_error_no_memory(error);
     double *row = self->series + self->rows++ * width;
     row[0] = (double)self->latest_tick;
     for (size_t i = 1; i < width; i++)

@@ -128,14 +128,9 @@ static pop_status read_run(reader *file, pop_error *error) {
                                          "-nan", "null",     "missing",   "none", "inf",
                                          "-inf", "infinity", "-infinity", NULL};
     pop_run_table *table = file->table;
-    if (table->run_count == file->capacity) {
-        file->capacity = file->capacity * 2 + 16;
-        double *larger =
-            reallocarray(table->values, file->capacity, table->measure_count * sizeof *larger);
-        if (!larger)
-            return pop_error_no_memory(error);
-        table->values = larger;
-    }
+    if (!pop_array_reserve((void *)&table->values, &file->capacity, table->run_count + 1,
+                           table->measure_count * sizeof(double)))
+        return pop_error_no_memory(error);
     double *values = table->values + table->run_count++ * table->measure_count;
     for (size_t column = 0, measure = 0; column < file->column_count; column++) {
         if (!file->is_measure[column])

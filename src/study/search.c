@@ -2,6 +2,7 @@
 #include "study/search_state.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "store/random.h"
 
 #include <math.h>
@@ -84,16 +85,12 @@ static void open_batch(pop_search *search) {
     memset(search->point_failed, 0, batch->point_count);
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* A run that lacks the measure counts as the worst. The ranks sqrt(n) / 2 to either side of the
  * middle are one standard error from it. */
 static double median_of(double *values, size_t count, double worst, double *standard_error) {
     for (size_t i = 0; i < count; i++)
         values[i] = isnan(values[i]) ? worst : values[i];
-    qsort(values, count, sizeof *values, compare_doubles);
+    pop_sort_reals(values, count);
     size_t low = (size_t)(((double)count - sqrt((double)count)) / 2);
     double median = (values[(count - 1) / 2] + values[count / 2]) / 2;
     *standard_error = (values[count - 1 - low] - values[low]) / 2;

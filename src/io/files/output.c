@@ -235,3 +235,17 @@ void pop_output_csv_text(FILE *file, const char *text) {
         fputs(text, file);
     }
 }
+
+void pop_output_shell_word(FILE *file, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=@:,./";
+    /* zsh expands a leading "=". */
+    const char *quote = *word && *word != '=' && !word[strspn(word, plain)] ? "" : "'";
+    fputs(quote, file);
+    for (; *word; word++)
+        if (*word == '\'')
+            fputs("'\\''", file);
+        else
+            fputc(*word, file);
+    fputs(quote, file);
+}

@@ -41,4 +41,7 @@ void pop_output_discard(pop_output *output);
  *  leading apostrophe; a plain number such as -5 does not. */
 void pop_output_csv_text(FILE *file, const char *text);
 
+/** Writes one word that a shell passes on unchanged, quoted when needed. */
+void pop_output_shell_word(FILE *file, const char *word);
+
 #endif

@@ -33,21 +33,16 @@ void pop_records_close(pop_records *records) {
     csv_free(&records->csv);
     free(records->text);
     free(records->fields);
-    free(records->unquoted);
+    free(records->unquoted.data);
 }
 
 static inline void add_field(pop_records *records, pop_field field) {
-    if (records->count == records->capacity) {
-        size_t capacity = records->capacity * 2 + 8;
-        pop_field *larger = reallocarray(records->fields, capacity, sizeof *larger);
-        if (!larger) {
-            records->out_of_memory = true;
-            return;
-        }
-        records->fields = larger;
-        records->capacity = capacity;
-    }
-    records->fields[records->count++] = field;
+    if (records->count < records->capacity ||
+        pop_array_reserve((void *)&records->fields, &records->capacity, records->count + 1,
+                          sizeof field))
+        records->fields[records->count++] = field;
+    else
+        records->out_of_memory = true;
 }
 
 /* Returns whether a field starts with a quote, in which case the split is of no use. */
@@ -69,20 +64,9 @@ static bool split(pop_records *records, pop_field line, char separator) {
 
 static void keep_unquoted(void *text, size_t length, void *context) {
     pop_records *records = context;
-    size_t needed = records->unquoted_size + length;
-    if (needed >= records->unquoted_capacity) {
-        char *larger = realloc(records->unquoted, needed * 2 + 64);
-        if (!larger) {
-            records->out_of_memory = true;
-            return;
-        }
-        records->unquoted = larger;
-        records->unquoted_capacity = needed * 2 + 64;
-    }
-    if (length)
-        memcpy(records->unquoted + records->unquoted_size, text, length);
-    records->unquoted_size = needed;
-    if (length || records->separator != ' ')
+    if (!pop_bytes_append(&records->unquoted, text, length))
+        records->out_of_memory = true;
+    else if (length || records->separator != ' ')
         add_field(records, (pop_field){NULL, length});
 }
 
@@ -98,7 +82,7 @@ static bool feed(pop_records *records, pop_field text) {
 
 /* A quoted field may go on over several lines. */
 static pop_status split_quoted(pop_records *records, pop_field content, pop_error *error) {
-    records->count = records->unquoted_size = 0;
+    records->count = records->unquoted.size = 0;
     records->row_ended = false;
     for (;;) {
         if (!feed(records, content) || !feed(records, (pop_field){"\n", 1}))
@@ -115,7 +99,7 @@ static pop_status split_quoted(pop_records *records, pop_field content, pop_erro
         records->next = (pop_records_place){line.next, records->next.line + 1};
         content = line.content;
     }
-    const char *at = records->unquoted;
+    const char *at = records->unquoted.data;
     for (size_t i = 0; i < records->count; i++) {
         const char *end = at + records->fields[i].length;
         records->fields[i] = pop_field_trim(at, end);

@@ -4,6 +4,7 @@
 
 #include <populace/error.h>
 
+#include "base/bytes.h"
 #include "io/files/field.h"
 
 #include <csv.h>
@@ -31,8 +32,8 @@ typedef struct {
     size_t hashtag_line; /**< the first comment with a word joined to its marker, or 0 */
 
     /* Private. */
-    size_t capacity, unquoted_size, unquoted_capacity;
-    char *unquoted;
+    size_t capacity;
+    pop_bytes unquoted;
     struct csv_parser csv;
     bool row_ended, out_of_memory;
 } pop_records;

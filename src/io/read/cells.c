@@ -1,5 +1,6 @@
 #include "io/read/cells.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "io/files/input_limits.h"
@@ -76,12 +77,9 @@ void pop_cells_put(pop_cells *cells, pop_cell_column *column, uint32_t row, pop_
         return;
     }
     size_t gap = row - column->rows, needed = column->size + gap + value.length + 1;
-    if (needed > column->capacity) {
-        char *larger = reallocarray(column->text, needed, 2);
-        if (!allocated(cells, larger))
-            return;
-        column->text = larger;
-        column->capacity = needed * 2;
+    if (!pop_array_reserve((void *)&column->text, &column->capacity, needed, 1)) {
+        cells->state = POP_CELLS_NO_MEMORY;
+        return;
     }
     memset(column->text + column->size, 0, gap);
     memcpy(column->text + column->size + gap, value.text, value.length);

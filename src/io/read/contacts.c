@@ -2,6 +2,7 @@
 #include "io/read/contact_rows.h"
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "io/files/dates.h"
 #include "io/files/decimals.h"
 #include "io/read/node_order.h"
@@ -28,22 +29,16 @@ typedef struct {
     pop_error *error;
 } reader;
 
-static bool grow(void *array, size_t capacity, size_t size) {
-    void *larger = reallocarray(*(void **)array, capacity, size);
-    if (larger)
-        *(void **)array = larger;
-    return larger;
-}
-
 static bool make_room(reader *in) {
     pop_network *network = in->contacts->network;
-    in->capacity = 2 * in->capacity + 1024;
+    size_t had = in->capacity;
     return pop_node_ids_flush(&in->ids) &&
-           grow((void *)&network->sources, in->capacity, sizeof(uint32_t)) &&
-           grow((void *)&network->targets, in->capacity, sizeof(uint32_t)) &&
-           grow((void *)&in->rows.times, in->capacity, sizeof(double)) &&
+           pop_array_reserve((void *)&network->sources, &in->capacity, had + 1, sizeof(uint32_t)) &&
+           pop_array_reserve((void *)&network->targets, &(size_t){had}, had + 1,
+                             sizeof(uint32_t)) &&
+           pop_array_reserve((void *)&in->rows.times, &(size_t){had}, had + 1, sizeof(double)) &&
            (in->columns.length == SIZE_MAX ||
-            grow((void *)&in->rows.lengths, in->capacity, sizeof(double)));
+            pop_array_reserve((void *)&in->rows.lengths, &(size_t){had}, had + 1, sizeof(double)));
 }
 
 static pop_status read_seconds(reader *in, size_t column, bool dated, double *seconds) {
@@ -148,17 +143,13 @@ static pop_status refuse_time_elsewhere(const reader *in) {
                          in->records.path);
 }
 
-static int compare_times(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Returns the longest step that every time is a whole number of, from the first; or 0. */
 static double survey_times(pop_contacts *contacts, double *times, size_t count) {
     bool ascending = true, whole = true;
     for (size_t row = 1; row < count; row++)
         ascending &= times[row - 1] <= times[row];
     if (!ascending)
-        qsort(times, count, sizeof *times, compare_times);
+        pop_sort_reals(times, count);
     contacts->first_time = times[0];
     contacts->last_time = times[count - 1];
     contacts->distinct_times = 1;

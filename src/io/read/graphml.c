@@ -25,8 +25,7 @@ typedef struct {
     uint32_t depth, key_count;
     key keys[MOST_KEYS];
     const key *current; /* whose value is being read; NULL once that turns out to hold markup */
-    char *text;
-    size_t length, capacity;
+    pop_bytes text;
     XML_Index progress; /* where the last event was */
     bool has_graph, directed, oriented;
 } reader;
@@ -126,7 +125,7 @@ static pop_status open_element(reader *in, const char *name, const char **pairs)
         return pop_draft_fail(in->draft, "elements may be nested at most %d deep",
                               POP_DEEPEST_NESTING);
     element parent = in->open[in->depth];
-    in->length = 0;
+    in->text.size = 0;
     switch (in->open[++in->depth] = element_called(name, parent)) {
     case KEY:
         return add_key(in, pairs);
@@ -147,7 +146,7 @@ static pop_status open_element(reader *in, const char *name, const char **pairs)
 
 static void keep_value(reader *in, element owner) {
     pop_draft *draft = in->draft;
-    pop_field name = pop_field_of(in->current->name), value = {in->text, in->length};
+    pop_field name = pop_field_of(in->current->name), value = {in->text.data, in->text.size};
     while (value.length && strchr(" \t\n", *value.text))
         value = (pop_field){value.text + 1, value.length - 1};
     while (value.length && strchr(" \t\n", value.text[value.length - 1]))
@@ -198,22 +197,13 @@ static pop_status refuse_length(reader *in) {
 static void on_text(void *context, const char *text, int length) {
     reader *in = context;
     element within = in->open[in->depth];
-    size_t needed = in->length + (size_t)length;
     in->progress = XML_GetCurrentByteIndex(in->parser);
     if (in->status || (within != DATA && within != DEFAULT))
         return;
-    if (needed >= in->capacity) {
-        char *larger = needed > POP_LONGEST_LINE ? NULL : realloc(in->text, 2 * needed + 1);
-        if (!larger) {
-            end_event(in, needed > POP_LONGEST_LINE ? refuse_length(in)
-                                                    : pop_error_no_memory(in->draft->error));
-            return;
-        }
-        in->text = larger;
-        in->capacity = 2 * needed < POP_LONGEST_LINE ? 2 * needed + 1 : POP_LONGEST_LINE + 1;
-    }
-    memcpy(in->text + in->length, text, (size_t)length);
-    in->length = needed;
+    if (in->text.size + (size_t)length > POP_LONGEST_LINE)
+        end_event(in, refuse_length(in));
+    else if (!pop_bytes_append(&in->text, text, (size_t)length))
+        end_event(in, pop_error_no_memory(in->draft->error));
 }
 
 /* Entities can only be declared in an internal subset, since no external one is fetched. */
@@ -275,7 +265,7 @@ pop_status pop_graphml_read(pop_draft *draft) {
         free(in->keys[i].id);
         free(in->keys[i].name);
     }
-    free(in->text);
+    free(in->text.data);
     free(in);
     return status;
 }

@@ -23,34 +23,22 @@ pop_status pop_draft_remark(pop_draft *draft, const char *format, ...) {
     return POP_OK;
 }
 
-static bool grow_tickets(pop_draft *draft, uint32_t **tickets, size_t capacity) {
-    uint32_t *larger =
-        pop_node_ids_flush(&draft->ids) ? reallocarray(*tickets, capacity, sizeof *larger) : NULL;
-    if (larger)
-        *tickets = larger;
-    return larger;
-}
-
-static bool grow_mutual(pop_network *network, size_t capacity) {
-    bool *larger = network->mutual ? realloc(network->mutual, capacity) : calloc(capacity, 1);
-    if (larger)
-        network->mutual = larger;
-    return larger;
+/* Ids that wait for their tickets point into the array. */
+static bool reserve_tickets(pop_draft *draft, uint32_t **tickets, size_t *capacity, size_t count) {
+    return count <= *capacity ||
+           (pop_node_ids_flush(&draft->ids) &&
+            pop_array_reserve((void *)tickets, capacity, count, sizeof **tickets));
 }
 
 pop_status pop_draft_reserve_edges(pop_draft *draft, size_t count) {
     pop_network *network = draft->network;
     if (count > INT32_MAX)
         return pop_draft_fail(draft, "a file may list at most %d edges", INT32_MAX);
-    if (count <= draft->edge_capacity)
-        return POP_OK;
-    size_t roomy = draft->edge_capacity * 2 + 1024, capacity = count > roomy ? count : roomy;
-    if (!grow_tickets(draft, &network->sources, capacity) ||
-        !grow_tickets(draft, &network->targets, capacity) ||
-        (network->mutual && !grow_mutual(network, capacity)))
-        return pop_error_no_memory(draft->error);
-    draft->edge_capacity = capacity;
-    return POP_OK;
+    size_t had = draft->edge_capacity;
+    bool fits = reserve_tickets(draft, &network->sources, &(size_t){had}, count) &&
+                reserve_tickets(draft, &network->targets, &draft->edge_capacity, count) &&
+                (!network->mutual || pop_array_reserve((void *)&network->mutual, &had, count, 1));
+    return fits ? POP_OK : pop_error_no_memory(draft->error);
 }
 
 pop_status pop_draft_add_edge(pop_draft *draft, pop_field source, pop_field target,
@@ -62,7 +50,7 @@ pop_status pop_draft_add_edge(pop_draft *draft, pop_field source, pop_field targ
                             : pop_draft_fail(draft, "an edge needs a source and a target");
     if (status)
         return status;
-    if ((undirected && !network->mutual && !grow_mutual(network, draft->edge_capacity)) ||
+    if ((undirected && !network->mutual && !(network->mutual = calloc(draft->edge_capacity, 1))) ||
         !pop_node_ids_add(&draft->ids, source, &network->sources[e]) ||
         !pop_node_ids_add(&draft->ids, target, &network->targets[e]))
         return pop_error_no_memory(draft->error);
@@ -77,9 +65,8 @@ pop_status pop_draft_declare_node(pop_draft *draft, pop_field id) {
         return pop_draft_fail(draft, "a node needs an id");
     if (draft->declared_count == INT32_MAX)
         return pop_draft_fail(draft, "a file may list at most %d nodes", INT32_MAX);
-    if (draft->declared_count == draft->declared_capacity &&
-        !grow_tickets(draft, &draft->declared,
-                      draft->declared_capacity = draft->declared_capacity * 2 + 1024))
+    if (!reserve_tickets(draft, &draft->declared, &draft->declared_capacity,
+                         (size_t)draft->declared_count + 1))
         return pop_error_no_memory(draft->error);
     return pop_node_ids_add(&draft->ids, id, &draft->declared[draft->declared_count++])
                ? POP_OK

@@ -1,5 +1,7 @@
 #include "io/read/node_ids.h"
 
+#include "base/bytes.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
@@ -60,13 +62,8 @@ static bool grow_slots(pop_node_ids *ids) {
 
 static bool keep_text(pop_node_ids *ids, pop_field id) {
     size_t needed = ids->text_size + id.length + 1;
-    if (!ids->text || needed > ids->text_capacity) {
-        char *larger = reallocarray(ids->text, needed, 2);
-        if (!larger)
-            return false;
-        ids->text = larger;
-        ids->text_capacity = needed * 2;
-    }
+    if (!pop_array_reserve((void *)&ids->text, &ids->text_capacity, needed, 1))
+        return false;
     memcpy(ids->text + ids->text_size, id.text, id.length);
     ids->text[needed - 1] = '\0';
     ids->text_size = needed;

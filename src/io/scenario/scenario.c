@@ -1,6 +1,7 @@
 /* A scenario's life. What each key means is in keys.c. */
 #include "io/scenario/scenario.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "engine/model.h"
 
@@ -34,26 +35,19 @@ void pop_scenario_free(pop_scenario *scenario) {
     free(scenario);
 }
 
-/* An array of `count` items with room for one more, or NULL. It doubles at each power of two. */
-static void *with_room(void *items, size_t count, size_t size) {
-    return count & (count - 1) ? items : reallocarray(items, count ? 2 * count : 1, size);
-}
-
 pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting, pop_error *error) {
-    pop_setting *settings = with_room(scenario->settings, scenario->setting_count, sizeof setting);
-    if (!settings)
+    if (!pop_array_reserve((void *)&scenario->settings, &scenario->setting_room,
+                           scenario->setting_count + 1, sizeof setting))
         return pop_error_no_memory(error);
-    scenario->settings = settings;
-    settings[scenario->setting_count++] = setting;
+    scenario->settings[scenario->setting_count++] = setting;
     return POP_OK;
 }
 
 pop_status pop_scenario_add_event(pop_scenario *scenario, pop_event event, pop_error *error) {
-    pop_event *events = with_room(scenario->events, scenario->event_count, sizeof event);
-    if (!events)
+    if (!pop_array_reserve((void *)&scenario->events, &scenario->event_room,
+                           scenario->event_count + 1, sizeof event))
         return pop_error_no_memory(error);
-    scenario->events = events;
-    events[scenario->event_count++] = event;
+    scenario->events[scenario->event_count++] = event;
     return POP_OK;
 }
 
@@ -76,12 +70,10 @@ void pop_scenario_put_first(pop_scenario *scenario, size_t earlier) {
 }
 
 pop_status pop_scenario_add_lane(pop_scenario *scenario, pop_given_lane given, pop_error *error) {
-    pop_given_lane *lanes =
-        with_room(scenario->given_lanes, scenario->given_lane_count, sizeof given);
-    if (!lanes)
+    if (!pop_array_reserve((void *)&scenario->given_lanes, &scenario->given_lane_room,
+                           scenario->given_lane_count + 1, sizeof given))
         return pop_error_no_memory(error);
-    scenario->given_lanes = lanes;
-    lanes[scenario->given_lane_count++] = given;
+    scenario->given_lanes[scenario->given_lane_count++] = given;
     return POP_OK;
 }
 
@@ -103,92 +95,6 @@ const char *pop_scenario_report(const pop_scenario *scenario) {
     return scenario->report ? scenario->report : "";
 }
 
-const char *pop_scenario_value(const pop_scenario *scenario, const char *key) {
-    for (size_t i = 0; i < scenario->item_count; i++)
-        if (strcmp(scenario->items[i]->entry.key->name, key) == 0)
-            return scenario->items[i]->entry.value;
-    return NULL;
-}
-
-const char *pop_scenario_value_for(const pop_scenario *scenario, const char *key, const char *id) {
-    for (size_t i = 0; i < scenario->item_count; i++)
-        if (strcmp(scenario->items[i]->entry.key->name, key) == 0 &&
-            strcmp(scenario->items[i]->id, id) == 0)
-            return scenario->items[i]->text;
-    return NULL;
-}
-
-const pop_scenario_entry *pop_scenario_entry_at(const pop_scenario *scenario, size_t index) {
-    return index < scenario->item_count ? &scenario->items[index]->entry : NULL;
-}
-
-pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *error) {
-    return pop_error_set(error, POP_EINPUT, "--%s takes %s, not \"%s\"", entry->key->name,
-                         entry->key->form ? entry->key->form : "no value", entry->value);
-}
-
-static const pop_scenario_rule *find_rule(const char *key, pop_error *error) {
-    const char *names[pop_scenario_rule_count];
-    for (size_t i = 0; i < pop_scenario_rule_count; i++) {
-        names[i] = pop_scenario_rules[i].key.name;
-        if (strcmp(key, names[i]) == 0)
-            return &pop_scenario_rules[i];
-    }
-    pop_error_set(error, POP_EINPUT, "a scenario has no key \"%s\"", key);
-    pop_error_suggest(error, key, names, pop_scenario_rule_count);
-    return NULL;
-}
-
-/* The item and both copies of its value are one allocation. */
-static pop_scenario_item *make_item(const pop_scenario_rule *rule, const char *value) {
-    size_t size = strlen(value) + 1;
-    pop_scenario_item *item = malloc(sizeof *item + 2 * size);
-    if (!item)
-        return NULL;
-    char *given = memcpy(item + 1, value, size);
-    *item = (pop_scenario_item){.entry = {.key = &rule->key, .value = given},
-                                .rule = rule,
-                                .text = memcpy(given + size, value, size)};
-    return item;
-}
-
-static pop_status take_item(pop_scenario *scenario, pop_scenario_item *item, pop_error *error) {
-    const pop_scenario_key *key = item->entry.key;
-    const char *text = item->text;
-    bool has_id = key->form && strchr(key->form, '=');
-    if (has_id ? !strchr(text, '=') : !key->form && *text)
-        return pop_scenario_refuse_form(&item->entry, error);
-    if (has_id)
-        item->id = strsep(&item->text, "=");
-    if (key->names_file)
-        item->entry.file = item->entry.value + (item->text - text);
-    return item->rule->take ? item->rule->take(scenario, item, error) : POP_OK;
-}
-
-pop_status pop_scenario_add(pop_scenario *scenario, const char *key, const char *value,
-                            pop_error *error) {
-    const pop_scenario_rule *rule = find_rule(key, error);
-    if (!rule)
-        return POP_EINPUT;
-    if (scenario->model)
-        return pop_error_set(error, POP_EINPUT, "a bound scenario takes no more entries");
-    if (!rule->key.repeats && pop_scenario_value(scenario, key))
-        return pop_error_set(error, POP_EINPUT, "--%s is given twice; it takes %s %s", key,
-                             rule->key.form ? "one" : "no",
-                             rule->key.form ? rule->key.form : "value");
-    void *items = with_room((void *)scenario->items, scenario->item_count, sizeof(void *));
-    if (!items)
-        return pop_error_no_memory(error);
-    scenario->items = (pop_scenario_item **)items;
-    pop_scenario_item *item = make_item(rule, value);
-    pop_status status = item ? take_item(scenario, item, error) : pop_error_no_memory(error);
-    if (status)
-        free(item);
-    else
-        scenario->items[scenario->item_count++] = item;
-    return status;
-}
-
 static pop_status run_stage(pop_scenario *scenario, bool reading, pop_error *error) {
     pop_status status = POP_OK;
     for (size_t r = 0; r < pop_scenario_rule_count; r++) {
@@ -203,26 +109,11 @@ static pop_status run_stage(pop_scenario *scenario, bool reading, pop_error *err
     return reading ? pop_scenario_give_initials(scenario, error) : POP_OK;
 }
 
-static pop_status check_needs(const pop_scenario *scenario, pop_error *error) {
-    for (size_t i = 0; i < scenario->item_count; i++) {
-        const pop_scenario_rule *rule = scenario->items[i]->rule;
-        if (rule->needs && !pop_scenario_value(scenario, rule->needs) &&
-            !(scenario->network_is_read && strcmp(rule->needs, "network") == 0))
-            return pop_error_set(error, POP_EINPUT, "--%s needs --%s %s", rule->key.name,
-                                 rule->needs, find_rule(rule->needs, NULL)->key.form);
-        const char *id = scenario->items[i]->id;
-        if (rule->needs && rule->same_id && !pop_scenario_value_for(scenario, rule->needs, id))
-            return pop_error_set(error, POP_EINPUT, "--%s %s=... needs --%s %s=FILE",
-                                 rule->key.name, id, rule->needs, id);
-    }
-    return POP_OK;
-}
-
 pop_status pop_scenario_bind(pop_scenario *scenario, const pop_model *model, pop_error *error) {
     if (scenario->model)
         return pop_error_set(error, POP_EINPUT, "a scenario can be bound only once");
     scenario->model = model;
-    pop_status status = check_needs(scenario, error);
+    pop_status status = pop_scenario_check_needs(scenario, error);
     for (size_t i = 0; i < scenario->setting_count && !status; i++)
         status = pop_params_set(model, NULL, scenario->settings[i], false, error);
     if (status || (status = run_stage(scenario, false, error)) ||

@@ -38,7 +38,9 @@ struct pop_scenario {
     pop_event *events;
     pop_given_lane *given_lanes;
     size_t item_count, setting_count, event_count, given_lane_count;
+    size_t item_room, setting_room, event_room, given_lane_room;
     size_t driven_event_count; /**< the first events, which come from files */
+    size_t saved_event_count;  /**< the last of those, which come from the checkpoint */
     const pop_model *model;    /**< NULL until it is bound */
     enum { POP_SCENARIO_UNREAD, POP_SCENARIO_READ, POP_SCENARIO_BROKEN } state;
     pop_options data; /**< what the readers give a run; its settings are not used */
@@ -46,17 +48,10 @@ struct pop_scenario {
     struct pop_inputs *inputs;  /**< its network and tables of agents, matched to the model */
     const char *network_name;   /**< what messages call the network, or NULL */
     bool network_is_read;       /**< by the caller, with the keys that need `network` */
-    size_t saved_event_count;   /**< the last of those, which come from the checkpoint */
     double series_tick_seconds; /**< by which days became ticks, or 0 */
     uint32_t threads;           /**< for reading */
     char *report;
 };
-
-/** The value of a key that does not repeat, or NULL. */
-const char *pop_scenario_value(const pop_scenario *scenario, const char *key);
-
-/** What follows "ID=" in the first entry of a key for that id, or NULL. */
-const char *pop_scenario_value_for(const pop_scenario *scenario, const char *key, const char *id);
 
 /** Their strings must last as long as the scenario. */
 pop_status pop_scenario_add_setting(pop_scenario *scenario, pop_setting setting, pop_error *error);
@@ -75,7 +70,18 @@ static inline size_t pop_scenario_series_event_count(const pop_scenario *scenari
 pop_status pop_scenario_note(pop_scenario *scenario, pop_error *error, const char *format, ...)
     POP_PRINTF(3);
 
+/* ---- entries.c ---- */
+
+/** The value of a key that does not repeat, or NULL. */
+const char *pop_scenario_value(const pop_scenario *scenario, const char *key);
+
+/** What follows "ID=" in the first entry of a key for that id, or NULL. */
+const char *pop_scenario_value_for(const pop_scenario *scenario, const char *key, const char *id);
+
 pop_status pop_scenario_refuse_form(const pop_scenario_entry *entry, pop_error *error);
+
+/** Refuses an entry that lacks the key which its rule needs. */
+pop_status pop_scenario_check_needs(const pop_scenario *scenario, pop_error *error);
 
 /* ---- settings.c ---- */
 
