@@ -57,6 +57,19 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
         task(context, 0, count, 0);
 }
 
+enum { PAGE = 4096, PAGES_IN_HUGE = 512 };
+
+static void touch_pages(void *memory, uint32_t first, uint32_t end, uint32_t worker) {
+    (void)worker;
+    for (size_t page = first; page < end; page++)
+        ((char *)memory)[page * PAGE] = 0;
+}
+
+void pop_parallel_touch(uint32_t workers, void *memory, size_t bytes) {
+    if (workers > 1)
+        pop_parallel_for(workers, (uint32_t)(bytes / PAGE), PAGES_IN_HUGE, touch_pages, memory);
+}
+
 uint32_t pop_threads_chosen(uint32_t threads) {
     threads = threads ? threads : pop_cores_available();
     return threads < POP_MAX_THREADS ? threads : POP_MAX_THREADS;

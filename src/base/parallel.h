@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "base/team.h"
 
+#include <stddef.h>
+
 /** Does the items from `first` up to `end`. No two running at once have the same `worker`. */
 typedef void pop_task(void *context, uint32_t first, uint32_t end, uint32_t worker);
 
@@ -13,6 +15,10 @@ typedef void pop_task(void *context, uint32_t first, uint32_t end, uint32_t work
  *  the others. Which worker gets an item must not affect any result. */
 void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
                       void *context);
+
+/** Takes the pages of memory that workers are about to fill in no order, and whose contents are not
+ *  wanted. Otherwise they would each clear the same huge page, and all but one in vain. */
+void pop_parallel_touch(uint32_t workers, void *memory, size_t bytes);
 
 /** The number of threads that a user's choice stands for: 0 is one for each available core. */
 uint32_t pop_threads_chosen(uint32_t threads);

@@ -106,23 +106,57 @@ static bool expect_position_lane(const pop_generator *generator, pop_lane lane) 
                         generator->edges->table->part->id, nodes->part->id);
 }
 
-static bool gather_points(search *job, pop_lane x, pop_lane y) {
-    const pop_generator *generator = job->generator;
-    const pop_table *nodes = generator->edges->nodes;
-    pop_table_bring_home(generator->sim, nodes, 1u << x.index | 1u << y.index);
-    const float *xs = nodes->view->lanes[x.index], *ys = nodes->view->lanes[y.index];
-    pop_point *points = job->sort.points.data;
-    for (uint32_t node = 0; node < generator->nodes; node++) {
-        uint32_t slot = pop_table_living(nodes, node);
-        if (!isfinite(xs[slot]) || !isfinite(ys[slot]))
-            return pop_sim_fail(
-                generator->sim, POP_EMODEL,
-                "slot %u of %s is at (%g, %g); generating %s needs finite positions", slot,
-                nodes->part->id, (double)xs[slot], (double)ys[slot],
-                generator->edges->table->part->id);
-        points[node] = (pop_point){xs[slot], ys[slot], node};
+typedef struct {
+    const pop_table *nodes;
+    const float *xs, *ys;
+    pop_point *points;
+    pop__box boxes[POP_MAX_THREADS]; /**< by worker */
+} gathering;
+
+static pop__box box_union(pop__box a, pop__box b) {
+    return (pop__box){fminf(a.left, b.left), fmaxf(a.right, b.right), fminf(a.top, b.top),
+                      fmaxf(a.bottom, b.bottom)};
+}
+
+static void gather_range(void *context, uint32_t first, uint32_t end, uint32_t worker) {
+    gathering *job = context;
+    for (uint32_t node = first; node < end; node++) {
+        uint32_t slot = pop_table_living(job->nodes, node);
+        job->points[node] = (pop_point){job->xs[slot], job->ys[slot], node};
     }
-    return true;
+    job->boxes[worker] =
+        box_union(job->boxes[worker], pop_box_around(job->points + first, end - first));
+}
+
+static void report_infinite(const pop_generator *generator, const pop_point *points) {
+    while (isfinite(points->x) && isfinite(points->y))
+        points++;
+    const pop_table *nodes = generator->edges->nodes;
+    pop_sim_fail(generator->sim, POP_EMODEL,
+                 "slot %u of %s is at (%g, %g); generating %s needs finite positions",
+                 pop_table_living(nodes, points->node), nodes->part->id, (double)points->x,
+                 (double)points->y, generator->edges->table->part->id);
+}
+
+/* Returns the box around them. A lane holds no NaN, so the box shows any that is not finite. */
+static pop__box gather_points(search *job, pop_lane x, pop_lane y, uint32_t workers) {
+    const pop_generator *generator = job->generator;
+    pop_table *nodes = generator->edges->nodes;
+    pop_table_bring_home(generator->sim, nodes, 1u << x.index | 1u << y.index);
+    pop_table_order(nodes);
+    gathering all = {.nodes = nodes,
+                     .xs = nodes->view->lanes[x.index],
+                     .ys = nodes->view->lanes[y.index],
+                     .points = job->sort.points.data};
+    pop__box box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
+    for (uint32_t worker = 0; worker < workers; worker++)
+        all.boxes[worker] = box;
+    pop_parallel_for(workers, generator->nodes, 16 * POP_BLOCK_ROWS, gather_range, &all);
+    for (uint32_t worker = 0; worker < workers; worker++)
+        box = box_union(box, all.boxes[worker]);
+    if (isinf(box.left) || isinf(box.right) || isinf(box.top) || isinf(box.bottom))
+        report_infinite(generator, all.points);
+    return box;
 }
 
 static void write_cells(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -141,9 +175,12 @@ static bool sort_points(search *job, pop_lane x, pop_lane y) {
     pop_error error;
     if (pop_cell_sort_reserve(&sim->heap, &job->sort, count, workers, &error))
         return pop_sim_fail(sim, error.status, "%s", error.message);
-    if (!gather_points(job, x, y))
+    if (!count)
+        return true;
+    pop_cells cells = {job->cells, job->cells, gather_points(job, x, y, workers)};
+    if (pop_failed(sim))
         return false;
-    pop_cells cells = {job->cells, job->cells, pop_box_around(job->sort.points.data, count)};
+    pop_parallel_touch(workers, job->sort.spare.data, count * sizeof(pop_point));
     pop_cell_sort_run(&job->sort, count, cells, workers);
     pop_parallel_for(workers, count, POP_BLOCK_ROWS, write_cells, job);
     ((uint64_t *)job->sort.spare.data)[count] = UINT64_MAX;

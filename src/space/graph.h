@@ -145,6 +145,11 @@ static inline bool pop_edges_wasteful(const pop_edges *edges) {
 /** Closes the gaps that moved rows left, keeping the order within each row. */
 void pop_edges_repack(pop_sim *sim, pop_edges *edges);
 
+/* ---- graph_build.c ---- */
+
+/** The sort behind pop_edges_rebuild, for a graph with at least one edge and room for its rows. */
+bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges);
+
 /* ---- graph_edit.c ---- */
 
 /** pop_graph_add_edge, for ends that are known to be good. */

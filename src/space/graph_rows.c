@@ -1,7 +1,5 @@
 #include "space/graph.h"
 
-#include "base/parallel.h"
-
 #include <string.h>
 
 static void publish_addresses(pop_edges *edges) {
@@ -101,113 +99,11 @@ bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
            pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * count);
 }
 
-/* A rebuild is a counting sort of the half-edges. Each worker owns a range of nodes and reads the
- * whole edge list, so that every row gets the list's order without locks. */
-typedef struct {
-    const pop_edges *edges;
-    uint32_t shares;
-    /** Each row's length, and then its next place. The spans would take three times the cache. */
-    uint32_t *cursors;
-    uint32_t in_rows; /**< where they start among the cursors: 0 if they are the out-rows */
-    bool placing;     /**< or else counting */
-} rebuild;
-
-enum { EDGES_AT_ONCE = 512, LOOK_AHEAD = 64 };
-
-/* Lists the halves of some edges, and their rows, for the `width` nodes from `low` on. */
-static uint32_t select_halves(const rebuild *job, uint32_t first, uint32_t end, uint32_t low,
-                              uint32_t width, uint32_t *restrict halves, uint32_t *restrict rows) {
-    const pop_edges *edges = job->edges;
-    const uint32_t first_row[2] = {0, job->in_rows};
-    const uint32_t *ends[2] = {pop_edges_ends(edges, 0), pop_edges_ends(edges, 1)};
-    size_t count = 0;
-    if (job->shares == 1) /* without the test, this loop vectorises */
-        for (size_t edge = first; edge < end; edge++)
-            for (uint32_t side = 0; side < 2; side++) {
-                halves[count] = 2 * (uint32_t)edge + side;
-                rows[count++] = first_row[side] + ends[side][edge];
-            }
-    else
-        for (size_t edge = first; edge < end; edge++)
-            for (uint32_t side = 0; side < 2; side++) {
-                halves[count] = 2 * (uint32_t)edge + side;
-                rows[count] = first_row[side] + ends[side][edge];
-                count += ends[side][edge] - low < width;
-            }
-    return (uint32_t)count;
-}
-
-static void place_halves(const pop_edges *edges, const uint32_t *halves, const uint32_t *at,
-                         uint32_t count) {
-    const uint32_t *ends[2] = {pop_edges_ends(edges, 0), pop_edges_ends(edges, 1)};
-    uint32_t *neighbors = edges->neighbors.data;
-    for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(neighbors + at[i + LOOK_AHEAD], 1);
-        neighbors[at[i]] = ends[~halves[i] & 1][halves[i] / 2];
-    }
-    if (!edges->indexed)
-        return;
-    uint32_t *index = edges->halves.data, *places = pop_table_extra(edges->table, POP_PLACES);
-    for (uint32_t i = 0; i < count; i++) {
-        index[at[i]] = halves[i];
-        places[halves[i]] = at[i];
-    }
-}
-
-static void sort_share(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    const rebuild job = *(const rebuild *)context;
-    uint64_t nodes = job.edges->nodes->view->rows;
-    uint32_t low = (uint32_t)(nodes * first / job.shares), total = pop_edges_count(job.edges);
-    uint32_t width = (uint32_t)(nodes * end / job.shares) - low;
-    uint32_t halves[2 * EDGES_AT_ONCE], rows[2 * EDGES_AT_ONCE + LOOK_AHEAD] = {0};
-    uint32_t at[2 * EDGES_AT_ONCE + LOOK_AHEAD] = {0};
-    for (uint32_t edge = 0; edge < total; edge += EDGES_AT_ONCE) {
-        uint32_t last = total - edge < EDGES_AT_ONCE ? total : edge + EDGES_AT_ONCE;
-        uint32_t count = select_halves(&job, edge, last, low, width, halves, rows);
-        /* Finding all the places first keeps the stores from waiting on one another's addresses. */
-        for (uint32_t i = 0; i < count; i++) {
-            __builtin_prefetch(&job.cursors[rows[i + LOOK_AHEAD]], 1);
-            at[i] = job.cursors[rows[i]]++;
-        }
-        if (job.placing)
-            place_halves(job.edges, halves, at, count);
-    }
-}
-
-/* Gives each row its span, and leaves its cursor at the start. */
-static void lay_out_rows(pop_edges *edges, const rebuild *job) {
-    uint32_t used = 0, nodes = edges->nodes->view->rows;
-    for (uint32_t side = 0; side <= edges->directed; side++) {
-        pop__span *spans = pop_edges_spans(edges, side);
-        uint32_t *cursors = job->cursors + (side ? job->in_rows : 0);
-        for (uint32_t node = 0; node < nodes; node++) {
-            uint32_t count = cursors[node];
-            spans[node] = (pop__span){used, count, count};
-            cursors[node] = used;
-            used += count;
-        }
-    }
-    edges->used = used;
-}
-
 static bool sort_halves(pop_sim *sim, pop_edges *edges) {
     uint32_t count = pop_edges_count(edges);
     clear_spans(edges);
-    if (!pop_edges_fit_nodes(sim, edges) || !pop_edges_reserve(sim, edges, 2 * (uint64_t)count))
-        return false;
-    if (!count)
-        return true;
-    uint32_t nodes = edges->nodes->view->rows, in_rows = edges->directed ? nodes : 0;
-    pop_buffer memory = {0};
-    if (!pop_sim_reserve(sim, &memory, ((size_t)nodes + in_rows) * sizeof(uint32_t)))
-        return false;
-    rebuild job = {edges, pop_sim_workers(sim, 2.0 * count), memory.data, in_rows, false};
-    pop_parallel_for(job.shares, job.shares, 1, sort_share, &job);
-    lay_out_rows(edges, &job);
-    job.placing = true;
-    pop_parallel_for(job.shares, job.shares, 1, sort_share, &job);
-    pop_buffer_free(&sim->heap, &memory);
-    return true;
+    return pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * (uint64_t)count) &&
+           (!count || pop_edges_fill_rows(sim, edges));
 }
 
 bool pop_edges_rebuild(pop_sim *sim, pop_edges *edges) {
