@@ -2,8 +2,6 @@
  * heap with the worst on top, and a direction is given up once nobody that way can beat it. */
 #include "space/plane_nearest.h"
 
-#include <string.h>
-
 typedef struct {
     pop_neighbor *items;
     uint32_t count, capacity;
@@ -123,16 +121,21 @@ uint32_t pop_nearest_find(const pop_nearest_search *search, pop_neighbor *found)
     return best.count;
 }
 
-void pop_nearest_order(pop_neighbor *items, uint32_t count) {
-    pop_neighbor unordered[POP_FEW_NEIGHBORS];
+void pop_nearest_keep(pop_neighbor *items, uint32_t count, uint32_t wanted) {
     uint64_t keys[POP_FEW_NEIGHBORS];
-    memcpy(unordered, items, count * sizeof *items);
+    pop_neighbor kept[POP_FEW_NEIGHBORS];
     for (uint32_t i = 0; i < count; i++)
         keys[i] = (uint64_t)pop_float_to_bits(items[i].squared) << 32 | items[i].slot;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t nearer = 0;
-        for (uint32_t other = 0; other < count; other++)
-            nearer += keys[other] < keys[i];
-        items[nearer] = unordered[i];
+    for (uint32_t rank = 0; rank < wanted; rank++) {
+        uint32_t nearest = 0;
+        uint64_t least = UINT64_MAX;
+        for (uint32_t i = 0; i < count; i++) {
+            nearest = keys[i] < least ? i : nearest;
+            least = keys[i] < least ? keys[i] : least;
+        }
+        kept[rank] = items[nearest];
+        keys[nearest] = UINT64_MAX;
     }
+    for (uint32_t rank = 0; rank < wanted; rank++)
+        items[rank] = kept[rank];
 }

@@ -18,7 +18,7 @@ uint32_t pop_nearest_find(const pop_nearest_search *search, pop_neighbor *found)
 
 enum { POP_FEW_NEIGHBORS = 64 };
 
-/** Puts at most that many in the same order. */
-void pop_nearest_order(pop_neighbor *items, uint32_t count);
+/** Of at most that many, moves the `wanted` nearest to the front, in the same order. */
+void pop_nearest_keep(pop_neighbor *items, uint32_t count, uint32_t wanted);
 
 #endif

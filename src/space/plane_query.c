@@ -1,21 +1,11 @@
-/* Queries from serial code. They share one sort for each population, whose strips suit how crowded
- * it is, so any mix of radii costs one sort. */
-#include "space/plane.h"
-
+/* Queries from serial code. */
+#include "space/plane_catalogue.h"
 #include "space/plane_nearest.h"
 #include "store/lanes.h"
 #include "store/memo.h"
 #include "store/phase_times.h"
 
-enum { CROWD = 128, QUERY_KEY = 0xFF };
-
-/* Reading every block's stamps for each query would cost more than the query. So the positions are
- * lent to a keeper that changes nothing: while it has them, nobody has touched them. */
-typedef struct {
-    pop_keeper keeper;
-    pop_residents residents;
-    pop_sorted *sorted;
-} catalogue;
+enum { BATCH = 16 * POP_GROUP_SIZE, LOOK_AHEAD = 4 };
 
 typedef struct {
     pop_buffer items;
@@ -23,59 +13,10 @@ typedef struct {
     float usual_squared; /**< of the farthest of the nearest, in recent queries */
 } answer;
 
-static const pop_memo_kind catalogues = {sizeof(catalogue), 0},
-                           answers = POP_MEMO_KIND(answer, count);
-
-static bool admit_readers(POP_UNUSED pop_keeper *keeper, POP_UNUSED uint32_t row,
-                          bool for_writing) {
-    return !for_writing;
-}
-
-static bool keeps(const catalogue *known, pop_lane lane) {
-    return pop_table_is_kept_by(known->residents.table, lane.index, &known->keeper);
-}
-
-/* Whether many agents have a crowd within a square as high as a strip. */
-static bool is_crowded(const pop_strips *strips) {
-    const float *x = strips->x;
-    const uint32_t *starts = strips->starts;
-    uint32_t crowded = 0;
-    for (uint32_t strip = 0; strip < strips->strip_count; strip++)
-        for (uint32_t place = starts[strip] + CROWD; place < starts[strip + 1]; place++)
-            crowded += x[place] - x[place - CROWD] < strips->strip_height;
-    return crowded > strips->count / 16;
-}
-
-static bool sort_to_suit(const pop_residents *residents, pop_sorted *sorted) {
-    for (int scale = pop_residents_even_scale(residents);
-         pop_sorted_rebuild(residents, sorted, scale); scale -= 2)
-        if (scale <= POP_FINEST_SCALE || !is_crowded(&sorted->strips))
-            return true;
-    return false;
-}
-
-static const catalogue *catalogue_of(pop_sim *sim, pop_population population) {
-    catalogue *known = pop_failed(sim) ? NULL : pop_sim_memo(sim, &catalogues, population.part);
-    if (!known)
-        return NULL;
-    pop_residents *residents = &known->residents;
-    if (known->sorted && keeps(known, residents->x) && keeps(known, residents->y))
-        return known;
-    known->keeper.admit = admit_readers;
-    if (!pop_residents_find(sim, population.part, residents) ||
-        !(known->sorted = pop_sorted_memo(sim, population.part, QUERY_KEY)) ||
-        !(pop_sorted_is_current(residents, known->sorted) ||
-          sort_to_suit(residents, known->sorted)))
-        return NULL;
-    if (!sim->options.plain) {
-        pop_table_send_away(sim, residents->table, residents->x.index, &known->keeper);
-        pop_table_send_away(sim, residents->table, residents->y.index, &known->keeper);
-    }
-    return known;
-}
+static const pop_memo_kind answers = POP_MEMO_KIND(answer, count);
 
 typedef struct {
-    const catalogue *among;
+    const pop_catalogue *among;
     answer *found;
     float x, y;
     uint32_t from;
@@ -87,7 +28,7 @@ static bool start(query *asked, pop_sim *sim, pop_population among, float radius
     if (!(radius >= 0))
         pop_sim_fail(sim, POP_EMODEL, "a query's radius is %g; it must be 0 or more",
                      (double)radius);
-    if (!(asked->among = catalogue_of(sim, among)) ||
+    if (!(asked->among = pop_catalogue_of(sim, among)) ||
         !(asked->found = pop_sim_memo(sim, &answers, 0)))
         return false;
     asked->found->count = 0;
@@ -101,56 +42,143 @@ static bool centre_on_point(query *asked, float x, float y) {
            pop_residents_refuse_place(&asked->among->residents, POP_NONE, x, y);
 }
 
-static bool centre_on_agent(query *asked, const catalogue *own, uint32_t slot) {
+static inline void read_place(const pop_catalogue *own, uint32_t slot, float *x, float *y) {
+    void *const *lanes = own->residents.table->view->lanes;
+    *x = ((const float *)lanes[own->residents.x.index])[slot];
+    *y = ((const float *)lanes[own->residents.y.index])[slot];
+}
+
+/* Agents are mostly asked about in order of slot, which is no order of place. */
+static inline void fetch_for_later(const pop_catalogue *own, uint32_t slot) {
+    if (!pop__holds(own->residents.table->view, slot))
+        return;
+    const pop_strips *strips = &own->sorted->strips;
+    const uint32_t place = pop_sorted_places(own->sorted)[slot];
+    __builtin_prefetch((const float *)strips->x + place);
+    __builtin_prefetch((const float *)strips->y + place);
+    __builtin_prefetch((const uint32_t *)strips->slots + place);
+}
+
+static bool centre_on_agent(query *asked, const pop_catalogue *own, uint32_t slot) {
     if (!own || !pop_table_expect_row(own->residents.sim, own->residents.table, slot))
         return false;
-    const pop__view *view = own->residents.table->view;
-    asked->x = ((const float *)view->lanes[own->residents.x.index])[slot];
-    asked->y = ((const float *)view->lanes[own->residents.y.index])[slot];
+    read_place(own, slot, &asked->x, &asked->y);
     asked->from = asked->skip_first = slot;
     asked->skip_count = own == asked->among;
+    if (own == asked->among)
+        fetch_for_later(own, slot + LOOK_AHEAD);
     return true;
 }
 
-/* False also if it would have to look at more than `patience` agents. */
-static bool append_within(const query *shared, float radius, uint32_t patience) {
-    const query asked = *shared;
-    const pop_residents residents = asked.among->residents;
+/** What is within reach of a point along one axis, in rising order (see pop__images). */
+typedef struct {
+    pop_interval intervals[3];
+    uint32_t count;
+} images;
+
+static inline void find_images(pop_axis axis, float at, float radius, images *found) {
+    /* A little more than any distance whose square rounds to the radius's. */
+    const float reach = radius * (1 + 0x1p-20f) + 0x1p-60f, past_far_edge = at - axis.side + reach;
+    found->count = 0;
+    if (axis.wraps && past_far_edge >= 0)
+        found->intervals[found->count++] = (pop_interval){0, past_far_edge};
+    found->intervals[found->count++] = (pop_interval){at - reach, at + reach};
+    if (axis.wraps && at - reach < 0)
+        found->intervals[found->count++] = (pop_interval){at - reach + axis.side, axis.side};
+}
+
+/** A search by radius. Vectors list who may be near, and only those are measured one by one. */
+typedef struct {
+    const query *asked;
+    const pop_plane_loops *loops;
+    pop__box point;
+    float squared_radius, width, height; /**< a side is 0 if no image along it is in reach */
+    uint32_t count, places[2 * BATCH + POP_GROUP_SIZE];
+} shortlist;
+
+static bool append_shortlist(shortlist *near) {
+    const query asked = *near->asked;
+    const pop_residents *residents = &asked.among->residents;
+    const pop_axis across = residents->across, down = residents->down;
     const pop_strips *strips = &asked.among->sorted->strips;
-    const float *x = strips->x, *y = strips->y;
+    const float *x = strips->x, *y = strips->y, most = near->squared_radius;
     const uint32_t *slots = strips->slots;
-    pop__search search = pop__search_near(strips, residents.across, residents.down,
-                                          (pop__box){asked.x, asked.x, asked.y, asked.y}, radius);
-    while (pop__search_on(&search, NULL, strips)) {
-        if (__builtin_sub_overflow(patience, search.places.end - search.places.first, &patience))
+    size_t count = asked.found->count, bytes = (count + near->count) * sizeof(pop_neighbor);
+    if (bytes > asked.found->items.bytes &&
+        !pop_sim_reserve(residents->sim, &asked.found->items, bytes + bytes / 2))
+        return false;
+    pop_neighbor *items = asked.found->items.data;
+    for (const uint32_t *place = near->places, *end = place + near->count; place < end; place++) {
+        const float dx = pop_displacement(across, asked.x, x[*place]);
+        const float dy = pop_displacement(down, asked.y, y[*place]), squared = dx * dx + dy * dy;
+        const uint32_t slot = slots[*place];
+        items[count] = (pop_neighbor){asked.from, slot, dx, dy, squared};
+        count += (squared <= most) & (slot - asked.skip_first >= asked.skip_count);
+    }
+    asked.found->count = count;
+    near->count = 0;
+    return true;
+}
+
+static inline bool shortlist_run(shortlist *near, const pop_strips *strips, pop__run run) {
+    for (uint32_t first = run.first; first < run.end; first += BATCH) {
+        const pop__run batch = {first, run.end - first < BATCH ? run.end : first + BATCH};
+        __builtin_prefetch((const uint32_t *)strips->slots + first);
+        near->count +=
+            near->loops->cull(strips->x, strips->y, batch, &near->point, near->squared_radius,
+                              near->width, near->height, near->places + near->count);
+        if (near->count > BATCH && !append_shortlist(near))
             return false;
-        size_t count = asked.found->count;
-        size_t bytes = (count + search.places.end - search.places.first) * sizeof(pop_neighbor);
-        if (bytes > asked.found->items.bytes &&
-            !pop_sim_reserve(residents.sim, &asked.found->items, bytes + bytes / 2))
-            return false;
-        pop_neighbor *items = asked.found->items.data;
-        for (uint32_t place = search.places.first; place < search.places.end; place++) {
-            float dx = pop_displacement(residents.across, asked.x, x[place]);
-            float dy = pop_displacement(residents.down, asked.y, y[place]),
-                  squared = dx * dx + dy * dy;
-            items[count] = (pop_neighbor){asked.from, slots[place], dx, dy, squared};
-            count += (squared <= radius * radius) &
-                     (slots[place] - asked.skip_first >= asked.skip_count);
-        }
-        asked.found->count = count;
     }
     return true;
+}
+
+/* Places only rise, so none comes twice however large the radius. False also if it would have to
+ * look at more than `patience` agents. */
+static bool append_within(const query *asked, float radius, uint32_t patience) {
+    const pop_residents *residents = &asked->among->residents;
+    const pop_plane_index *index = &asked->among->index;
+    const pop_strips *strips = &asked->among->sorted->strips;
+    images across, down;
+    find_images(residents->across, asked->x, radius, &across);
+    find_images(residents->down, asked->y, radius, &down);
+    shortlist near;
+    near.asked = asked;
+    near.loops = POP_CHOOSE_VARIANT(pop_plane_loops, residents->sim->isa);
+    near.point = (pop__box){asked->x, asked->x, asked->y, asked->y};
+    near.squared_radius = radius * radius;
+    near.width = across.count > 1 ? residents->across.side : 0;
+    near.height = down.count > 1 ? residents->down.side : 0;
+    near.count = 0;
+    for (uint32_t j = 0, strip = 0, passed = 0; j < down.count; j++) {
+        const pop__run rows = pop_plane_index_strips(index, strips, down.intervals[j]);
+        for (strip = strip > rows.first ? strip : rows.first; strip < rows.end; strip++)
+            for (uint32_t i = 0; i < across.count; i++) {
+                pop__run run = pop_plane_index_places(index, strips, strip, across.intervals[i]);
+                run.first = run.first > passed ? run.first : passed;
+                passed = run.end = run.end > run.first ? run.end : run.first;
+                if (__builtin_sub_overflow(patience, run.end - run.first, &patience) ||
+                    !shortlist_run(&near, strips, run))
+                    return false;
+            }
+    }
+    return append_shortlist(&near);
 }
 
 /* A search by radius has no branches to mispredict, and if it finds enough they are the nearest. */
 static bool guess_nearest(const query *asked, uint32_t wanted) {
     answer *found = asked->found;
-    if (wanted > POP_FEW_NEIGHBORS / 4 || asked->among->residents.sim->options.plain ||
-        !append_within(asked, sqrtf(2.2f * found->usual_squared), 4 * POP_FEW_NEIGHBORS) ||
-        found->count < wanted || found->count > POP_FEW_NEIGHBORS)
+    if (wanted > POP_FEW_NEIGHBORS / 4 || asked->among->residents.sim->options.plain)
         return false;
-    pop_nearest_order(found->items.data, (uint32_t)found->count);
+    for (uint32_t guess = 1; guess <= 2 && found->count < wanted; guess++) {
+        found->count = 0;
+        if (!append_within(asked, sqrtf(2.2f * (float)guess * found->usual_squared),
+                           4 * POP_FEW_NEIGHBORS))
+            return false;
+    }
+    if (found->count < wanted || found->count > POP_FEW_NEIGHBORS)
+        return false;
+    pop_nearest_keep(found->items.data, (uint32_t)found->count, wanted);
     found->count = wanted;
     return true;
 }
@@ -175,7 +203,8 @@ static bool find_nearest(const query *asked, uint32_t count) {
     if (!guess_nearest(asked, wanted))
         found->count = pop_nearest_find(&search, found->items.data);
     float farthest = ((const pop_neighbor *)found->items.data)[wanted - 1].squared;
-    found->usual_squared += (fminf(farthest, 0x1p100f) - found->usual_squared) / 16;
+    found->usual_squared +=
+        ((farthest < 0x1p100f ? farthest : 0x1p100f) - found->usual_squared) / 16;
     return !pop_failed(residents->sim);
 }
 
@@ -194,7 +223,7 @@ pop_nearby pop_near_agent(pop_sim *sim, pop_population population, uint32_t slot
                           pop_population among, float radius) {
     query asked;
     return result(&asked, start(&asked, sim, among, radius) &&
-                              centre_on_agent(&asked, catalogue_of(sim, population), slot) &&
+                              centre_on_agent(&asked, pop_catalogue_of(sim, population), slot) &&
                               append_within(&asked, radius, UINT32_MAX));
 }
 
@@ -209,7 +238,7 @@ pop_nearby pop_nearest_to_agent(pop_sim *sim, pop_population population, uint32_
                                 pop_population among, uint32_t count) {
     query asked;
     return result(&asked, start(&asked, sim, among, 0) &&
-                              centre_on_agent(&asked, catalogue_of(sim, population), slot) &&
+                              centre_on_agent(&asked, pop_catalogue_of(sim, population), slot) &&
                               find_nearest(&asked, count));
 }
 
@@ -217,7 +246,8 @@ pop_nearby pop_pairs_within(pop_sim *sim, pop_population population, pop_populat
                             float radius) {
     POP_TIME_PHASE(sim, "pairs_within");
     query asked;
-    const catalogue *own = start(&asked, sim, among, radius) ? catalogue_of(sim, population) : NULL;
+    const pop_catalogue *own =
+        start(&asked, sim, among, radius) ? pop_catalogue_of(sim, population) : NULL;
     for (uint32_t slot = 0; own && slot < pop_slots(sim, population); slot++) {
         if (!pop_alive(sim, population, slot))
             continue;
