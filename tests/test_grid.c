@@ -79,10 +79,9 @@ TEST(a_hexagon_touches_six_others_and_is_drawn_so) {
     for (int side = 0; side < 6; side++)
         for (size_t ring = 0; ring < 2; ring++) {
             double angle = side * M_PI / 3, reach = (ring ? 0.58 : 0.42) * PITCH;
-            size_t pixel =
-                (size_t)(y + reach * sin(angle)) * SIDE + (size_t)(x + reach * cos(angle));
-            assert_int_equal(((uint8_t *)canvas.pixels.data)[3 * pixel],
-                             layer->palette.swatches[ring * 255].rgba >> 24);
+            assert_int_equal(*pop_canvas_pixel(&canvas, (uint32_t)(x + reach * cos(angle)),
+                                               (uint32_t)(y + reach * sin(angle))),
+                             layer->palette.swatches[ring * 255].rgba >> 8);
         }
     pop_canvas_free(&canvas);
     pop_snapshot_free(snapshot);

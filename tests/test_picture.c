@@ -172,11 +172,11 @@ TEST(bad_sizes_and_paths_are_refused_and_leave_nothing) {
     dots_close(&world);
 }
 
-static bool inks(const char *text, size_t x, size_t y) {
+static bool inks(const char *text, uint32_t x, uint32_t y) {
     pop_canvas canvas;
     assert_int_equal(pop_canvas_init(&canvas, 100, 110, 0x000000FF, NULL), POP_OK);
     pop_canvas_text(&canvas, (pop_point){10, 100}, 90, text, 0xFFFFFFFF);
-    bool inked = ((const uint8_t *)canvas.pixels.data)[3 * (y * 100 + x)] == 255;
+    bool inked = *pop_canvas_pixel(&canvas, x, y) == 0xFFFFFF;
     pop_canvas_free(&canvas);
     return inked;
 }

@@ -38,35 +38,69 @@ static uint32_t cells_in_block(window along, uint32_t block) {
     return rest < along.stride ? rest : along.stride;
 }
 
-static void store_mean(uint8_t *pixel, pop_light sum, float cells) {
-    float share = sum[3] > 0 ? 1 / sum[3] : 0;
-    for (int i = 0; i < 3; i++)
-        pixel[i] = (uint8_t)(sqrtf(sum[i] * share) + 0.4f);
-    pixel[3] = (uint8_t)(255 * sum[3] / cells + 0.4f);
+/* From the sums of four blocks of `cells` cells each, to their red, green, blue and alpha bytes. */
+static inline pop_whole_quad mean_colors(pop_light *sums, pop_quad cells) {
+    pop_quads_transpose(sums);
+    const pop_quad share = pop_quad_where(sums[3] > 0, 1 / sums[3]);
+    pop_whole_quad pixels = pop_quad_truncate(255 * sums[3] / cells + 0.4f);
+    for (int i = 2; i >= 0; i--)
+        pixels = pixels << 8 | pop_quad_truncate(pop_quad_root(sums[i] * share) + 0.4f);
+    return pixels;
+}
+
+/** A row of blocks. */
+typedef struct {
+    const pop_light *lights;
+    const uint8_t *colors; /**< of its first cell */
+    size_t pitch;
+    uint32_t rows;
+} band;
+
+/* Blocks go side by side, so that no sum waits for another. Each row is summed apart, or a huge
+ * block's sum would stop growing. */
+static inline void sum_blocks(band cells, size_t first, size_t columns, size_t blocks,
+                              pop_light *sums) {
+    const uint8_t *colors = cells.colors + first;
+    for (uint32_t row = 0; row < cells.rows; row++, colors += cells.pitch) {
+        pop_light in_row[4] = {{0}};
+        for (size_t column = 0; column < columns; column++)
+            for (size_t i = 0; i < blocks; i++)
+                in_row[i] += cells.lights[colors[i * columns + column]];
+        for (size_t i = 0; i < blocks; i++)
+            sums[i] += in_row[i];
+    }
+}
+
+static void shrink_band(band cells, window x, uint32_t *pixels) {
+    uint32_t block = 0;
+    for (; (block + 4) * (size_t)x.stride <= x.count; block += 4) {
+        pop_light sums[4] = {{0}};
+        sum_blocks(cells, (size_t)block * x.stride, x.stride, 4, sums);
+        const pop_whole_quad four =
+            mean_colors(sums, pop_quad_of((float)cells.rows * (float)x.stride));
+        memcpy(pixels + block, &four, sizeof four);
+    }
+    for (; block < x.blocks; block++) {
+        const uint32_t columns = cells_in_block(x, block);
+        pop_light sums[4] = {{0}};
+        sum_blocks(cells, (size_t)block * x.stride, columns, 1, sums);
+        pixels[block] =
+            (uint32_t)mean_colors(sums, pop_quad_of((float)cells.rows * (float)columns))[0];
+    }
 }
 
 static json_t *as_image(pop_frame_maker *maker, const pop_grid_layer *grid, window x, window y) {
     json_int_t offset;
-    uint8_t *pixel = pop_frame_add_array(maker, (size_t)4 * x.blocks * y.blocks, &offset);
-    pop_light lights[256], *sums = pop_frame_scratch(maker, x.count * sizeof(pop_light));
-    if (!pixel || !sums)
+    uint32_t *pixels = pop_frame_add_array(maker, sizeof *pixels * x.blocks * y.blocks, &offset);
+    if (!pixels)
         return NULL;
-    for (uint32_t i = 0; i < grid->palette.count; i++)
-        lights[i] = pop_light_of(grid->palette.swatches[i].rgba);
-    const uint8_t *row = grid->colors + (size_t)y.first * grid->columns + x.first;
+    pop_light lights[256];
+    pop_palette_lights(&grid->palette, lights);
     for (uint32_t down = 0; down < y.blocks; down++) {
-        uint32_t rows = cells_in_block(y, down);
-        for (uint32_t i = 0; i < rows; i++, row += grid->columns)
-            for (uint32_t column = 0; column < x.count; column++)
-                sums[column] += lights[row[column]];
-        for (uint32_t across = 0; across < x.blocks; across++, pixel += 4) {
-            uint32_t columns = cells_in_block(x, across);
-            pop_light sum = {0};
-            for (uint32_t i = 0; i < columns; i++)
-                sum += sums[(size_t)across * x.stride + i];
-            store_mean(pixel, sum, (float)rows * (float)columns);
-        }
-        memset(sums, 0, x.count * sizeof *sums);
+        const size_t row = y.first + (size_t)down * y.stride;
+        shrink_band((band){lights, grid->colors + row * grid->columns + x.first, grid->columns,
+                           cells_in_block(y, down)},
+                    x, pixels + (size_t)down * x.blocks);
     }
     pop_rect rect = {(float)(x.first * x.cell), (float)(y.first * y.cell),
                      (float)((x.first + x.count) * x.cell), (float)((y.first + y.count) * y.cell)};

@@ -38,13 +38,14 @@ pop_status pop_picture_check(const char *path, const pop_picture_options *option
 }
 
 /* A failed write is left in the file's error flag, for whoever knows the file's name. */
-static pop_status encode(const pop_canvas *canvas, FILE *file, pop_error *error) {
+static pop_status encode(pop_canvas *canvas, FILE *file, pop_error *error) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = canvas->width,
                        .height = canvas->height,
                        .format = PNG_FORMAT_RGB,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    if (png_image_write_to_stdio(&image, file, 0, canvas->pixels.data, 0, NULL) || ferror(file))
+    if (png_image_write_to_stdio(&image, file, 0, pop_canvas_finish(canvas), 0, NULL) ||
+        ferror(file))
         return POP_OK;
     if (errno == ENOMEM)
         return pop_error_no_memory(error);
@@ -66,9 +67,10 @@ static pop_status write_png(const pop_snapshot *snapshot, FILE *file,
         uint32_t height = canvas.height - framing->strip;
         height -= pop_cohorts_draw_bars(snapshot, &canvas, height, framing);
         if (height)
-            pop_scene_draw(snapshot, &canvas, height, framing);
-        status = encode(&canvas, file, error);
+            status = pop_scene_draw(snapshot, &canvas, height, framing, error);
     }
+    if (!status)
+        status = encode(&canvas, file, error);
     pop_canvas_free(&canvas);
     return status;
 }

@@ -1,153 +1,118 @@
 #include "io/draw/picture_canvas.h"
 
-#include <math.h>
-#include <populace/kernel/maths.h>
-#include <string.h>
+#include "io/draw/picture_pixels.h"
 
-/** Red, green and blue, each times its weight, and the weight. */
-typedef float ink __attribute__((vector_size(16)));
-
-/* Unlike pop_clamp, this turns NaN into `low`, so a point at infinity is merely cut off. */
-static inline float confine(float value, float low, float high) {
-    value = value > low ? value : low;
-    return value < high ? value : high;
-}
-
-static ink ink_of(uint32_t rgba) {
-    return (ink){(float)(rgba >> 24), (float)(rgba >> 16 & 0xFF), (float)(rgba >> 8 & 0xFF), 1};
-}
-
-static float opacity_of(uint32_t rgba) {
-    return (float)(rgba & 0xFF) / 255;
-}
-
-static inline void blend(pop_canvas *canvas, size_t index, ink color, float opacity) {
-    uint8_t *pixel = (uint8_t *)canvas->pixels.data + 3 * index;
-    for (int i = 0; i < 3; i++)
-        pixel[i] = (uint8_t)((float)pixel[i] + (color[i] - (float)pixel[i]) * opacity + 0.5f);
-}
+enum { PADDING = 3 };
 
 pop_status pop_canvas_init(pop_canvas *canvas, uint32_t width, uint32_t height, uint32_t background,
                            pop_error *error) {
     *canvas = (pop_canvas){.width = width, .height = height};
-    size_t count = (size_t)width * height;
-    pop_status status = pop_buffer_reserve(&canvas->heap, &canvas->ink, count * sizeof(ink), error);
+    pop_status status =
+        pop_buffer_reserve(&canvas->heap, &canvas->pixels,
+                           ((size_t)width * height + PADDING) * sizeof(uint32_t), error);
     if (!status)
-        status = pop_buffer_reserve(&canvas->heap, &canvas->pixels, 3 * count, error);
-    for (size_t i = 0; i < count && !status; i++)
-        blend(canvas, i, ink_of(background), 1);
+        pop_canvas_fill(canvas, (pop_point){0, 0}, (pop_point){(float)width, (float)height},
+                        background);
     return status;
 }
 
 void pop_canvas_free(pop_canvas *canvas) {
     pop_buffer_free(&canvas->heap, &canvas->pixels);
-    pop_buffer_free(&canvas->heap, &canvas->ink);
 }
 
-/** The pixels along one axis that the stretch from `low` to `high` touches. */
+const uint8_t *pop_canvas_finish(pop_canvas *canvas) {
+    const uint32_t *pixels = canvas->pixels.data;
+    uint8_t *bytes = canvas->pixels.data;
+    for (size_t i = 0, count = (size_t)canvas->width * canvas->height; i < count; i++) {
+        const uint32_t red_first = __builtin_bswap32(pixels[i] << 8);
+        memcpy(bytes + 3 * i, &red_first, sizeof red_first);
+    }
+    return bytes;
+}
+
+/** The pixels that a shape may touch. `right` and `bottom` are past them. */
 typedef struct {
-    uint32_t first, end;
-} span;
+    uint32_t left, top, right, bottom;
+} box;
 
-static inline span span_between(float low, float high, uint32_t size) {
-    return (span){(uint32_t)confine(low, 0, (float)size),
-                  (uint32_t)confine(high + 1, 0, (float)size)};
+static inline box cut_to_canvas(const pop_canvas *canvas, pop_quad edges) {
+    const float width = (float)canvas->width, height = (float)canvas->height;
+    const pop_whole_quad cut = pop_quad_truncate(pop_quad_at_most(
+        pop_quad_where(edges > 0, edges), (pop_quad){width, height, width, height}));
+    return (box){(uint32_t)cut[0], (uint32_t)cut[1], (uint32_t)cut[2], (uint32_t)cut[3]};
 }
 
-static inline float overlap(float low, float high, uint32_t pixel) {
-    return confine(high - (float)pixel, 0, 1) - confine(low - (float)pixel, 0, 1);
+static inline box box_around(const pop_canvas *canvas, pop_point a, pop_point b, float margin) {
+    return cut_to_canvas(canvas, (pop_quad){(a.x < b.x ? a.x : b.x) - margin,
+                                            (a.y < b.y ? a.y : b.y) - margin,
+                                            (a.x > b.x ? a.x : b.x) + margin + 1,
+                                            (a.y > b.y ? a.y : b.y) + margin + 1});
 }
 
-void pop_canvas_ink_line(pop_canvas *canvas, pop_point from, pop_point to, float width,
-                         uint32_t rgba) {
-    /* A steep line is the same walk with the axes exchanged. */
-    bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
-    if (steep) {
-        from = (pop_point){from.y, from.x};
-        to = (pop_point){to.y, to.x};
-    }
-    float slope = (to.y - from.y) / (to.x - from.x);
-    if (!isfinite(slope))
-        return;
-    size_t along = steep ? canvas->width : 1, across = steep ? 1 : canvas->width;
-    float half = width / 2 * sqrtf(1 + slope * slope);
-    float low = fminf(from.x, to.x), high = fmaxf(from.x, to.x);
-    ink color = ink_of(rgba) * opacity_of(rgba), *inks = canvas->ink.data;
-    span steps = span_between(low, high, steep ? canvas->height : canvas->width);
-    for (uint32_t x = steps.first; x < steps.end; x++) {
-        float middle = from.y + slope * ((float)x + 0.5f - from.x), share = overlap(low, high, x);
-        span cut =
-            span_between(middle - half, middle + half, steep ? canvas->width : canvas->height);
-        for (uint32_t y = cut.first; y < cut.end; y++)
-            inks[x * along + y * across] +=
-                color * (share * overlap(middle - half, middle + half, y));
+void pop_canvas_fill(pop_canvas *canvas, pop_point from, pop_point to, uint32_t rgba) {
+    const box area = cut_to_canvas(canvas, (pop_quad){from.x, from.y, ceilf(to.x), to.y});
+    for (uint32_t y = area.top; y < area.bottom; y++) {
+        uint32_t *row = pop_canvas_pixel(canvas, 0, y);
+        for (size_t x = area.left; x < area.right; x++)
+            row[x] = rgba >> 8;
     }
 }
 
-/* The weight that all but a hundredth of the inked pixels stay under. */
-static float heavy_weight(const ink *inks, size_t count) {
-    enum { BINS = 2048, PER_UNIT = 8 };
-    size_t bins[BINS] = {0}, inked = 0, above = 0;
-    for (size_t i = 0; i < count; i++) {
-        bins[(int)confine(inks[i][3] * PER_UNIT, 0, BINS - 1)]++;
-        inked += inks[i][3] > 0;
-    }
-    int bin = BINS - 1;
-    while (bin > 0 && (above += bins[bin]) <= inked / 100)
-        bin--;
-    return (float)(bin + 1) / PER_UNIT;
+/* Paints four pixels from (x, y), or those of them that are in the box. */
+static inline void paint(pop_canvas *canvas, box area, uint32_t x, uint32_t y, uint32_t rgba,
+                         pop_quad opacity) {
+    const pop_quad color = pop_channels_of(rgba);
+    pop_pixels_blend(
+        pop_canvas_pixel(canvas, x, y),
+        (pop_pixels){{pop_quad_of(color[0]), pop_quad_of(color[1]), pop_quad_of(color[2])}},
+        pop_quad_where(pop_quad_from(x) < (float)area.right, opacity));
 }
 
-void pop_canvas_develop(pop_canvas *canvas) {
-    ink *inks = canvas->ink.data;
-    size_t count = (size_t)canvas->width * canvas->height;
-    /* On a logarithmic scale a lone line stays visible beside a pile of them. */
-    float heavy = fmaxf(1, heavy_weight(inks, count));
-    float exposure = (0.5f + 0.4f / heavy) / pop_log1p(3 * heavy);
-    for (size_t i = 0; i < count; i++) {
-        float weight = inks[i][3];
-        if (weight > 1e-6f)
-            blend(canvas, i, inks[i] / weight, fminf(1, exposure * pop_log1p(3 * weight)));
-    }
-    memset(inks, 0, count * sizeof *inks);
+/* Inlined for a disc, whose pixels need not find their place along the line. */
+__attribute__((always_inline)) static inline void stroke(pop_canvas *canvas, pop_point from,
+                                                         pop_point to, bool is_disc, float radius,
+                                                         uint32_t rgba) {
+    const box area = box_around(canvas, from, to, radius);
+    const pop_point way = {to.x - from.x, to.y - from.y};
+    const float per_squared = 1 / (way.x * way.x + way.y * way.y + 1e-12f);
+    /* The soft rim would make whatever is thinner than a pixel too heavy. */
+    const float opacity = pop_opacity_of(rgba) * (radius < 0.5f ? 2 * radius : 1);
+    for (uint32_t y = area.top; y < area.bottom; y++)
+        for (uint32_t x = area.left; x < area.right; x += 4) {
+            pop_quad dx = pop_quad_from(x) + 0.5f - from.x;
+            pop_quad dy = pop_quad_of((float)y + 0.5f - from.y);
+            if (!is_disc) {
+                pop_quad along = pop_quad_confine((dx * way.x + dy * way.y) * per_squared, 1);
+                dx -= along * way.x;
+                dy -= along * way.y;
+            }
+            pop_quad cover = pop_quad_confine(radius + 0.5f - pop_quad_root(dx * dx + dy * dy), 1);
+            paint(canvas, area, x, y, rgba, cover * opacity);
+        }
 }
 
 void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
                        uint32_t rgba) {
-    span columns =
-        span_between(fminf(from.x, to.x) - radius, fmaxf(from.x, to.x) + radius, canvas->width);
-    span rows =
-        span_between(fminf(from.y, to.y) - radius, fmaxf(from.y, to.y) + radius, canvas->height);
-    pop_point way = {to.x - from.x, to.y - from.y};
-    float per_squared = 1 / (way.x * way.x + way.y * way.y + 1e-12f);
-    /* The soft rim would make whatever is thinner than a pixel too heavy. */
-    float opacity = opacity_of(rgba) * fminf(1, 2 * radius);
-    for (uint32_t y = rows.first; y < rows.end; y++) {
-        for (uint32_t x = columns.first; x < columns.end; x++) {
-            float dx = (float)x + 0.5f - from.x, dy = (float)y + 0.5f - from.y;
-            float along = confine((dx * way.x + dy * way.y) * per_squared, 0, 1);
-            dx -= along * way.x;
-            dy -= along * way.y;
-            float cover = confine(radius + 0.5f - sqrtf(dx * dx + dy * dy), 0, 1);
-            blend(canvas, (size_t)y * canvas->width + x, ink_of(rgba), cover * opacity);
-        }
-    }
+    stroke(canvas, from, to, false, radius, rgba);
+}
+
+void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba) {
+    stroke(canvas, center, center, true, radius, rgba);
 }
 
 void pop_canvas_arrowhead(pop_canvas *canvas, pop_point tip, pop_point direction, float length,
                           uint32_t rgba) {
     const float sine = 0.35f, cosine = 0.937f; /* of half the angle at the tip */
-    float reach = length / cosine;
-    span columns = span_between(tip.x - reach, tip.x + reach, canvas->width);
-    span rows = span_between(tip.y - reach, tip.y + reach, canvas->height);
-    for (uint32_t y = rows.first; y < rows.end; y++) {
-        for (uint32_t x = columns.first; x < columns.end; x++) {
-            float dx = tip.x - ((float)x + 0.5f), dy = tip.y - ((float)y + 0.5f);
-            float back = dx * direction.x + dy * direction.y;
-            float aside = fabsf(dx * direction.y - dy * direction.x);
-            float inside = fminf(back * sine - aside * cosine, length - back);
-            blend(canvas, (size_t)y * canvas->width + x, ink_of(rgba),
-                  confine(inside + 0.5f, 0, 1) * opacity_of(rgba));
+    const box area = box_around(canvas, tip, tip, length / cosine);
+    for (uint32_t y = area.top; y < area.bottom; y++)
+        for (uint32_t x = area.left; x < area.right; x += 4) {
+            const pop_quad dx = tip.x - (pop_quad_from(x) + 0.5f);
+            const float dy = tip.y - ((float)y + 0.5f);
+            const pop_quad back = dx * direction.x + dy * direction.y;
+            const pop_quad across = dx * direction.y - dy * direction.x;
+            const pop_quad aside = (pop_quad)((pop_whole_quad)across & INT32_MAX);
+            const pop_quad inside = pop_quad_at_most(back * sine - aside * cosine, length - back);
+            paint(canvas, area, x, y, rgba,
+                  pop_quad_confine(inside + 0.5f, 1) * pop_opacity_of(rgba));
         }
-    }
 }

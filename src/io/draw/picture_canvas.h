@@ -14,8 +14,7 @@ typedef struct {
 typedef struct {
     uint32_t width, height;
     pop_heap heap;
-    pop_buffer pixels; /**< red, green and blue bytes, from the top left */
-    pop_buffer ink;    /**< for each pixel, the sums of the lines that cross it */
+    pop_buffer pixels; /**< 0xRRGGBB, from the top left */
 } pop_canvas;
 
 /** Free the canvas even if this fails. */
@@ -23,24 +22,21 @@ pop_status pop_canvas_init(pop_canvas *canvas, uint32_t width, uint32_t height, 
                            pop_error *error);
 void pop_canvas_free(pop_canvas *canvas);
 
-/** Adds a line to the ink, in which the order of lines does not show. O(length * width). */
-void pop_canvas_ink_line(pop_canvas *canvas, pop_point from, pop_point to, float width,
-                         uint32_t rgba);
+static inline uint32_t *pop_canvas_pixel(const pop_canvas *canvas, uint32_t x, uint32_t y) {
+    return (uint32_t *)canvas->pixels.data + (size_t)y * canvas->width + x;
+}
 
-/** Lays the ink over the pixels, and clears it. Where lines pile up deep, all of it is thinned so
- *  that the densest parts still show their structure. */
-void pop_canvas_develop(pop_canvas *canvas);
+/** Turns the pixels into red, green and blue bytes. Nothing may be drawn afterwards. */
+const uint8_t *pop_canvas_finish(pop_canvas *canvas);
 
-/* The rest paint straight over the pixels. */
+/** A rectangle of whole pixels, as if the colour were opaque. */
+void pop_canvas_fill(pop_canvas *canvas, pop_point from, pop_point to, uint32_t rgba);
 
 /** A short line with round ends. O(the box around it). */
 void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
                        uint32_t rgba);
 
-static inline void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius,
-                                   uint32_t rgba) {
-    pop_canvas_stroke(canvas, center, center, radius, rgba);
-}
+void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba);
 
 /** The distance from one character to the next, for each pixel of their height. */
 #define POP_TEXT_ADVANCE 0.95f

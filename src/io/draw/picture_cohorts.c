@@ -54,16 +54,6 @@ static bars count_members(const pop_cohort_layer *layer, pop_cohort_scale *scale
     return found;
 }
 
-static void fill_box(pop_canvas *canvas, pop_point from, pop_point to, uint32_t rgba) {
-    uint32_t right = (uint32_t)fminf(ceilf(to.x), (float)canvas->width);
-    uint32_t bottom = (uint32_t)fminf(to.y, (float)canvas->height);
-    for (uint32_t y = (uint32_t)from.y; y < bottom; y++)
-        for (uint32_t x = (uint32_t)from.x; x < right; x++)
-            for (int i = 0; i < 3; i++)
-                ((uint8_t *)canvas->pixels.data)[3 * ((size_t)y * canvas->width + x) + i] =
-                    (uint8_t)(rgba >> (24 - 8 * i));
-}
-
 static void draw_layer(const pop_cohort_layer *layer, pop_cohort_scale *scale, pop_canvas *canvas,
                        float top, float height) {
     bars found = count_members(layer, scale);
@@ -81,9 +71,9 @@ static void draw_layer(const pop_cohort_layer *layer, pop_cohort_scale *scale, p
                      pop_number_round(found.low + bar * found.width, 4).text, members.text);
         pop_canvas_text(canvas, (pop_point){left, y + size}, size, text, POP_PICTURE_TEXT);
         pop_point from = {left, y + 1.5f * size}, to = {left + length, y + 0.85f * pitch};
-        fill_box(canvas, from, to, 0x20242CFFu);
+        pop_canvas_fill(canvas, from, to, 0x20242CFFu);
         to.x = left + length * (float)(found.members[bar] / fmax(scale->members, 1));
-        fill_box(canvas, from, to, swatch->rgba);
+        pop_canvas_fill(canvas, from, to, swatch->rgba);
         y += pitch;
     }
 }

@@ -1,6 +1,6 @@
 #include "io/draw/picture_grid.h"
 
-#include "io/draw/light.h"
+#include "io/draw/picture_pixels.h"
 #include "view/grid_shape.h"
 
 #include <math.h>
@@ -25,10 +25,55 @@ static double sample_at(const axis *along, uint32_t pixel, uint32_t sample) {
     return ((double)pixel * along->samples + sample + 0.5) * along->step;
 }
 
-static void shine(uint8_t *pixel, pop_light mean) {
+typedef struct {
+    const pop_grid_layer *grid;
+    axis across, down;
+    double gap;
+    pop_light lights[256];
+} sampler;
+
+/* Sums the samples of four pixels in a row, each in the same order. Past the row's end they are
+ * of no use. */
+static inline void sample_four(const sampler *from, uint32_t form, uint32_t column, uint32_t row,
+                               pop_light *sums) {
+    const pop_grid_layer *grid = from->grid;
+    for (uint32_t j = 0; j < from->down.samples; j++)
+        for (uint32_t i = 0; i < from->across.samples; i++)
+            for (uint32_t k = 0; k < 4; k++) {
+                const uint32_t pixel = column + k < from->across.count ? column + k : column;
+                const pop_grid_size at = {sample_at(&from->across, pixel, i),
+                                          sample_at(&from->down, row, j)};
+                uint32_t cell = pop_grid_cell_under(form, grid->columns, grid->rows, at, from->gap);
+                if (cell != POP_NONE)
+                    sums[k] += from->lights[grid->colors[cell]];
+            }
+}
+
+/* `means` are by channel, and the last says how much of what is behind they hide. */
+static inline void shine(uint32_t *four, const pop_quad *means) {
+    pop_pixels pixels = pop_pixels_load(four);
+    const pop_quad shown = pop_quad_confine(1 - means[3], 1);
     for (int i = 0; i < 3; i++) {
-        float behind = (float)(pixel[i] * pixel[i]) * fmaxf(1 - mean[3], 0);
-        pixel[i] = (uint8_t)fminf(sqrtf(behind + mean[i]) + 0.5f, 255);
+        const pop_quad behind = pixels.channels[i] * pixels.channels[i] * shown;
+        pixels.channels[i] = pop_quad_at_most(pop_quad_root(behind + means[i]), pop_quad_of(255));
+    }
+    pop_pixels_store(four, pixels);
+}
+
+static void paint_row(pop_canvas *canvas, const sampler *from, uint32_t row) {
+    const float samples = (float)from->across.samples * (float)from->down.samples;
+    uint32_t *pixels = pop_canvas_pixel(canvas, from->across.first, from->down.first + row);
+    for (uint32_t column = 0; column < from->across.count; column += 4) {
+        pop_quad sums[4] = {{0}};
+        if (from->grid->form & POP_HEXAGONS)
+            sample_four(from, POP_HEXAGONS, column, row, sums);
+        else
+            sample_four(from, 0, column, row, sums);
+        pop_quads_transpose(sums);
+        for (int i = 0; i < 4; i++)
+            sums[i] = pop_quad_where(pop_quad_from(column) < (float)from->across.count,
+                                     sums[i] / samples);
+        shine(pixels + column, sums);
     }
 }
 
@@ -36,28 +81,14 @@ void pop_canvas_grid(pop_canvas *canvas, const pop_grid_layer *grid, pop_point c
                      pop_point size) {
     if (!grid->colors)
         return;
-    bool hexagons = grid->form & POP_HEXAGONS;
-    pop_grid_size cells = pop_grid_size_of(grid->form, grid->columns, grid->rows);
-    axis across = axis_of(corner.x, size.x, canvas->width, cells.across, hexagons ? 3 : 2);
-    axis down = axis_of(corner.y, size.y, canvas->height, cells.down, hexagons ? 3 : 2);
-    double cell_pixels = across.count / cells.across;
-    double gap = cell_pixels >= OUTLINED_FROM ? 0.6 / cell_pixels : 0;
-    pop_light lights[256];
-    for (uint32_t i = 0; i < grid->palette.count; i++)
-        lights[i] = pop_light_of(grid->palette.swatches[i].rgba);
-    for (uint32_t row = 0; row < down.count; row++)
-        for (uint32_t column = 0; column < across.count; column++) {
-            pop_light sum = {0};
-            for (uint32_t j = 0; j < down.samples; j++)
-                for (uint32_t i = 0; i < across.samples; i++) {
-                    double x = sample_at(&across, column, i), y = sample_at(&down, row, j);
-                    uint32_t cell = pop_grid_cell_under(grid->form, grid->columns, grid->rows,
-                                                        (pop_grid_size){x, y}, gap);
-                    if (cell != POP_NONE)
-                        sum += lights[grid->colors[cell]];
-                }
-            size_t pixel = (size_t)(down.first + row) * canvas->width + across.first + column;
-            shine((uint8_t *)canvas->pixels.data + 3 * pixel,
-                  sum / ((float)across.samples * (float)down.samples));
-        }
+    const uint32_t least_samples = grid->form & POP_HEXAGONS ? 3 : 2;
+    const pop_grid_size cells = pop_grid_size_of(grid->form, grid->columns, grid->rows);
+    sampler from = {.grid = grid,
+                    .across = axis_of(corner.x, size.x, canvas->width, cells.across, least_samples),
+                    .down = axis_of(corner.y, size.y, canvas->height, cells.down, least_samples)};
+    const double cell_pixels = from.across.count / cells.across;
+    from.gap = cell_pixels >= OUTLINED_FROM ? 0.6 / cell_pixels : 0;
+    pop_palette_lights(&grid->palette, from.lights);
+    for (uint32_t row = 0; row < from.down.count; row++)
+        paint_row(canvas, &from, row);
 }

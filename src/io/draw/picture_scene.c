@@ -1,6 +1,7 @@
 #include "io/draw/picture_scene.h"
 
 #include "io/draw/picture_grid.h"
+#include "io/draw/picture_ink.h"
 
 #include <math.h>
 
@@ -60,7 +61,7 @@ static segment segment_of(const scene *view, const pop_edge_layer *edges, uint32
 }
 
 /* Draws every edge if there is room, or else an even sample of them. */
-static void ink_edges(const scene *view, const pop_edge_layer *edges) {
+static void ink_edges(const scene *view, const pop_edge_layer *edges, pop_ink *ink) {
     double needed = 0, room = MOST_OVERDRAW * view->canvas->width * view->canvas->height;
     for (uint32_t edge = 0; edge < edges->count; edge++) {
         float length = segment_of(view, edges, edge).length;
@@ -72,7 +73,7 @@ static void ink_edges(const scene *view, const pop_edge_layer *edges) {
         if ((edge * 0x9E3779B9u) * 0x1p-32 >= share)
             continue;
         segment line = segment_of(view, edges, edge);
-        pop_canvas_ink_line(view->canvas, line.from, line.to, view->line_width, line.rgba);
+        pop_ink_line(ink, line.from, line.to, view->line_width, line.rgba);
     }
 }
 
@@ -87,6 +88,22 @@ static void draw_arrowheads(const scene *view, const pop_edge_layer *edges) {
         pop_point tip = {line.to.x - clearance * direction.x, line.to.y - clearance * direction.y};
         pop_canvas_arrowhead(view->canvas, tip, direction, size, line.rgba);
     }
+}
+
+static pop_status draw_edges(const scene *view, pop_error *error) {
+    const pop_edge_layer *first = view->snapshot->edge_layers;
+    const pop_edge_layer *end = first + view->snapshot->edge_layer_count;
+    pop_ink ink;
+    pop_status status = pop_ink_init(&ink, view->canvas, error);
+    if (status)
+        return status;
+    for (const pop_edge_layer *edges = first; edges < end; edges++)
+        ink_edges(view, edges, &ink);
+    pop_ink_develop(&ink);
+    for (const pop_edge_layer *edges = first; edges < end; edges++)
+        if (edges->directed && view->radius >= SMALLEST_ARROWED_RADIUS)
+            draw_arrowheads(view, edges);
+    return POP_OK;
 }
 
 static void draw_agents(const scene *view, const pop_agent_layer *agents, float radius) {
@@ -142,8 +159,8 @@ static void draw_grids(const scene *view) {
         pop_canvas_grid(view->canvas, &view->snapshot->grid_layers[i], corner, size);
 }
 
-void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
-                    pop_framing *framing) {
+pop_status pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
+                          pop_framing *framing, pop_error *error) {
     scene view = {snapshot, canvas, pop_camera_frame(snapshot, canvas->width, height, framing), 0,
                   0};
     float side = fminf((float)canvas->width, (float)height), spacing = crowded_spacing(&view);
@@ -156,12 +173,8 @@ void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t h
     framing->radius = view.radius;
     view.line_width = fmaxf(0.2f * view.radius, 0.7f);
     draw_grids(&view);
-    for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
-        ink_edges(&view, &snapshot->edge_layers[i]);
-    pop_canvas_develop(canvas);
-    for (uint32_t i = 0; i < snapshot->edge_layer_count; i++)
-        if (snapshot->edge_layers[i].directed && view.radius >= SMALLEST_ARROWED_RADIUS)
-            draw_arrowheads(&view, &snapshot->edge_layers[i]);
-    for (uint32_t i = 0; i < snapshot->agent_layer_count; i++)
+    pop_status status = snapshot->edge_layer_count ? draw_edges(&view, error) : POP_OK;
+    for (uint32_t i = 0; i < snapshot->agent_layer_count && !status; i++)
         draw_agents(&view, &snapshot->agent_layers[i], radius_of(&view, i));
+    return status;
 }

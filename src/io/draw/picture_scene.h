@@ -45,8 +45,8 @@ static inline pop_point pop_camera_project(const pop_camera *camera, const pop_a
 }
 
 /** Draws in the top `height` rows of the canvas. */
-void pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
-                    pop_framing *framing);
+pop_status pop_scene_draw(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
+                          pop_framing *framing, pop_error *error);
 
 /** Draws along the bottom of the top `height` rows, and returns the rows taken. */
 uint32_t pop_cohorts_draw_bars(const pop_snapshot *snapshot, pop_canvas *canvas, uint32_t height,
