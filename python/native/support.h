@@ -32,7 +32,7 @@ typedef struct {
 pop_status python_series_add(void *context, uint64_t tick, const double *columns, pop_error *error);
 void python_series_free(python_series *series);
 
-/** A plan's `progress`, which lets the interpreter run its signal handlers. (_calls.py) */
+/** A plan's `progress`, which lets the interpreter run its signal handlers. (_interrupts.py) */
 extern void python_progress(void *context, uint64_t tick);
 
 /** The same for a crew. */

@@ -24,7 +24,8 @@ from .errors import (
     UnknownName,
 )
 from .model import Model, shipped
-from .parameters import Parameter
+from .outputs import Film
+from .parameters import Parameter, Parameters
 from .paths import include_folder, program
 from .plots import plot_series
 from .results import Results
@@ -39,11 +40,13 @@ __all__ = [
     "App",
     "Batch",
     "Error",
+    "Film",
     "InputError",
     "Model",
     "ModelError",
     "OutOfMemoryError",
     "Parameter",
+    "Parameters",
     "Report",
     "Results",
     "Simulation",

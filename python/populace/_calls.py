@@ -1,21 +1,17 @@
-"""Calling the engine: text, statuses, ownership, and exceptions that cross C."""
+"""Calling the engine: text, statuses and ownership."""
 
 from __future__ import annotations
 
 import operator
 import os
-import signal
-import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
-from types import TracebackType
 from typing import Any, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 
 from . import errors
+from ._interrupts import raise_deferred
 from ._native import ffi, lib
 
 CData: TypeAlias = Any
@@ -74,6 +70,18 @@ def choose(name: str, value: str, choices: dict[str, int]) -> int:
     return choices[value]
 
 
+def struct_dtype(c_type: str, formats: dict[str, type]) -> np.dtype[Any]:
+    """Some of a struct's fields, where the compiler put them."""
+    return np.dtype(
+        {
+            "names": list(formats),
+            "formats": list(formats.values()),
+            "offsets": [ffi.offsetof(c_type, name) for name in formats],
+            "itemsize": ffi.sizeof(c_type),
+        }
+    )
+
+
 def until_null(function: Callable[[int], CData]) -> Iterator[CData]:
     """The results of one of the engine's functions that give NULL past the last."""
     index = 0
@@ -82,31 +90,9 @@ def until_null(function: Callable[[int], CData]) -> Iterator[CData]:
         index += 1
 
 
-class _Thread(threading.local):
-    deferred: BaseException | None = None
-    watch: Watch | None = None
-
-
-_thread = _Thread()
-
-
-def defer(_: object, exception: BaseException, traceback: TracebackType | None) -> None:
-    """The `onerror` of a callback. The engine call that led to it raises the exception."""
-    if _thread.deferred is None:
-        _thread.deferred = exception.with_traceback(traceback)
-    if _thread.watch:
-        _thread.watch.stop[0] = 1
-
-
 def fail(error: CData) -> NoReturn:
-    _raise_deferred()
+    raise_deferred()
     raise _EXCEPTIONS[error.status](ffi.string(error.message).decode(errors="replace"))
-
-
-def _raise_deferred() -> None:
-    exception, _thread.deferred = _thread.deferred, None
-    if exception:
-        raise exception
 
 
 def call(function: Callable[..., int], *arguments: object) -> None:
@@ -156,75 +142,3 @@ def only_here(function: Callable[..., object]) -> Callable[..., None]:
             function(*arguments)
 
     return clean_up
-
-
-class Watch:
-    """Surrounds a long call that has a `stop` flag and calls python_progress now and then.
-
-    Python runs its signal handlers on entering the callback. If one raises, as Ctrl-C's does, or
-    if `progress` does, the flag is set and the exception comes out of the call.
-    """
-
-    def __init__(self, progress: Callable[[int], object] | None = None, stop: CData = None) -> None:
-        self.progress = progress
-        self.stop = stop or ffi.new("sig_atomic_t *")
-
-    def __enter__(self) -> Watch:
-        self._outer, _thread.watch = _thread.watch, self
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        _thread.watch = self._outer
-        _raise_deferred()
-
-
-@contextmanager
-def patience(wanted: bool) -> Iterator[None]:
-    """Within a Watch: the first Ctrl-C lets a step in Python finish, so that the run can go on."""
-
-    def interrupt_later(*_: object) -> None:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        defer(None, KeyboardInterrupt(), None)
-
-    wanted = wanted and threading.current_thread() is threading.main_thread()
-    if not wanted or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    try:
-        signal.signal(signal.SIGINT, interrupt_later)
-        yield
-    finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-
-def _report_progress(_context: CData, done: int = 0) -> None:
-    if _thread.watch and _thread.watch.progress:
-        _thread.watch.progress(done)
-
-
-ffi.def_extern("python_progress", onerror=defer)(_report_progress)
-ffi.def_extern("python_heartbeat", onerror=defer)(_report_progress)
-
-
-class Background:
-    """One lasting thread for long calls with a `stop` flag, which Ctrl-C in the caller sets."""
-
-    def __init__(self) -> None:
-        self.stop = ffi.new("sig_atomic_t *")
-        self._thread = ThreadPoolExecutor(1, "populace")
-        self._turn = threading.Lock()
-
-    def run(self, work: Callable[[], object]) -> None:
-        with self._turn:
-            self.stop[0] = 0
-            future = self._thread.submit(work)
-            try:
-                future.result()
-            except BaseException:
-                self.stop[0] = 1
-                wait([future])
-                raise
-
-    def close(self, last_work: Callable[[], object] = lambda: None) -> None:
-        self.run(last_work)
-        self._thread.shutdown()

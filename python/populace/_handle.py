@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 import weakref
+from collections.abc import Callable
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -21,10 +22,9 @@ _handles: weakref.WeakSet[Handle] = weakref.WeakSet()
 class Handle:
     """`with handle as pointer` waits for other threads, and refuses a simulation that has gone."""
 
-    def __init__(self, owned: Owned | None, pointer: CData) -> None:
-        """Without `owned`, the simulation is the engine's own, as in a model's hook."""
-        self.owned = owned
-        self.pointer = pointer
+    def __init__(self, owned: Owned) -> None:
+        self.owned: Owned | None = owned  # until it is closed
+        self.pointer = owned.pointer
         self.lock = threading.RLock()
         self.error = ffi.new("pop_error *")
         self.version = 0  # rises with every call that may add or remove rows
@@ -32,7 +32,7 @@ class Handle:
         self.lent = False  # whether an array may still share a lane's memory
         self.running = False
         self.gone = ""  # why it can no longer be used
-        self._on_device = bool(lib.pop_sim_device(pointer))
+        self._on_device = bool(lib.pop_sim_device(self.pointer))
         _handles.add(self)
 
     def __enter__(self) -> CData:
@@ -51,6 +51,11 @@ class Handle:
 
     def _is_inside(self) -> bool:
         return self.lock._is_owned()  # type: ignore[attr-defined]
+
+    def ask(self, function: Callable[[CData], int]) -> int:
+        """Calls a function that takes the simulation alone."""
+        with self as pointer:
+            return function(pointer)
 
     def unshare(self) -> None:
         """Before a write: leaves the arrays that users have kept with the values they had."""

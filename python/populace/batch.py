@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._calls import Background, call
+from ._calls import call
 from ._crew import Crew, Machine, Study, make_spec
+from ._interrupts import Background
 from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder
@@ -29,6 +30,11 @@ class Batch:
     `sweep`, such as measures, steps, reps, seed and fixed parameters. Every point gets the same
     seeds, so the result depends on the point alone.
     """
+
+    factors: list[str]
+    """The order of a point's values."""
+    measures: list[str]
+    """The columns of a result."""
 
     def __init__(
         self,
@@ -62,7 +68,7 @@ class Batch:
         return pd.DataFrame(means, index=table.index, columns=self.measures)
 
     def runs(self, points: Any) -> pd.DataFrame:
-        """The same with a row for each point and replicate."""
+        """As a call, but with a row for each point and replicate."""
         import pandas as pd
 
         table = self._as_table(points)

@@ -7,7 +7,7 @@ import threading
 import webbrowser
 from typing import Any
 
-from ._calls import Owned, Path, c_text, c_texts, call, create, decode, only_here, whole
+from ._calls import Owned, Path, c_text, c_texts, call, create, decode, file_path, only_here, whole
 from ._native import ffi, lib
 from .files import Folder
 from .model import ModelLike, as_model
@@ -19,9 +19,11 @@ from .workers import bundled_command
 class App:
     """A running server. It serves until `stop`, or until Python ends."""
 
+    url: str
+    """The page's address. It holds the token that lets one in, so do not share it."""
+
     def __init__(self, owned: Owned) -> None:
         self.url = decode(lib.pop_app_address(owned.pointer))
-        """The page's address. It holds the token that lets one in, so do not share it."""
         self._owned: Owned | None = owned
         self._failure: Exception | None = None
         self._turn = threading.Lock()
@@ -101,8 +103,8 @@ def app(
         "model": c_text(None if follows_study else worker.model),
         "model_text": c_text(crew.model_text),
         "host": c_text(host),
-        "study": c_text(study),
-        "studies": c_text(studies),
+        "study": c_text(study and file_path(study)),
+        "studies": c_text(studies and file_path(studies)),
     }
     options = ffi.new("pop_app_options *", lib.pop_app_options_default())
     options.worker_command, options.scenario = command, scenario.pointer

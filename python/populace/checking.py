@@ -18,10 +18,12 @@ from .paths import program
 
 @dataclass(frozen=True)
 class Report:
-    """True if no check failed. A verdict is passed, failed, skipped or note."""
+    """What `check` found. It is true if no check failed."""
 
     verdicts: dict[str, str]
+    """For each check's id: passed, failed, skipped or note."""
     messages: dict[str, str]
+    """For each check's id, what it saw."""
 
     def __bool__(self) -> bool:
         return "failed" not in self.verdicts.values()

@@ -2,7 +2,7 @@
 
 
 class Error(Exception):
-    """The base of all of them."""
+    """The base of all the package's exceptions."""
 
 
 class InputError(Error, ValueError):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ._calls import CData, decode, encode, find
+from ._calls import CData, decode, encode, find, struct_dtype
 from ._native import ffi, lib
 from .errors import InputError, StateError
 from .tables import NONE, Array, Table, state_names
@@ -169,13 +169,8 @@ def of_log(sim: Simulation, name: str) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-_PAST_VALUE = np.dtype(
-    {
-        "names": ["id", "whole", "real"],
-        "formats": [np.int64, np.int64, np.float32],
-        "offsets": [ffi.offsetof("pop_past_value", name) for name in ("id", "whole", "real")],
-        "itemsize": ffi.sizeof("pop_past_value"),
-    }
+_PAST_VALUE = struct_dtype(
+    "pop_past_value", {"id": np.int64, "whole": np.int64, "real": np.float32}
 )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 import os
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from keyword import iskeyword
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -42,6 +42,7 @@ TABLE_KINDS = {
     lib.POP_GRID_PART: "grid",
     lib.POP_COHORTS_PART: "cohorts",
 }
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 _ISAS = {decode(lib.pop_isa_name(n)): n for n in ffi.typeof("pop_isa").elements}
 
 
@@ -54,10 +55,31 @@ class Model:
     """A shipped model by its id; a .c file, which is compiled and cached; or a model in Python, as
     its class or its .py file.
 
-    Call it to build a Simulation. help() on a model lists its parameters.
+    help() on a model lists its parameters. `isa` is as the command line's --isa, and `compiler`
+    takes the place of $CC.
     """
 
+    id: str
+    """The name that messages and checkpoints give it."""
+    title: str
+    """The name that the app shows."""
+    description: str
+    """What it models."""
+    source: str | None
+    """Its text in C, or None for a model in Python."""
+    params: Mapping[str, parameters.Parameter]
+    """Each Parameter by its id."""
+    actions: tuple[str, ...]
+    """The ids that `Simulation.act` takes."""
+    logs: tuple[str, ...]
+    """The ids that `Simulation.events` takes."""
+    tables: tuple[str, ...]
+    """The ids of its populations, graphs, grids, lists and cohorts."""
+    stats: tuple[str, ...]
+    """The columns of its statistics."""
     _in_python = False
+    _path: str | None = None
+    _recipe: tuple[Callable[..., Model], tuple[object, ...]]
 
     def __new__(cls, name: object = None, **_options: object) -> Model:
         is_file = isinstance(name, (str, os.PathLike)) and os.fspath(name).endswith(".py")
@@ -87,9 +109,6 @@ class Model:
         """Compiles the text of a model. Messages call it `name`."""
         return _compile(text, name, None, isa, compiler)
 
-    _path: str | None = None
-    _recipe: tuple[Callable[..., Model], tuple[object, ...]]
-
     def _adopt(self, pointer: CData, *needs: object) -> None:
         """Takes over a pop_model, which `needs` must outlive."""
         self._owned = Owned(pointer, lib.pop_model_close, *needs)
@@ -114,6 +133,7 @@ class Model:
         self.__doc__ = self._manual()
 
     def __call__(self, **keywords: Any) -> Simulation:
+        """Builds a Simulation, and takes its keywords."""
         from .simulation import Simulation
 
         return Simulation(self, **keywords)
@@ -169,9 +189,6 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<populace.Model {self.id}>"
-
-
-_KEYWORD = inspect.Parameter.KEYWORD_ONLY
 
 
 def as_model(model: ModelLike) -> Model:

@@ -1,4 +1,4 @@
-"""The files that the engine writes of a simulation. Each appears whole or not at all."""
+"""A simulation's files and figures. A file appears whole or not at all."""
 
 from __future__ import annotations
 
@@ -10,44 +10,109 @@ from typing import TYPE_CHECKING, TypeAlias
 from ._calls import CData, Path, c_text, call, create, encode, file_path, find, whole
 from ._native import ffi, lib
 from .errors import InputError, StateError
+from .plots import plot_state
 
 if TYPE_CHECKING:
-    from .simulation import Simulation
+    from matplotlib.axes import Axes
+
+    from ._handle import Handle
+    from .model import Model
+    from .running import Series
 
 Size: TypeAlias = int | tuple[int, int] | None
 
 
-def destination(path: Path) -> bytes:
+class Outputs:
+    """The part of Simulation that writes and draws."""
+
+    model: Model
+    _handle: Handle
+    _series: Series | None
+
+    def save(self, path: Path) -> None:
+        """Writes a checkpoint, from which Simulation(model, resume=path) goes on bit for bit."""
+        with self._handle as pointer:
+            call(lib.pop_sim_save, pointer, _destination(path))
+
+    def write_network(self, path: Path, graph: str | None = None) -> None:
+        """Writes a graph, by default the first: GraphML if the name ends in .graphml, else CSV."""
+        model = self.model._pointer
+        part = lib.pop_model_part(model, lib.POP_GRAPH_PART, 0)
+        if part == lib.POP_NONE:
+            raise InputError(f"{self.model.id} has no graph")
+        if graph is not None:
+            arguments = (model, lib.POP_GRAPH_PART, encode(graph))
+            part = find(ffi.new("uint32_t *"), lib.pop_model_find_part, *arguments)
+        with self._handle as pointer:
+            self._handle.unshare()
+            call(lib.python_write_graph, _destination(path), pointer, [part])
+
+    def write_raster(self, path: Path, lane: str | None = None) -> None:
+        """Writes a grid's lane, by default the first of states, as an ESRI ASCII raster."""
+        found = ffi.new("pop_lane *")
+        find(found, lib.pop_model_find_grid_lane, self.model._pointer, c_text(lane))
+        with self._handle as pointer:
+            self._handle.unshare()
+            call(lib.python_write_raster, _destination(path), pointer, found[0])
+
+    def write_chart(self, path: Path) -> None:
+        """Draws `series` as SVG."""
+        with self._handle:
+            if not (series := self._series):
+                raise StateError("there are no statistics to draw; call run first")
+            call(lib.python_write_chart, _destination(path), self.model._pointer, series.samples)
+
+    def write_picture(self, path: Path, size: Size = None) -> None:
+        """Draws the present state as a PNG, of one side or of a width and a height in pixels."""
+        with self._handle as pointer:
+            self._handle.unshare()
+            call(lib.pop_sim_write_picture, pointer, _destination(path), _picture_options(size))
+
+    @contextmanager
+    def film(
+        self, folder: Path, size: Size = None, color_range: tuple[float, float] | None = None
+    ) -> Iterator[Film]:
+        """Gives a `with` block a Film. `color_range` fixes the colours of a grid of numbers."""
+        options = ffi.new("pop_film_options *", {"picture": _picture_options(size)[0]})
+        if color_range is not None:
+            options.low, options.high = color_range
+            if not options.low < options.high:
+                raise InputError(f"color_range must go from low to high, not {color_range}")
+        with self._handle as pointer:  # which keeps the simulation from closing before its film
+            made = create("pop_film", lib.pop_film_create, pointer, _destination(folder), options)
+            film = Film(self._handle, made)
+            try:
+                yield film
+            finally:
+                lib.pop_film_free(made)
+                film._pointer = ffi.NULL
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draws the present state with matplotlib."""
+        with self._handle as pointer:
+            self._handle.unshare()
+            return plot_state(pointer, self.model.title, ax)
+
+
+class Film:
+    """A folder of numbered PNGs of one run, with a steady layout and camera."""
+
+    def __init__(self, handle: Handle, pointer: CData) -> None:
+        self._handle = handle
+        self._pointer = pointer
+
+    def add_frame(self) -> None:
+        """Draws the present state."""
+        with self._handle:
+            if not self._pointer:
+                raise StateError("the film has ended")
+            self._handle.unshare()
+            call(lib.pop_film_add_frame, self._pointer)
+
+
+def _destination(path: Path) -> bytes:
     """Absolute, since the engine takes - for standard output."""
     return encode(os.path.join(os.getcwd(), file_path(path)))
-
-
-def write_network(sim: Simulation, path: Path, graph: str | None) -> None:
-    model = sim.model._pointer
-    part = lib.pop_model_part(model, lib.POP_GRAPH_PART, 0)
-    if part == lib.POP_NONE:
-        raise InputError(f"{sim.model.id} has no graph")
-    if graph is not None:
-        arguments = (model, lib.POP_GRAPH_PART, encode(graph))
-        part = find(ffi.new("uint32_t *"), lib.pop_model_find_part, *arguments)
-    with sim._handle as pointer:
-        sim._handle.unshare()
-        call(lib.python_write_graph, destination(path), pointer, [part])
-
-
-def write_raster(sim: Simulation, path: Path, name: str | None) -> None:
-    lane = ffi.new("pop_lane *")
-    find(lane, lib.pop_model_find_grid_lane, sim.model._pointer, c_text(name))
-    with sim._handle as pointer:
-        sim._handle.unshare()
-        call(lib.python_write_raster, destination(path), pointer, lane[0])
-
-
-def write_chart(sim: Simulation, path: Path) -> None:
-    with sim._handle:
-        if not (series := sim._series):
-            raise StateError("there are no statistics to draw; call run first")
-        call(lib.python_write_chart, destination(path), sim.model._pointer, series.samples)
 
 
 def _picture_options(size: Size) -> CData:
@@ -56,45 +121,3 @@ def _picture_options(size: Size) -> CData:
         sides = size if isinstance(size, (tuple, list)) else (size, size)
         options.width, options.height = (whole("size", side, 32) for side in sides)
     return options
-
-
-def write_picture(sim: Simulation, path: Path, size: Size) -> None:
-    with sim._handle as pointer:
-        sim._handle.unshare()
-        call(lib.pop_sim_write_picture, pointer, destination(path), _picture_options(size))
-
-
-class Film:
-    """Numbered pictures of one run, with a steady layout and camera."""
-
-    def __init__(self, sim: Simulation, pointer: CData) -> None:
-        self._sim = sim
-        self._pointer = pointer
-
-    def add_frame(self) -> None:
-        """Draws the present state."""
-        with self._sim._handle:
-            if not self._pointer:
-                raise StateError("the film has ended")
-            self._sim._handle.unshare()
-            call(lib.pop_film_add_frame, self._pointer)
-
-
-@contextmanager
-def film(
-    sim: Simulation, folder: Path, size: Size, color_range: tuple[float, float] | None
-) -> Iterator[Film]:
-    options = ffi.new("pop_film_options *", {"picture": _picture_options(size)[0]})
-    if color_range is not None:
-        options.low, options.high = color_range
-        if not options.low < options.high:
-            raise InputError(f"color_range must go from low to high, not {color_range}")
-    with sim._handle as pointer:  # which keeps the simulation from closing before its film
-        made = Film(
-            sim, create("pop_film", lib.pop_film_create, pointer, destination(folder), options)
-        )
-        try:
-            yield made
-        finally:
-            lib.pop_film_free(made._pointer)
-            made._pointer = ffi.NULL

@@ -36,7 +36,11 @@ def as_text(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Parameter:
-    """One of a model's parameters. `kind` is int, real, bool, choice or table."""
+    """One of a model's parameters, with its `id`, `label` and `default`.
+
+    `kind` is int, real, bool, choice or table. Numbers lie from `min` to `max`, a choice is one of
+    `choices`, and a table has a `shape`.
+    """
 
     id: str
     label: str

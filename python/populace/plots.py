@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from .simulation import Simulation
-
 
 def _axes(ax: Axes | None) -> Axes:
     if ax is not None:
@@ -147,9 +145,8 @@ def _draw_world(ax: Axes, snapshot: CData) -> None:
         ax.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
-def plot_state(sim: Simulation, ax: Axes | None) -> Axes:
-    with sim._handle as pointer, ExitStack() as cleanup:
-        sim._handle.unshare()
+def plot_state(pointer: CData, title: str, ax: Axes | None) -> Axes:
+    with ExitStack() as cleanup:
         layout = create("pop_layout", lib.pop_layout_create, pointer)
         cleanup.callback(lib.pop_layout_free, layout)
         call(lib.pop_layout_settle, layout)
@@ -162,5 +159,5 @@ def plot_state(sim: Simulation, ax: Axes | None) -> Axes:
         else:
             for layer in _layers(snapshot, "cohort"):
                 _draw_cohorts(ax, layer)
-        ax.set_title(f"{sim.model.title}, tick {snapshot.tick}")
+        ax.set_title(f"{title}, tick {snapshot.tick}")
     return ax

@@ -34,6 +34,7 @@ class Results:
 
     @property
     def folder(self) -> pathlib.Path:
+        """Where the files are. A temporary one goes with this object."""
         return self._folder.path
 
     @cached_property

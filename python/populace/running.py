@@ -1,4 +1,4 @@
-"""Many ticks in one call of the engine, with samples, a progress bar and Ctrl-C."""
+"""Taking ticks, with samples, a progress bar and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -8,17 +8,22 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from ._calls import CData, Watch, c_text, call, patience, whole
+from ._calls import CData, c_text, call, fail, whole
+from ._interrupts import Watch, patience
 from ._native import ffi, lib
 from .errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ._handle import Handle
     from .model import Model
-    from .simulation import Simulation
+    from .scenario import Scenario
 
 Progress: TypeAlias = bool | Callable[[int], object]
+Report: TypeAlias = Callable[[int], object] | None
+
+_step = lib.pop_sim_step
 
 
 class Series:
@@ -41,9 +46,7 @@ class Series:
 
 
 @contextmanager
-def reporter(
-    progress: Progress, first: int, total: int | None, unit: str
-) -> Iterator[Callable[[int], object] | None]:
+def reporter(progress: Progress, first: int, total: int | None, unit: str) -> Iterator[Report]:
     """What to tell how far the work has come, for the `progress` that a user gave."""
     if callable(progress) or not progress:
         yield progress or None
@@ -54,71 +57,118 @@ def reporter(
         yield lambda done: bar.update(done - bar.n)
 
 
-def _follow(sim: Simulation, plan: CData, report: Callable[[int], object] | None = None) -> None:
-    handle = sim._handle
+class Running:
+    """The part of Simulation that takes ticks."""
 
-    def between_ticks(tick: int) -> None:
-        handle.version += 1
-        if report:
-            report(tick)
+    model: Model
+    _handle: Handle
+    _scenario: Scenario
+    _needs_plan: bool
+    _series: Series | None = None
+
+    def step(self, ticks: int = 1) -> None:
+        """Goes on for some ticks, following the schedule but gathering no statistics."""
+        handle = self._handle
+        with handle.lock:
+            if ticks != 1 or self._needs_plan or handle.gone or handle.running:
+                plan = self._scenario.plan()
+                plan.until = whole("the last tick", self.tick + whole("ticks", ticks))
+                plan.stop_when = ffi.NULL
+                self._follow(plan)
+                return
+            # One tick is the inner loop of many a script, so it goes the shortest way.
             handle.changing()
+            if _step(handle.pointer, 1, handle.error):
+                fail(handle.error)
 
-    with handle as pointer, Watch(between_ticks) as watch, patience(sim.model._in_python):
-        handle.expect_idle("step")
-        handle.changing()
-        plan.progress, plan.stop = lib.python_progress, watch.stop
-        try:
-            handle.running = True
-            call(lib.pop_sim_run, pointer, plan, ffi.NULL)
-        finally:
-            handle.running = False
+    def run(
+        self,
+        ticks: int | None = None,
+        *,
+        until: int | None = None,
+        every: int = 1,
+        stop: str | None = None,
+        progress: Progress = False,
+    ) -> pd.DataFrame:
+        """Goes on for some `ticks`, or `until` a tick, and returns the statistics by tick.
+
+        There are rows for the present tick, each multiple of `every` and the last tick.
+        `stop` is a condition, such as "infected == 0". `progress` is True for a tqdm bar, or a
+        function that gets the tick about ten times a second.
+        """
+        with self._handle:
+            last, every = self._last_tick(ticks, until), whole("every", every)
+            series = self._series = Series(self.model)
+            with reporter(progress, self.tick, last, "tick") as report:
+                self._sample(series, last, every, stop, report)
+                if report:
+                    report(self.tick)
+            return self.series
+
+    def iterate(
+        self,
+        ticks: int | None = None,
+        *,
+        until: int | None = None,
+        every: int = 1,
+        stop: str | None = None,
+    ) -> Iterator[int]:
+        """As `run`, but a loop, which pauses at each tick that has a row and gives that tick."""
+        return self._pauses(self._last_tick(ticks, until), whole("every", every, least=1), stop)
+
+    @property
+    def series(self) -> pd.DataFrame:
+        """What the latest `run` or `iterate` gathered, also if Ctrl-C or a failure ended it."""
+        return (self._series or Series(self.model)).frame()
+
+    @property
+    def tick(self) -> int:
+        """The ticks completed."""
+        return self._handle.ask(lib.pop_tick)
+
+    def _last_tick(self, ticks: int | None, until: int | None) -> int:
+        self._handle.expect_idle("step")
+        if (ticks is None) == (until is None):
+            raise InputError("give either a number of ticks or until=TICK")
+        last = whole("until", until if ticks is None else self.tick + whole("ticks", ticks))
+        if last < self.tick:
+            raise InputError(f"the simulation is at tick {self.tick}, which is past {last}")
+        return last
+
+    def _pauses(self, until: int, every: int, stop: str | None) -> Iterator[int]:
+        series = self._series = Series(self.model)
+        self._sample(series, self.tick, 0, stop)
+        yield self.tick
+        while (tick := self.tick) < until:
+            self._sample(series, min(until, tick + every - tick % every), 0, stop)
+            if self.tick == tick:  # the stop condition holds
+                return
+            yield self.tick
+
+    def _sample(
+        self, series: Series, until: int, every: int, stop: str | None, report: Report = None
+    ) -> None:
+        plan, condition = self._scenario.plan(), c_text(stop)
+        plan.until, plan.every, plan.stop_when = until, every, condition or plan.stop_when
+        plan.sample, plan.context = ffi.addressof(lib, "python_series_add"), series.samples
+        self._follow(plan, report)
+
+    def _follow(self, plan: CData, report: Report = None) -> None:
+        handle = self._handle
+
+        def between_ticks(tick: int) -> None:
             handle.version += 1
+            if report:
+                report(tick)
+                handle.changing()
 
-
-def step(sim: Simulation, ticks: int) -> None:
-    plan = sim._scenario.plan()
-    plan.until, plan.stop_when = whole("the last tick", sim.tick + ticks), ffi.NULL
-    _follow(sim, plan)
-
-
-def last_tick(sim: Simulation, ticks: int | None, until: int | None) -> int:
-    sim._handle.expect_idle("step")
-    if (ticks is None) == (until is None):
-        raise InputError("give either a number of ticks or until=TICK")
-    last = whole("until", until if ticks is None else sim.tick + whole("ticks", ticks))
-    if last < sim.tick:
-        raise InputError(f"the simulation is at tick {sim.tick}, which is past {last}")
-    return last
-
-
-def _sample(
-    sim: Simulation,
-    series: Series,
-    until: int,
-    every: int,
-    stop: str | None,
-    report: Callable[[int], object] | None = None,
-) -> None:
-    plan, condition = sim._scenario.plan(), c_text(stop)
-    plan.until, plan.every, plan.stop_when = until, every, condition or plan.stop_when
-    plan.sample, plan.context = ffi.addressof(lib, "python_series_add"), series.samples
-    _follow(sim, plan, report)
-
-
-def run(sim: Simulation, until: int, every: int, stop: str | None, progress: Progress) -> None:
-    sim._series = Series(sim.model)
-    with reporter(progress, sim.tick, until, "tick") as report:
-        _sample(sim, sim._series, until, every, stop, report)
-        if report:
-            report(sim.tick)
-
-
-def iterate(sim: Simulation, until: int, every: int, stop: str | None) -> Iterator[int]:
-    series = sim._series = Series(sim.model)
-    _sample(sim, series, sim.tick, 0, stop)
-    yield sim.tick
-    while (tick := sim.tick) < until:
-        _sample(sim, series, min(until, tick + every - tick % every), 0, stop)
-        if sim.tick == tick:  # the stop condition holds
-            return
-        yield sim.tick
+        with handle as pointer, Watch(between_ticks) as watch, patience(self.model._in_python):
+            handle.expect_idle("step")
+            handle.changing()
+            plan.progress, plan.stop = lib.python_progress, watch.stop
+            try:
+                handle.running = True
+                call(lib.pop_sim_run, pointer, plan, ffi.NULL)
+            finally:
+                handle.running = False
+                handle.version += 1

@@ -3,28 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
-from . import outputs, running
-from ._calls import CData, Owned, Path, call, create, decode, encode, fail, whole
+from ._calls import CData, Owned, call, create, decode, encode, whole
 from ._handle import Handle
 from ._native import ffi, lib
 from .errors import InputError, UnknownName
 from .model import TABLE_KINDS, Model, ModelLike, as_model
 from .options import make_options
+from .outputs import Outputs
 from .parameters import Parameters
+from .running import Progress, Running
 from .scenario import Entry, Scenario
 from .tables import Table
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.axes import Axes
-
-_step = lib.pop_sim_step
 
 
-class Simulation:
+class Simulation(Running, Outputs):
     """Builds tick 0 of a model: a Model, a shipped id, a model's file or a Definition.
 
     Other keywords are the model's parameters, and the command line's options for schedules and
@@ -34,6 +31,8 @@ class Simulation:
     The model's tables are attributes and items: sim.node.state is a lane of the table `node`.
     """
 
+    model: Model
+    """What it is a run of."""
     params: Parameters
     """The present parameters. Assign to change a live one: sim.params.recovery_chance = 0.2."""
     _log: Owned | None = None
@@ -69,62 +68,11 @@ class Simulation:
     def _adopt(self, model: Model, scenario: Scenario, pointer: CData, *needs: object) -> None:
         """Takes over a pop_sim, which `needs` must outlive."""
         self._scenario = scenario
-        self._handle = Handle(Owned(pointer, lib.pop_sim_free, scenario.owned, *needs), pointer)
-        self.params = Parameters(
-            model, self._handle
-        )  # no property, which completion would not enter
+        self._handle = Handle(Owned(pointer, lib.pop_sim_free, scenario.owned, *needs))
+        # Not a property, which completion would not enter.
+        self.params = Parameters(model, self._handle)
         self.model = model
         self._needs_plan = bool(scenario.plan().event_count) or model._in_python
-        self._series: running.Series | None = None
-
-    def step(self, ticks: int = 1) -> None:
-        """Goes on for some ticks, following the schedule but gathering no statistics."""
-        handle = self._handle
-        # One tick is the inner loop of many a script, so it goes the shortest way.
-        with handle.lock:
-            if ticks != 1 or self._needs_plan or handle.gone or handle.running:
-                running.step(self, whole("ticks", ticks))
-                return
-            handle.changing()
-            if _step(handle.pointer, 1, handle.error):
-                fail(handle.error)
-
-    def run(
-        self,
-        ticks: int | None = None,
-        *,
-        until: int | None = None,
-        every: int = 1,
-        stop: str | None = None,
-        progress: running.Progress = False,
-    ) -> pd.DataFrame:
-        """Goes on for some `ticks`, or `until` a tick, and returns the statistics by tick.
-
-        There are rows for the present tick, each multiple of `every` and the last tick.
-        `stop` is a condition, such as "infected == 0". `progress` is True for a tqdm bar, or a
-        function that gets the tick about ten times a second.
-        """
-        with self._handle:
-            last = running.last_tick(self, ticks, until)
-            running.run(self, last, whole("every", every), stop, progress)
-            return self.series
-
-    def iterate(
-        self,
-        ticks: int | None = None,
-        *,
-        until: int | None = None,
-        every: int = 1,
-        stop: str | None = None,
-    ) -> Iterator[int]:
-        """The same as a loop, which pauses at each tick that has a row and gives that tick."""
-        last = running.last_tick(self, ticks, until)
-        return running.iterate(self, last, whole("every", every, least=1), stop)
-
-    @property
-    def series(self) -> pd.DataFrame:
-        """What the latest `run` or `iterate` gathered, also if Ctrl-C or a failure ended it."""
-        return (self._series or running.Series(self.model)).frame()
 
     def act(self, action: str) -> None:
         """Runs one of the model's actions."""
@@ -154,11 +102,6 @@ class Simulation:
             lib.pop_sim_listen(second, *copy._start_log())
         return copy
 
-    def save(self, path: Path) -> None:
-        """Writes a checkpoint, from which Simulation(model, resume=path) goes on bit for bit."""
-        with self._handle as pointer:
-            call(lib.pop_sim_save, pointer, outputs.destination(path))
-
     def agents(self) -> pd.DataFrame:
         """Every agent, or in a model with none every cell. Several tables follow one another."""
         from . import frames
@@ -176,37 +119,6 @@ class Simulation:
         from . import frames
 
         return frames.of_history(self[table], lane)
-
-    def write_network(self, path: Path, graph: str | None = None) -> None:
-        """Writes a graph, by default the first: GraphML if the name ends in .graphml, else CSV."""
-        outputs.write_network(self, path, graph)
-
-    def write_raster(self, path: Path, lane: str | None = None) -> None:
-        """Writes a grid's lane, by default the first of states, as an ESRI ASCII raster."""
-        outputs.write_raster(self, path, lane)
-
-    def write_chart(self, path: Path) -> None:
-        """Draws `series` as SVG."""
-        outputs.write_chart(self, path)
-
-    def write_picture(self, path: Path, size: outputs.Size = None) -> None:
-        """Draws the present state as a PNG, of one side or of a width and a height in pixels."""
-        outputs.write_picture(self, path, size)
-
-    def film(
-        self,
-        folder: Path,
-        size: outputs.Size = None,
-        color_range: tuple[float, float] | None = None,
-    ) -> AbstractContextManager[outputs.Film]:
-        """For a `with` block, in which add_frame() draws the next of a folder's numbered PNGs."""
-        return outputs.film(self, folder, size, color_range)
-
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draws the present state with matplotlib."""
-        from . import plots
-
-        return plots.plot_state(self, ax)
 
     def close(self) -> None:
         """Frees the memory now. Arrays that were taken from it stay readable."""
@@ -229,25 +141,24 @@ class Simulation:
         return f"{result[0]:016x}"
 
     @property
-    def tick(self) -> int:
-        return self._ask(lib.pop_tick)
-
-    @property
     def seed(self) -> int:
-        return self._ask(lib.pop_sim_seed)
+        """The seed in force."""
+        return self._handle.ask(lib.pop_sim_seed)
 
     @property
     def threads(self) -> int:
-        return self._ask(lib.pop_sim_threads)
+        """The most that it uses."""
+        return self._handle.ask(lib.pop_sim_threads)
 
     @property
     def population(self) -> int:
         """The living agents and the members of cohorts or, in a model with neither, the cells."""
-        return self._ask(lib.pop_sim_population)
+        return self._handle.ask(lib.pop_sim_population)
 
     @property
     def heap_bytes(self) -> int:
-        return self._ask(lib.pop_sim_heap_bytes)
+        """The memory that it holds."""
+        return self._handle.ask(lib.pop_sim_heap_bytes)
 
     @property
     def device(self) -> str:
@@ -260,13 +171,6 @@ class Simulation:
     def report(self) -> str:
         """What was read from the input files, and what was dropped or unmatched."""
         return self._scenario.report()
-
-    def _ask(self, function: Any) -> int:
-        with self._handle as pointer:
-            return int(function(pointer))
-
-    def _prepare_view(self, pointer: CData) -> None:
-        call(lib.pop_sim_prepare_view, pointer)
 
     def __getitem__(self, name: str) -> Table:
         for index, part in enumerate(self.model._parts):
@@ -328,7 +232,7 @@ def _unpickle(
     schedule: list[Entry],
     nodes: dict[str, Hashable],
     machine: tuple[int, str, int],
-    log: bool = False,
+    log: bool,
 ) -> Simulation:
     scenario = Scenario(model, {}, given=schedule)
     scenario.nodes = nodes
@@ -350,7 +254,7 @@ def run(
     steps: int = 100,
     *,
     every: int = 1,
-    progress: running.Progress = False,
+    progress: Progress = False,
     **keywords: Any,
 ) -> pd.DataFrame:
     """Runs until tick `steps`, as `populace run` does, and returns the statistics by tick.

@@ -17,7 +17,6 @@ from ._calls import (
     CData,
     Owned,
     Path,
-    Watch,
     c_text,
     call,
     create,
@@ -27,6 +26,7 @@ from ._calls import (
     whole,
 )
 from ._crew import Crew, Machine, Study, make_spec, parse_spec, read_spec
+from ._interrupts import Watch
 from ._native import ffi, lib
 from .errors import InputError
 from .files import Folder

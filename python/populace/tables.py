@@ -83,6 +83,7 @@ class Table:
 
     @property
     def lanes(self) -> tuple[str, ...]:
+        """Their names."""
         definition = self._definition
         return tuple(decode(definition.lanes[i].id) for i in range(definition.lane_count))
 
@@ -113,7 +114,7 @@ class Table:
         lane = self._find(name)
         with self._sim._handle as pointer:
             if self._definition.lanes[lane.index].kind == lib.POP_VIEW:
-                self._sim._prepare_view(pointer)
+                call(lib.pop_sim_prepare_view, pointer)
             values = pinned(pointer, lane)
             if order := self._living(pointer):
                 values = values[order.slots]
@@ -159,13 +160,13 @@ class Table:
         return frames.of_table(self)
 
     def to_networkx(self) -> Any:
-        """A graph, with the lanes of its nodes and edges as attributes."""
+        """A graph for networkx, with the lanes of its nodes and edges as attributes."""
         from . import graphs
 
         return graphs.to_networkx(self)
 
     def to_igraph(self) -> Any:
-        """The same. Vertices are in the order of the lanes, with their ids as `name`."""
+        """A graph for igraph. Vertices are in the order of the lanes, with their ids as `name`."""
         from . import graphs
 
         return graphs.to_igraph(self)

@@ -12,8 +12,8 @@ def main() -> int:
     parser.add_argument("--write", action="store_true", help="first write docs/reference anew")
     write = parser.parse_args().write
 
-    include = ROOT / "include/populace"
-    pages = dict(c_reference.pages(include), python=python_reference.page(ROOT / "python/populace"))
+    include, package = ROOT / "include/populace", ROOT / "python/populace"
+    pages = dict(c_reference.pages(include), python=python_reference.page(package))
     faults = []
     for name, text in pages.items():
         path = ROOT / f"docs/reference/{name}.md"
@@ -21,7 +21,7 @@ def main() -> int:
             path.write_text(text, "utf-8")
         elif not path.exists() or path.read_text("utf-8") != text:
             faults.append(f"{path.relative_to(ROOT)} is out of date; run make reference")
-    faults += [*c_reference.faults(include), *links.faults(ROOT)]
+    faults += [*c_reference.faults(include), *python_reference.faults(package), *links.faults(ROOT)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return bool(faults)

@@ -27,8 +27,8 @@ PAGES = {
     "library": (
         "",
         "Reference: the library",
-        "For a program that runs models: start at [populace.h](#populaceh), and see"
-        " [how to link it](../development.md#using-the-installed-library).",
+        "For a program that runs models. [Using the library](../library.md) is the guide, and"
+        " [populace.h](#populaceh) the place to start.",
     ),
 }
 
@@ -48,7 +48,9 @@ def section(header: Header) -> list[str]:
     blocks = [markdown.prose(header.introduction, "c")]
     for group in header.groups:
         declarations = "\n".join(one.text for one in group.declarations)
-        blocks += [markdown.prose(group.comment, "c"), markdown.code("c", declarations)]
+        names = dict.fromkeys(one.name for one in group.declarations)
+        blocks += [f"### {', '.join(names)}", markdown.prose(group.comment, "c")]
+        blocks.append(markdown.code("c", declarations))
     return blocks
 
 

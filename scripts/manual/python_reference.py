@@ -9,7 +9,8 @@ from . import markdown
 
 Definition = ast.ClassDef | ast.FunctionDef
 # The package makes these for the user.
-NEVER_CALLED = {"App", "Crowd", "Definition", "Draws", "Table"}
+NEVER_CALLED = {"App", "Crowd", "Definition", "Draws", "Film", "Parameters", "Table"}
+CALLED_DATACLASSES = {"Histogram", "Vector"}
 LEAD = (
     "[Python](../python.md) is the guide to `populace`, and"
     " [Writing a model in Python](../python-models.md) to `populace.modelling`."
@@ -63,37 +64,61 @@ def function_entry(node: ast.FunctionDef) -> list[str]:
     return [markdown.code("python", form), markdown.prose(description, "python")]
 
 
-def class_entry(node: ast.ClassDef, known: dict[str, Definition]) -> list[str]:
-    classes = list(lineage(node, known))
+def public_members(node: ast.ClassDef, known: dict[str, Definition]) -> dict[str, tuple[str, str]]:
+    """Each one's form and description by its name, with those of the class's bases first."""
+    own, *bases = lineage(node, known)
     found: dict[str, tuple[str, str]] = {}
-    for one in classes:
-        for name, form, description in members(one):
-            found.setdefault(name, (form, description))
+    for name, form, description in (member for one in (*bases, own) for member in members(one)):
+        if name in ("__init__", "__call__") or not name.startswith("_"):
+            is_only_set = name == form and not description
+            if not (is_only_set and name in found):
+                found[name] = form, description
+    return found
+
+
+def class_entry(node: ast.ClassDef, known: dict[str, Definition]) -> list[str]:
+    found = public_members(node, known)
+    maker, _ = found.pop("__init__", ("", ""))
+    if node.name in CALLED_DATACLASSES:
+        fields = (one for one in node.body if isinstance(one, ast.AnnAssign))
+        words = (
+            ast.unparse(f.target) + (f"={ast.unparse(f.value)}" if f.value else "") for f in fields
+        )
+        maker = f"__init__({', '.join(words)})"
     blocks = []
-    if "__init__" in found and node.name not in NEVER_CALLED:
-        blocks.append(markdown.code("python", found["__init__"][0].replace("__init__", node.name)))
-    blocks.append(markdown.prose(next(filter(None, map(ast.get_docstring, classes)), ""), "python"))
-    public = [found[name] for name in found if name == "__call__" or not name.startswith("_")]
-    items = [f"- `{form}`: {markdown.escape(text)}" for form, text in public if text]
-    if plain := [f"`{form}`" for form, text in public if not text]:
-        items.append(f"- {', '.join(plain)}")
+    if maker and node.name not in NEVER_CALLED:
+        blocks.append(markdown.code("python", maker.replace("__init__", node.name)))
+    blocks.append(markdown.prose(ast.get_docstring(node) or "", "python"))
+    items = (f"- `{form}`: {markdown.escape(text)}" for form, text in found.values() if text)
     return [*blocks, "\n".join(markdown.wrap(item).replace("\n", "\n  ") for item in items)]
 
 
-def sections(folder: Path, prefix: str) -> Iterator[tuple[str, list[str]]]:
-    imports = [node for node in parse(folder / "__init__.py") if isinstance(node, ast.ImportFrom)]
-    known = definitions([node for path in sorted(folder.glob("[a-z]*.py")) for node in parse(path)])
-    for node in imports:
-        if node.level == 1 and node.module and not node.module.startswith("_"):
-            defined = definitions(parse(folder / f"{node.module}.py"))
-            for alias in node.names:
-                one = defined.get(alias.name)
-                if isinstance(one, ast.ClassDef):
-                    yield prefix + one.name, class_entry(one, known)
-                elif one:
-                    yield prefix + one.name, function_entry(one)
+def exported(package: Path) -> Iterator[tuple[str, Definition, dict[str, Definition]]]:
+    """Each public class and function, with its name and all that its folder defines."""
+    for folder, prefix in ((package, ""), (package / "modelling", "modelling.")):
+        known = definitions([n for path in sorted(folder.glob("[a-z]*.py")) for n in parse(path)])
+        found: dict[str, Definition] = {}
+        for node in parse(folder / "__init__.py"):
+            if isinstance(node, ast.ImportFrom) and node.level == 1 and node.module:
+                names = {alias.name for alias in node.names if not alias.asname}
+                defined = definitions(parse(folder / f"{node.module}.py")) if names else {}
+                found |= {name: defined[name] for name in names & set(defined)}
+        yield from ((prefix + name, found[name], known) for name in sorted(found))
+
+
+def faults(package: Path) -> Iterator[str]:
+    for name, node, known in exported(package):
+        if not (description := ast.get_docstring(node) or ""):
+            yield f"populace.{name} has no docstring"
+        inside = public_members(node, known) if isinstance(node, ast.ClassDef) else {}
+        for member, (_, text) in inside.items():
+            if member != "__init__" and not text and f"`{member}`" not in description:
+                yield f"populace.{name}.{member} has no docstring, and its class's leaves it out"
 
 
 def page(package: Path) -> str:
-    found = [*sorted(sections(package, "")), *sorted(sections(package / "modelling", "modelling."))]
-    return markdown.page("Reference: Python", LEAD, "python/populace", dict(found))
+    sections = {
+        name: class_entry(node, known) if isinstance(node, ast.ClassDef) else function_entry(node)
+        for name, node, known in exported(package)
+    }
+    return markdown.page("Reference: Python", LEAD, "python/populace", sections)

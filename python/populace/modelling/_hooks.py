@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from .._calls import CData, defer
+from .._calls import CData
+from .._interrupts import defer
 from .._native import ffi, lib
 from ..errors import ModelError
 from ._turn import Layout, Turn

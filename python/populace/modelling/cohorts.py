@@ -16,7 +16,7 @@ from .rows import Rows
 
 
 class Cohorts(Rows):
-    """Its lanes have a value for each row, and `count` says for how many members.
+    """Members that share a state. Lanes have a value for each row, and `count` has its members.
 
     A chance is one number or one for each row, and is tried for each member independently.
     """

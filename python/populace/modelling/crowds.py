@@ -16,21 +16,21 @@ from .rows import Rows
 
 
 class Matches(NamedTuple):
-    """Indices, pair by pair."""
+    """What Crowd.claim gives: the indices of `claimants` and of their `members`, pair by pair."""
 
     claimants: Array
     members: Array
 
 
 class Occupants(NamedTuple):
-    """Those at place p are agents[starts[p] : starts[p + 1]]."""
+    """Those at place p are `agents` from `starts`[p] up to, and without, `starts`[p + 1]."""
 
     starts: Array
     agents: Array
 
 
 class Crowd:
-    """Made by Population.at. Each method looks at where the agents stand when it is called."""
+    """Agents at their places, from Population.at. Each method looks at where they stand by then."""
 
     def __init__(self, agents: Rows, place: str, where: ArrayLike | None) -> None:
         if not agents._lane(place)._place:

@@ -24,6 +24,7 @@ class Definition:
     """
 
     title: ClassVar[str] = ""
+    """What the app shows. By default it is made from the class's name."""
     _turn: Turn
 
     def __init__(self, *_: object, **__: object) -> None:
@@ -61,7 +62,10 @@ class Definition:
 
 @dataclass(frozen=True)
 class Histogram:
-    """A statistic that is a count for each of `bins` equal parts of a range."""
+    """A statistic that is a count for each of `bins` equal parts of `low` to `high`.
+
+    The method returns the counts, as np.histogram gives them. `label` is what the app shows.
+    """
 
     bins: int
     low: float
@@ -71,7 +75,7 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Vector:
-    """A statistic that is an x and a y."""
+    """A statistic that is an x and a y. `label` is what the app shows."""
 
     label: str = ""
 

@@ -38,6 +38,7 @@ class Draws:
         return self._draw(name, np.float32, lib.POP_LAW_BETWEEN, low, high)
 
     def normal(self, name: str, mean: ArrayLike = 0, sd: ArrayLike = 1) -> Array:
+        """Normal, with a mean and a standard deviation."""
         return self._draw(name, np.float32, lib.POP_LAW_NORMAL, mean, sd)
 
     def exponential(self, name: str, *, rate: ArrayLike) -> Array:
@@ -45,6 +46,7 @@ class Draws:
         return self._draw(name, np.float32, lib.POP_LAW_EXPONENTIAL, rate)
 
     def gamma(self, name: str, shape: ArrayLike, scale: ArrayLike = 1) -> Array:
+        """Gamma, whose mean is shape times scale."""
         return self._draw(name, np.float32, lib.POP_LAW_GAMMA, shape, scale)
 
     def below(self, name: str, count: ArrayLike) -> Array:
@@ -52,9 +54,11 @@ class Draws:
         return self._draw(name, np.int64, lib.POP_LAW_INTEGER, 0, np.subtract(count, 1.0))
 
     def poisson(self, name: str, mean: ArrayLike) -> Array:
+        """Counts of events, with this mean."""
         return self._draw(name, np.int64, lib.POP_LAW_POISSON, mean)
 
     def binomial(self, name: str, trials: ArrayLike, chance: ArrayLike) -> Array:
+        """The successes in so many independent trials."""
         return self._draw(name, np.int64, lib.POP_LAW_BINOMIAL, trials, chance)
 
     def weighted(self, name: str, weights: ArrayLike) -> Array:

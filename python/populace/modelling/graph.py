@@ -17,7 +17,8 @@ from .rows import Rows, indices
 
 
 class Graph(Rows):
-    """Its lanes have a value for each edge, and `source` and `target` are indices of agents.
+    """Edges between the agents of the named population. Its lanes have a value for each edge, and
+    `source` and `target` are indices of agents.
 
     If the user gives a network, init's calls that would make edges do nothing.
     """
@@ -63,6 +64,7 @@ class Graph(Rows):
         return order.indices_of(ends)
 
     def degrees(self) -> Array:
+        """For each agent, how many edges it has."""
         degrees = np.empty(len(self._nodes), np.int64)
         self._turn.call(lib.pop_graph_degrees, [self._part], wholes(degrees))
         return self._nodes._order.rows_from_engine(degrees)

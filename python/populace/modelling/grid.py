@@ -20,10 +20,11 @@ _WRAPS = {False: lib.POP_BOUNDED, True: lib.POP_TORUS, "x": lib.POP_WRAP_X, "y":
 
 
 class Grid(Individuals):
-    """Its lanes are flat, so that a Place lane indexes them: cell (x, y) is y * width + x.
+    """Cells. Its lanes are flat, so that a Place lane indexes them: (x, y) is y * width + x.
 
     lane.reshape(grid.shape) is the same memory by [y, x]. The parameters grid_width and grid_height
-    set the size of all a model's grids.
+    set the size of all a model's grids. `wrap` is True, False, "x" or "y", and a neighbourhood's
+    `shape` is "moore" or "von_neumann".
     """
 
     _kind = lib.POP_GRID_PART

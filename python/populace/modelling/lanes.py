@@ -43,7 +43,7 @@ class States:
 
 
 class Lane(Declaration):
-    """Holds States, `int` (64 bits), `float` (32 bits) or a narrower NumPy integer.
+    """Holds States, `bool`, `int` (64 bits), `float` (32 bits) or a narrower NumPy integer.
 
     The model sees whole numbers as int64, so that one which does not fit is an error and never
     wraps around. A lane with `view` is only for drawing, and a step must not depend on it.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._calls import choose
+from .._calls import choose, struct_dtype
 from .._native import ffi, lib
 from ..parameters import present
 from ..tables import Array
@@ -19,13 +19,15 @@ if TYPE_CHECKING:
     from .definition import Definition
 
 _EDGES = {"stop": lib.POP_BOUNDED, "wrap": lib.POP_TORUS, "reflect": lib.POP_REFLECTING}
-_NEIGHBOR = np.dtype(
-    [("from", "u4"), ("slot", "u4"), ("dx", "f4"), ("dy", "f4"), ("squared", "f4")]
+_NEIGHBOR = struct_dtype(
+    "pop_neighbor",
+    {"from": np.uint32, "slot": np.uint32} | dict.fromkeys(("dx", "dy", "squared"), np.float32),
 )
 
 
 class Pairs(NamedTuple):
-    """Indices pair by pair, and the shortest way from the first to the second."""
+    """Pair by pair: the indices `first` and `second`, the shortest way `dx`, `dy` from the one to
+    the other, and its length `distance`."""
 
     first: Array
     second: Array
@@ -35,7 +37,8 @@ class Pairs(NamedTuple):
 
 
 class Plane(Declaration):
-    """The parameters world_width and world_height set its size."""
+    """Continuous space, for populations with the float lanes x and y. It brings the parameters
+    world_width and world_height. `edges` is "stop", "wrap" or "reflect"."""
 
     _turn: Turn
 
@@ -54,10 +57,12 @@ class Plane(Declaration):
 
     @property
     def width(self) -> float:
+        """The present world_width."""
         return present(self._turn.sim, *self._turn.layout.parameters["world_width"])
 
     @property
     def height(self) -> float:
+        """The present world_height."""
         return present(self._turn.sim, *self._turn.layout.parameters["world_height"])
 
     def pairs(self, agents: Population, radius: float, among: Population | None = None) -> Pairs:

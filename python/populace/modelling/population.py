@@ -41,7 +41,7 @@ class Individuals(Rows):
 
 
 class Population(Individuals):
-    """Its lanes have a value for each living agent, in an order that means nothing.
+    """Agents. Its lanes have a value for each living agent, in an order that means nothing.
 
     Within one call of the model, newborns come last and a death closes the gap. With `size`, a
     parameter sets how many it starts with: num_agents or, if several have one, initial_NAME.
@@ -55,7 +55,7 @@ class Population(Individuals):
 
     @property
     def ids(self) -> Array:
-        """They count births, and are never reused."""
+        """The agents' ids. They count births, and are never reused."""
         ids = np.empty(len(self), np.int64)
         self._turn.call(lib.pop_living_ids, [self._part], wholes(ids))
         return self._order.rows_from_engine(ids)

@@ -22,12 +22,11 @@ if TYPE_CHECKING:
 _Value = TypeVar("_Value")
 _Number = TypeVar("_Number", int, float)
 
-_MOST_INT = 2**31 - 1
-_MOST_REAL = float(np.finfo(np.float32).max)
+MOST_FLOAT32 = float(np.finfo(np.float32).max)
 
 
 class Setting(Declaration, Generic[_Value]):
-    """A parameter. Without `live` it is fixed once a run is built. `step` is a slider's."""
+    """A parameter."""
 
     def __init__(self, kind: int, label: str, live: bool, **fields: Any) -> None:
         self._label = label
@@ -42,11 +41,13 @@ class Setting(Declaration, Generic[_Value]):
 
 
 class Int(Setting[int]):
+    """A parameter that is a whole number. Without `live` it is fixed once a run is built."""
+
     def __init__(
         self,
         default: int,
         min: int = 0,
-        max: int = _MOST_INT,
+        max: int = 2**31 - 1,
         label: str = "",
         *,
         live: bool = True,
@@ -55,11 +56,13 @@ class Int(Setting[int]):
 
 
 class Real(Setting[float]):
+    """A parameter that is a 32-bit float. `live` is as for Int, and `step` is a slider's."""
+
     def __init__(
         self,
         default: float,
         min: float = 0,
-        max: float = _MOST_REAL,
+        max: float = MOST_FLOAT32,
         label: str = "",
         *,
         live: bool = True,
@@ -69,7 +72,7 @@ class Real(Setting[float]):
 
 
 class Chance(Real):
-    """From 0 to 1, and shown as a percentage."""
+    """A Real from 0 to 1, which is shown as a percentage."""
 
     def __init__(
         self, default: float, label: str = "", *, live: bool = True, step: float = 0
@@ -79,12 +82,14 @@ class Chance(Real):
 
 
 class Bool(Setting[bool]):
+    """A parameter that is True or False."""
+
     def __init__(self, default: bool, label: str = "", *, live: bool = True) -> None:
         super().__init__(lib.POP_BOOL, label, live, initial=default, max=1)
 
 
 class Choice(Setting[str]):
-    """One of some words. The first is the default."""
+    """A parameter that is one of some words. The first is the default."""
 
     def __init__(self, *choices: str, label: str = "", live: bool = True) -> None:
         count = len(choices)
@@ -94,13 +99,13 @@ class Choice(Setting[str]):
 
 
 class Matrix(Setting[Array]):
-    """A table of numbers, such as contacts between age groups."""
+    """A parameter that is a table of numbers, such as contacts between age groups."""
 
     def __init__(
         self,
         default: Sequence[Sequence[float]] | Array,
         min: float = 0,
-        max: float = _MOST_REAL,
+        max: float = MOST_FLOAT32,
         label: str = "",
         *,
         live: bool = True,
@@ -148,7 +153,7 @@ class Kept(Declaration):
 
 
 class Global(Kept, Generic[_Number]):
-    """A number that the model keeps from tick to tick. It starts at 0."""
+    """An `int` or a `float` that the model keeps from tick to tick. It starts at 0."""
 
     def __init__(self, kind: type[_Number]) -> None:
         super().__init__(kind, 1)
@@ -158,7 +163,7 @@ class Global(Kept, Generic[_Number]):
 
 
 class Globals(Kept):
-    """The same for an array of fixed length."""
+    """As Global, but an array of fixed length."""
 
     def __get__(self, model: Definition, _owner: object = None) -> Array:
         return self if model is None else self._read(model)
