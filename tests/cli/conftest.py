@@ -27,6 +27,10 @@ class Program:
     def json(self, *args):
         return json.loads(self(*args, "--json").stdout)
 
+    def commands(self):
+        listing = self("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
+        return [line.split()[0] for line in listing.splitlines()]
+
     def refusal(self, *args):
         result = self(*args, status=2)
         assert result.stdout == ""

@@ -1,48 +1,17 @@
 """Help, and what wrong usage is told."""
 
-import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def commands(populace):
-    listing = populace("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    return [line.split()[0] for line in listing.splitlines()]
-
 
 def test_every_command_has_help_with_examples(populace):
-    assert {"list", "info", "run", "bench", "inspect", "new"} <= set(commands(populace))
-    for command in commands(populace):
+    assert {"list", "info", "run", "bench", "inspect", "new"} <= set(populace.commands())
+    for command in populace.commands():
         page = populace(command, "--help").stdout
         assert page == populace("help", command).stdout == populace(command, "-h").stdout
         assert f"Examples:\n  populace {command}" in page
-
-
-def test_the_manual_has_every_option(populace):
-    further_pages = {
-        "app": ["app.md"],
-        "check": ["checking.md"],
-        "compare": ["comparing.md"],
-        "sweep": ["studies.md", "search.md"],
-        "search": ["studies.md", "search.md"],
-    }
-    for command in commands(populace):
-        pages = ["command-line.md", *further_pages.get(command, [])]
-        manual = "".join((DOCS / page).read_text() for page in pages)
-        for option in re.findall(r"^  (--[\w-]+)", populace(command, "-h").stdout, re.MULTILINE):
-            assert re.search(rf"{option}(?![\w-])", manual), (command, option)
-
-
-def test_the_gallery_has_every_model(populace):
-    gallery = (DOCS / "models.md").read_text()
-    shipped = [model["id"] for model in populace.json("list")]
-    examples = [file.stem for file in DOCS.parent.glob("examples/*/*.c") if file.stem != "embed"]
-    for model in shipped + examples:
-        assert f"(images/models/{model}.png)" in gallery, model
 
 
 def test_no_command_is_wrong_usage(populace):

@@ -1,5 +1,5 @@
 /* The container of a checkpoint: named arrays of whole numbers, compressed, under one checksum. It
- * knows nothing of models. docs/checkpoints.md gives the layout. */
+ * knows nothing of models. docs/checkpoint-format.md gives the layout. */
 #ifndef POP_IO_ARCHIVE_H
 #define POP_IO_ARCHIVE_H
 
