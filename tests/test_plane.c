@@ -492,12 +492,23 @@ TEST(populations_without_states_differ_in_colour) {
     sim_close(sim);
 }
 
+TEST(others_see_a_lane_leave_zero_and_return_to_it) {
+    pop_sim *sim = open_torus("num_agents=3", 3, (float[]){1, 1, 2, 2, 3, 3});
+    const world pond = {sim, POP_TORUS, 100, 100, 10};
+    for (int round = 0; round < 4; round++) {
+        pop_set(sim, frog_weight, 2, round % 2 * 256);
+        expect_kernel(&pond, greet, FROGS);
+    }
+    sim_close(sim);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_worlds_match_a_scan_of_all_pairs),
         cmocka_unit_test(a_radius_past_half_the_torus_meets_each_once),
         cmocka_unit_test(a_radius_need_not_divide_the_width),
         cmocka_unit_test(neighbors_do_not_depend_on_the_bins),
+        cmocka_unit_test(others_see_a_lane_leave_zero_and_return_to_it),
         cmocka_unit_test(every_move_lands_inside),
         cmocka_unit_test(displacement_heading_bounce_and_cone),
         cmocka_unit_test(each_pair_has_a_draw_of_its_own_that_others_do_not_shift),

@@ -7,8 +7,9 @@
 #include <math.h>
 
 POP_MODEL(sums, "Sums", "A lane of each type.", SIZE(row, rows, "Rows", 0));
+POP_STATES(mood, (CALM, "#000000"), (CROSS, "#FF0000"), (GLAD, "#00FF00"));
 POP_POPULATION(row, PLAIN(u8, a), PLAIN(u16, b), PLAIN(u32, c), PLAIN(i8, d), PLAIN(i16, e),
-               PLAIN(i32, f), PLAIN(i64, h), PLAIN(f32, x));
+               PLAIN(i32, f), PLAIN(i64, h), PLAIN(mood, mood), PLAIN(f32, x));
 
 POP_STEP {}
 
@@ -21,8 +22,8 @@ POP_STATS(SCALAR(mean, "Mean"), VECTOR(pull, "Pull"), HISTOGRAM(spread, "Spread"
 
 /* Values of one lane agree in their low bytes, so a narrow comparison would confuse them. */
 static const int64_t values[][3] = {
-    {0, 1, 255},       {1, 257, 65535},        {1, 65537, UINT32_MAX},     {-128, -1, 127},
-    {-32768, -1, 255}, {INT32_MIN, -1, 65535}, {-1, UINT32_MAX, 1LL << 36}};
+    {0, 1, 255},       {1, 257, 65535},        {1, 65537, UINT32_MAX},      {-128, -1, 127},
+    {-32768, -1, 255}, {INT32_MIN, -1, 65535}, {-1, UINT32_MAX, 1LL << 36}, {CALM, CROSS, GLAD}};
 
 static void change_rows(pop_sim *sim, dice *random, uint32_t changes) {
     pop_stream *stream = pop_stream_named(sim, "pick");

@@ -13,6 +13,7 @@
 /* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. A
  * smaller one would waste more than a quarter of its huge page. */
 #define MAPPED_FROM ((size_t)3 << 19)
+#define LAZY_FROM ((size_t)128 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
 #define ALWAYS_FITS ((size_t)16 << 20)
 
@@ -48,11 +49,25 @@ static struct pop_pin **link_to_pin(pop_heap *heap, const pop_buffer *buffer) {
     return link;
 }
 
+/* calloc leaves fresh pages untouched, so what is never written takes no memory. It does not align,
+ * so the byte before the data says how far back the allocation starts. */
+static void *allocate_lazily(size_t bytes) {
+    uint8_t *start = calloc(1, bytes + 64);
+    if (!start)
+        return NULL;
+    uint8_t skipped = 64 - (uintptr_t)start % 64;
+    start[skipped - 1] = skipped;
+    return start + skipped;
+}
+
 static void release(const pop_buffer *memory) {
+    uint8_t *data = memory->data;
     if (memory->bytes >= MAPPED_FROM)
-        munmap(memory->data, memory->bytes);
+        munmap(data, memory->bytes);
+    else if (memory->bytes >= LAZY_FROM)
+        free(data - data[-1]);
     else
-        free(memory->data);
+        free(data);
 }
 
 struct pop_pin *pop_buffer_pin(pop_heap *heap, const pop_buffer *buffer) {
@@ -94,6 +109,9 @@ static void *grow(pop_heap *heap, const pop_buffer *buffer, size_t bytes) {
         if (data == MAP_FAILED)
             return NULL;
         madvise(data, bytes, MADV_HUGEPAGE);
+    } else if (bytes >= LAZY_FROM) {
+        if (!(data = allocate_lazily(bytes)))
+            return NULL;
     } else {
         data = aligned_alloc(64, bytes);
         if (!data)

@@ -2,8 +2,6 @@
 
 #include <populace/machine.h>
 
-#include <stdatomic.h>
-
 typedef struct {
     _Alignas(64) _Atomic uint64_t next;
     uint64_t end;

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/team.h"
 
+#include <stdatomic.h>
 #include <stddef.h>
 
 /** Does the items from `first` up to `end`. No two running at once have the same `worker`. */
@@ -15,6 +16,13 @@ typedef void pop_task(void *context, uint32_t first, uint32_t end, uint32_t work
  *  the others. Which worker gets an item must not affect any result. */
 void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task *task,
                       void *context);
+
+/** Keeps the least of what workers find, so that the fault reported is the same on every run. */
+static inline void pop_lower_to(_Atomic uint64_t *least, uint64_t value) {
+    uint64_t known = atomic_load_explicit(least, memory_order_relaxed);
+    while (value < known && !atomic_compare_exchange_weak(least, &known, value))
+        continue;
+}
 
 /** Takes the pages of memory that workers are about to fill in no order, and whose contents are not
  *  wanted. Otherwise they would each clear the same huge page, and all but one in vain. */

@@ -38,12 +38,10 @@ pop_roll *pop_roll_open(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint
 }
 
 static void note_astray(pop_roll *roll, pop_batch batch) {
-    uint32_t i = 0, known = POP_NONE;
+    uint32_t i = 0;
     while (batch.places[i] + 1 <= roll->place_count)
         i++;
-    while (batch.slots[i] < known &&
-           !atomic_compare_exchange_weak(&roll->astray, &known, batch.slots[i])) {
-    }
+    pop_lower_to(&roll->astray, batch.slots[i]);
 }
 
 static void keep_places(const uint64_t *bits, pop_batch *batch) {
@@ -80,7 +78,7 @@ void pop_roll_read(pop_roll *roll, uint32_t nth, pop_batch *batch) {
 
 bool pop_roll_check(pop_roll *roll) {
     if (roll->astray != POP_NONE)
-        pop_crowd_refuse_place(roll->sim, roll->place, roll->astray);
+        pop_crowd_refuse_place(roll->sim, roll->place, (uint32_t)roll->astray);
     return !pop_failed(roll->sim);
 }
 

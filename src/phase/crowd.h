@@ -56,7 +56,7 @@ typedef struct {
     uint32_t place_count;
     const uint64_t *grounds, *wanted; /**< each a bit for each place, or NULL for all */
     uint32_t total;
-    _Atomic uint32_t astray; /**< the lowest slot whose place does not exist */
+    _Atomic uint64_t astray; /**< the lowest slot whose place does not exist */
 } pop_roll;
 
 /** Readies a roll for pop_roll_read, and lists nobody. `role`, 0 or 1, tells a call's crowds apart.

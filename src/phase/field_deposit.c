@@ -35,14 +35,8 @@ typedef struct deposit {
     bool shared; /**< between threads */
     account *accounts;
     uint32_t spare_bits;
-    _Atomic uint32_t first_stray, first_overflow; /**< a row, and a cell */
+    _Atomic uint64_t first_stray, first_overflow; /**< a row, and a cell */
 } deposit;
-
-static void lower_to(_Atomic uint32_t *least, uint32_t value) {
-    uint32_t known = atomic_load_explicit(least, memory_order_relaxed);
-    while (value < known && !atomic_compare_exchange_weak(least, &known, value)) {
-    }
-}
 
 static void stamp(const deposit *job, uint32_t cell) {
     _Atomic uint64_t *time =
@@ -149,7 +143,7 @@ static void settle_cells(deposit *job, batch taken) {
         atomic_store_explicit(&owed->units, 0, memory_order_relaxed);
         float total = values[cell] + pop__units_amount(units, top, job->spare_bits);
         if (pop_deposit_overflows(top, total)) {
-            lower_to(&job->first_overflow, cell);
+            pop_lower_to(&job->first_overflow, cell);
         } else if (units) {
             values[cell] = total;
             stamp(job, cell);
@@ -203,7 +197,7 @@ static batch gather(deposit *job, uint32_t block, workspace *work) {
     uint32_t stray = 0;
     while (taken.cells[stray] < job->grid->view->rows)
         stray++;
-    lower_to(&job->first_stray, first + (taken.count < rows ? work->offsets[stray] : stray));
+    pop_lower_to(&job->first_stray, first + (taken.count < rows ? work->offsets[stray] : stray));
     return (batch){0};
 }
 
@@ -305,9 +299,9 @@ static void lay(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors wh
     else
         sweep(&job, raise_cells);
     if (job.first_stray != POP_NONE)
-        report_fault(sim, subject, POP_DEPOSIT_STRAY, job.first_stray);
+        report_fault(sim, subject, POP_DEPOSIT_STRAY, (uint32_t)job.first_stray);
     if (job.first_overflow != POP_NONE)
-        report_fault(sim, subject, POP_DEPOSIT_OVERFLOW, job.first_overflow);
+        report_fault(sim, subject, POP_DEPOSIT_OVERFLOW, (uint32_t)job.first_overflow);
 }
 
 void pop_deposit_max(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who) {

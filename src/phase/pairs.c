@@ -8,7 +8,7 @@
 
 enum { LIST_ROOM = 1024 };
 
-static const pop_memo_kind results_kind = {sizeof(pop_pair_results), POP_MAX_LANES + 1},
+static const pop_memo_kind results_kind = {sizeof(pop_pair_results), POP_MAX_LANES},
                            selection_kind = {sizeof(pop_buffer), 1};
 
 typedef struct {
@@ -21,7 +21,8 @@ typedef struct {
     pop_pair_results results;
     float radius;
     _Alignas(64) _Atomic uint64_t meetings;
-    _Atomic uint32_t changed, faults;
+    _Atomic uint32_t changed;
+    _Atomic uint64_t first_fault; /**< the slot, then the fault */
 } meeting;
 
 /* One of two sizes, and each known to the compiler. */
@@ -68,8 +69,16 @@ static uint32_t save_group(const meeting *job, const pop_pair_group *group, uint
         copy_members((char *)job->results.lanes[lane].data + first * width, &group->lanes[lane],
                      width);
     }
-    copy_members((uint32_t *)job->results.faults.data + first, group->faults, 4);
     return known;
+}
+
+static void note_faults(meeting *job, const pop_pair_group *group, uint32_t members) {
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < POP_GROUP_SIZE; i++)
+        any |= group->faults[i];
+    for (uint32_t i = 0; any && i < members; i++)
+        if (group->faults[i])
+            pop_lower_to(&job->first_fault, (uint64_t)group->slots[i] << 32 | group->faults[i]);
 }
 
 /** Neighbours who wait to be met, all in one way. */
@@ -143,7 +152,7 @@ static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED u
     uint32_t strip = pop__narrow(strips->tops, (pop__run){0, strips->strip_count},
                                  pop__stretch_over(y, y, strips->strip_height))
                          .first;
-    uint32_t changed = 0, faults = 0;
+    uint32_t changed = 0;
     waiting_list list;
     list.meet = NULL;
     list.met = list.count = 0;
@@ -162,12 +171,10 @@ static void run_groups(void *context, uint32_t first, uint32_t end, POP_UNUSED u
         }
         job->kernel->finish(&job->pass->frame, &group);
         changed = save_group(job, &group, base, changed);
-        for (uint32_t i = 0; i < POP_GROUP_SIZE; i++)
-            faults |= group.faults[i];
+        note_faults(job, &group, last - base);
     }
     job->meetings += list.met;
     job->changed |= changed;
-    job->faults |= faults;
 }
 
 static void select_others(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -219,7 +226,6 @@ static bool reserve_results(meeting *job) {
     for (uint32_t lane = 0; lane < table->lane_count; lane++)
         find_room(sim, idle, room * pop_sorted_width(table, lane), &own->lanes[lane],
                   &job->results.lanes[lane]);
-    find_room(sim, idle, room * sizeof(uint32_t), &own->faults, &job->results.faults);
     return !pop_failed(sim);
 }
 
@@ -260,7 +266,8 @@ pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part) {
                    .loops = POP_CHOOSE_VARIANT(pop_plane_loops, sim->isa),
                    .own = pairing.own,
                    .others = pairing.others,
-                   .radius = pairing.radius};
+                   .radius = pairing.radius,
+                   .first_fault = UINT64_MAX};
     if (!(job.own_sorted = job.others_sorted = sort_for(&job.own, job.radius)) ||
         (job.others.table != job.own.table &&
          !(job.others_sorted = sort_for(&job.others, job.radius))) ||
@@ -270,5 +277,7 @@ pop_outcome pop_pass_run_pairs(pop_pass *pass, uint32_t part) {
     uint32_t workers = pop_sim_workers(sim, 200.0 * groups + 2.0 * (double)pass->memo->meetings);
     pop_parallel_for(workers, groups, 1 + groups / (32 * workers), run_groups, &job);
     pass->memo->meetings = job.meetings;
-    return pop_pairs_store(&job.own, job.own_sorted, &job.results, job.changed, job.faults != 0);
+    pop_pairs_store(&job.own, job.own_sorted, &job.results, job.changed, &job.first_fault);
+    const uint64_t fault = job.first_fault == UINT64_MAX ? 0 : job.first_fault;
+    return (pop_outcome){job.changed, (uint32_t)fault, (uint32_t)(fault >> 32)};
 }

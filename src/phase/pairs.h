@@ -6,15 +6,16 @@
 #include "phase/pass.h"
 #include "space/plane.h"
 
-/** New values in the sorted order, of each lane and then of the faults. */
+/** New values in the sorted order. */
 typedef struct {
-    pop_buffer lanes[POP_MAX_LANES], faults;
+    pop_buffer lanes[POP_MAX_LANES];
 } pop_pair_results;
 
-/** Stores the lanes that `changed` and stamps them. Reports the lowest slot with a fault or with a
- *  value that does not fit. `has_faults` says whether any turn had one. */
-pop_outcome pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
-                            const pop_pair_results *results, uint32_t changed, bool has_faults);
+/** Stores the lanes that `changed` and stamps them. A value that does not fit is left out, and
+ * lowers `first_fault`: the slot, then the fault. */
+void pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
+                     const pop_pair_results *results, uint32_t changed,
+                     _Atomic uint64_t *first_fault);
 
 /** Who meets whom, and how near. */
 typedef struct {

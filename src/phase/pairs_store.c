@@ -4,14 +4,12 @@
 #include "base/parallel.h"
 #include "store/lanes.h"
 
-#include <stdatomic.h>
-
 typedef struct {
     const pop_residents *own;
     const uint32_t *places;
     const pop_pair_results *results;
     uint32_t lanes;
-    _Atomic bool has_misfits;
+    _Atomic uint64_t *first_fault;
 } storing;
 
 POP_INLINE int64_t result_at(const void *results, pop_lane lane, uint32_t place) {
@@ -46,7 +44,8 @@ POP_INLINE bool store_block(storing *job, pop_lane lane, uint32_t block) {
         int64_t bits = result_at(results, lane, places[i]);
         if (__builtin_expect(!fits(job->own->sim, lane, (size_t)block * POP_BLOCK_ROWS + i, bits),
                              0)) {
-            job->has_misfits = true;
+            pop_lower_to(job->first_fault, (uint64_t)(block * POP_BLOCK_ROWS + i) << 32 |
+                                               (POP_FAULT_LANE + lane.index));
             continue;
         }
         differences |= bits ^ pop__load(values, lane.type == POP_F32 ? POP_U32 : lane.type, i);
@@ -69,29 +68,11 @@ static void store_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
     }
 }
 
-static uint32_t fault_of(const storing *job, uint32_t slot) {
-    uint32_t place = job->places[slot],
-             fault = ((const uint32_t *)job->results->faults.data)[place];
-    for (uint32_t rest = job->lanes; rest; rest &= rest - 1) {
-        pop_lane lane =
-            pop_lane_handle(job->own->sim->def, job->own->x.part, (uint32_t)__builtin_ctz(rest));
-        if (!fault && !fits(job->own->sim, lane, slot,
-                            result_at(job->results->lanes[lane.index].data, lane, place)))
-            fault = POP_FAULT_LANE + lane.index;
-    }
-    return fault;
-}
-
-pop_outcome pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
-                            const pop_pair_results *results, uint32_t changed, bool has_faults) {
-    const pop__view *view = own->table->view;
-    storing job = {own, pop_sorted_places(sorted), results, changed, false};
-    pop_parallel_for(pop_sim_workers(own->sim, 0.7 * view->rows * __builtin_popcount(changed)),
-                     pop_table_blocks(own->table), 2, store_blocks, &job);
-    pop_outcome outcome = {.changed = changed};
-    for (uint32_t slot = 0; (has_faults || job.has_misfits) && !outcome.fault && slot < view->rows;
-         slot++)
-        if (pop__holds(view, slot))
-            outcome = (pop_outcome){changed, fault_of(&job, slot), slot};
-    return outcome;
+void pop_pairs_store(const pop_residents *own, const pop_sorted *sorted,
+                     const pop_pair_results *results, uint32_t changed,
+                     _Atomic uint64_t *first_fault) {
+    storing job = {own, pop_sorted_places(sorted), results, changed, first_fault};
+    double work = 0.7 * own->table->view->rows * __builtin_popcount(changed);
+    pop_parallel_for(pop_sim_workers(own->sim, work), pop_table_blocks(own->table), 2, store_blocks,
+                     &job);
 }

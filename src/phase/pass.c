@@ -27,10 +27,8 @@ static void run_blocks(void *context, uint32_t first, uint32_t end, uint32_t wor
         for (uint32_t rest = outcome.changed; rest; rest &= rest - 1)
             pop_table_stamps(job->pass.table, job->blocks[i])[__builtin_ctz(rest)] =
                 job->pass.sim->head.clock;
-        uint64_t fault = (uint64_t)outcome.row << 32 | outcome.fault, known = UINT64_MAX;
-        while (outcome.fault && fault < known &&
-               !atomic_compare_exchange_weak(&job->first_fault, &known, fault)) {
-        }
+        if (outcome.fault)
+            pop_lower_to(&job->first_fault, (uint64_t)outcome.row << 32 | outcome.fault);
     }
     if (changed & ~atomic_load_explicit(&job->changed, memory_order_relaxed))
         atomic_fetch_or(&job->changed, changed);

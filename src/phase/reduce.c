@@ -15,6 +15,9 @@ enum { TALLIES_PER_LANE = 32 };
 /* A tally that is asked for more often than this in a tick is probably in a loop. */
 enum { FEW_CALLS = 32 };
 
+/* The value of a tally that counts them all, which no state has. */
+enum { EVERY_STATE = -1 };
+
 typedef struct {
     pop_buffer per_block;
     int64_t value;
@@ -73,11 +76,12 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
         return keeper->count(sim, keeper, lane, value);
     if (pop_device_has_newer(sim, lane))
         return pop_device_count(sim, lane, value);
-    bool all_at_once = table->part->kind == POP_GRID_PART && lane.state_count &&
-                       lane.state_count <= POP_FEW_STATES;
+    pop_table_recall_rows(table);
+    bool all_at_once =
+        !table->view->alive && lane.state_count && lane.state_count <= POP_FEW_STATES;
     size_t stride = all_at_once ? POP_FEW_STATES : 1, column = all_at_once ? (size_t)value : 0;
     const int64_t asked = value;
-    value = all_at_once ? 0 : value;
+    value = all_at_once ? EVERY_STATE : value;
     tally *kept = pop_sim_memo(
         sim, &tallies, pop_lane_key(lane) * TALLIES_PER_LANE + (uint64_t)value % TALLIES_PER_LANE);
     if (!kept)

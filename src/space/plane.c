@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <string.h>
 
 enum { GRAIN = 2 * POP_BLOCK_ROWS };
 
@@ -234,6 +235,12 @@ static void widen_lanes(void *context, uint32_t first, uint32_t end, POP_UNUSED 
     }
 }
 
+static bool is_blank(const pop_table *table, uint32_t lane) {
+    const char *values = table->view->lanes[lane];
+    size_t bytes = (size_t)table->view->rows * table->lanes[lane].width;
+    return !bytes || (!values[0] && memcmp(values, values + 1, bytes - 1) == 0);
+}
+
 bool pop_sorted_copy_lanes(const pop_residents *residents, pop_sorted *sorted) {
     pop_sim *sim = residents->sim;
     copying job = {.residents = residents, .sorted = sorted};
@@ -244,7 +251,10 @@ bool pop_sorted_copy_lanes(const pop_residents *residents, pop_sorted *sorted) {
         if (!reserve_lane(residents, sorted, lane))
             return false;
         pop_table_bring_home(sim, residents->table, 1u << lane);
-        job.lanes |= 1u << lane;
+        /* A lane that is still all zero, as one for drawing is until then, matches a new copy. */
+        if ((sorted->written >> lane & 1) || !is_blank(residents->table, lane))
+            job.lanes |= 1u << lane;
+        sorted->written |= job.lanes;
         sorted->seen[lane] = pop_sim_mark_time(sim);
     }
     uint32_t count = sorted->strips.count;

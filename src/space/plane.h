@@ -42,6 +42,7 @@ typedef struct {
     pop_buffer lanes[POP_MAX_LANES];
     pop_strips strips;
     int scale;                    /**< strips are 2^scale high */
+    uint32_t written;             /**< the lanes whose copies may not be all zero */
     uint64_t seen[POP_MAX_LANES]; /**< when each lane was copied; 0 if not since the sort */
 } pop_sorted;
 

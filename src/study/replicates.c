@@ -30,7 +30,8 @@ typedef struct {
     uint64_t *hashes;
     uint32_t threads_per_run;
     worker *workers;
-    _Atomic uint32_t done, needed; /**< runs after one that failed are not needed */
+    _Atomic uint32_t done;
+    _Atomic uint64_t needed; /**< runs after one that failed are not needed */
     double reported_at;
 } batch;
 
@@ -100,9 +101,7 @@ static void note_failure(batch *job, worker *self, uint32_t run, const pop_error
     self->failure = *cause;
     if (cause->status == POP_EMODEL)
         pop_error_append(&self->failure, " (in the run with seed %" PRIu64 ")", seed_of(job, run));
-    uint32_t needed = job->needed;
-    while (run < needed && !atomic_compare_exchange_weak(&job->needed, &needed, run)) {
-    }
+    pop_lower_to(&job->needed, run);
 }
 
 static void report_progress(batch *job) {
