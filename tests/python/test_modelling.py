@@ -224,6 +224,11 @@ def stale_slice(self):
     young += 1
 
 
+def stale_slice_after_a_death(self):
+    self.people.remove(self.people.ids == 0)
+    stale_slice(self)
+
+
 def stale_add_at(self):
     coins = self.people.coins
     self.people.spawn(1)
@@ -241,6 +246,7 @@ def old_mask(self):
     [
         (stale, "ask the table for it again"),
         (stale_slice, "earlier array of age"),
+        (stale_slice_after_a_death, "earlier array of age"),
         (stale_add_at, "earlier array of coins"),
         (overflow, "people_age cannot hold 256"),
         (old_mask, "after a birth or a death"),
@@ -268,6 +274,111 @@ def old_mask(self):
 def test_mistakes_in_a_step_are_named(step, message):
     with pytest.raises((populace.Error, ValueError), match=message):
         stepped(step)
+
+
+def replace_some(people):
+    """Leaves as many as there were, so that no length gives an old array away."""
+    people.remove(np.arange(len(people)) < 10)
+    people.spawn(10)
+
+
+class Pets(m.Population):
+    owner = m.Place("people")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda self, mask, rows: self.people.age[rows],
+        lambda self, mask, rows: self.people.age[rows[:2]],
+        lambda self, mask, rows: self.people.ids[mask],
+        lambda self, mask, rows: (self.people.size * 2)[rows],
+        lambda self, mask, rows: self.people.draw.normal("a")[rows],
+        lambda self, mask, rows: self.people.age.__setitem__(rows, 1),
+        lambda self, mask, rows: np.add.at(self.people.coins, rows, 1),
+        lambda self, mask, rows: mask & (self.people.age == 0),
+        lambda self, mask, rows: setattr(self.people, "awake", mask),
+        lambda self, mask, rows: self.people.remove(mask),
+        lambda self, mask, rows: self.people.breed(mask),
+        lambda self, mask, rows: self.people.draw.chance("a", mask),
+        lambda self, mask, rows: self.people.at("friend", mask).per_place(),
+        lambda self, mask, rows: self.ties.add(rows, 0),
+        lambda self, mask, rows: self.ties.random_neighbor("a", self.pets, rows),
+        lambda self, mask, rows: setattr(self.pets, "owner", rows),
+        lambda self, mask, rows: self.pets.owner.__setitem__(slice(None), rows),
+        lambda self, mask, rows: self.pets.spawn(10, owner=rows),
+    ],
+)
+@pytest.mark.parametrize("earlier_deaths", [0, 1])
+@pytest.mark.parametrize("kept", [False, True])
+def test_a_mask_or_an_index_from_before_a_death_is_refused(use, kept, earlier_deaths):
+    def step(self):
+        for _ in range(earlier_deaths):
+            replace_some(self.people)
+        mask = self.people.ids >= self.people.ids[-10]
+        found = {"rows": np.flatnonzero(mask)}
+        replace_some(self.people)
+        if not kept:
+            mask = self.people.ids >= self.people.ids[-10]
+            found = {"rows": np.flatnonzero(mask)}
+        use(self, mask, found["rows"])
+
+    tables = {"pets": Pets(10), "ties": m.Graph("people")}
+    if kept:
+        with pytest.raises(ModelError, match="made before people lost rows"):
+            stepped(step, **tables)
+    else:
+        stepped(step, **tables)
+
+
+def test_kept_crowds_edges_and_cohorts_are_refused_too():
+    class Swarm(m.Cohorts):
+        stage = m.Lane(np.uint8)
+
+    def crowd(self):
+        some = self.people.at("friend", self.people.ids < 20)
+        replace_some(self.people)
+        some.per_place()
+
+    def edges(self):
+        added = self.ties.add([0, 20], [1, 21])
+        self.people.remove(self.people.ids == 0)
+        return self.ties.source[added[:1]]
+
+    def cohorts(self):
+        self.swarm.add([5, 7], stage=[1, 0])
+        young = self.swarm.stage == 0
+        self.swarm.merge()
+        return self.swarm.count[young]
+
+    for step in (crowd, edges, cohorts):
+        with pytest.raises(ModelError, match="before"):
+            stepped(step, ties=m.Graph("people"), swarm=Swarm())
+
+
+def test_what_is_rightly_kept_across_a_death_is_taken():
+    def step(self):
+        people, pets = self.people, self.pets
+        people.size[:] = people.ids
+        dead, odd, first_pets = people.ids < 10, people.ids % 2 == 1, np.arange(3)
+        estates, watched_ids = people.size[dead], people.ids[100:102]
+        people.remove(dead)
+        people.awake[odd[~dead]] = True
+        born = people.spawn(10, size=estates)
+        people.size[born] += estates
+        people.age[np.isin(people.ids, watched_ids)] = 9
+        pets.owner[first_pets] = born[:3]
+        total = people.coins.sum()
+        assert type(total) is np.int64 and repr(people.age).startswith("array(")
+        people.coins += 2
+
+    sim = stepped(step, pets=Pets(4))
+    people = sim.people
+    assert (people.coins == 2).all()
+    assert people.size[-10:].tolist() == list(range(0, 20, 2))
+    assert people.ids[people.age == 9].tolist() == [100, 101]
+    assert people.ids[people.awake == 1].tolist() == list(range(11, 3000, 2))
+    assert people.ids[sim.pets.owner[:3]].tolist() == [3000, 3001, 3002]
 
 
 @pytest.mark.parametrize(

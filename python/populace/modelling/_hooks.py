@@ -30,7 +30,8 @@ class Hook:
     methods: Sequence[Callable[[Any], Any]]
 
     def run(self, sim: CData, given: CData) -> None:
-        turn, model = Turn(self.layout, self.kind, sim, given), object.__new__(self.definition)
+        turn = Turn(self.layout, self.kind, sim, given, Hook.run.__code__)
+        model = object.__new__(self.definition)
         vars(model)["_turn"] = turn
         try:
             turn.guard_constants(model)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import ModelError
 from ..tables import Array
+from ._stale import owner_of
 
 CONTAINERS = (np.ndarray, list, dict, set, deque)
 
@@ -25,7 +26,7 @@ class Losses:
     def withdraw(self, lent: dict[str, Array], name: str) -> None:
         """Read-only is not enough: earlier slices stay writable, and ufunc.at ignores the flag."""
         lent[name].flags.writeable = False
-        held = weakref.ref(lent.pop(name))
+        held = weakref.ref(owner_of(lent.pop(name)))
         if (values := held()) is not None:
             self._arrays.append((name, values, values.tobytes()))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._calls import CData, call, encode
@@ -13,6 +14,7 @@ from ..errors import InputError, StateError, UnknownName
 from ..parameters import Parameter
 from ..tables import Array
 from ._losses import Losses
+from ._stale import Stale, held_arrays
 
 if TYPE_CHECKING:
     from .rows import Rows
@@ -63,13 +65,17 @@ class Layout:
 
 
 class Turn:
-    def __init__(self, layout: Layout, kind: int, sim: CData, given: CData) -> None:
+    def __init__(
+        self, layout: Layout, kind: int, sim: CData, given: CData, caller: CodeType
+    ) -> None:
         self.layout = layout
         self.building = kind == lib.POP_INIT_PART
         self.observing = kind in (lib.POP_STATS_PART, lib.POP_VIEW_PART)
         self.tables: dict[str, Rows] = {}
         self.lent_globals: dict[str, Array] = {}
         self.losses = Losses()
+        self.stale: dict[str, Stale] = {}  # by table
+        self._caller = caller  # of the model's methods
         self._sim = sim
         self._head = ffi.cast("pop__head *", sim)
         self._globals = given.globals
@@ -109,6 +115,17 @@ class Turn:
         for table in list(self.tables.values()):
             table._take_back(*table._lanes_that_follow(name))
 
+    def after_removal(self, name: str) -> None:
+        """The model's masks and indices for that table, and for its graphs, are now out of line."""
+        held = held_arrays(self._caller)
+        for other, table in self.layout.tables.items():
+            if table._loses_rows_with(name):
+                self.stale[other] = Stale(other, held)
+
+    def refuse_stale(self, table: str, values: object) -> None:
+        if table in self.stale:
+            self.stale[table].refuse(values)
+
     def store(self) -> None:
         """Writes what was changed in place."""
         self.losses.refuse()
@@ -126,6 +143,7 @@ class Turn:
                 values.flags.writeable = False
             lent.clear()
         self.tables.clear()
+        self.stale.clear()
 
 
 def draw_name(name: str) -> bytes:

@@ -60,6 +60,7 @@ class Cohorts(Rows):
         """Leaves one row for each state that has members. Call it once in each step."""
         self._turn.before_rows_change(self._name)
         self._turn.call(lib.pop_cohorts_merge, [self._part])
+        self._turn.after_removal(self._name)
 
     def _chances(self, chance: ArrayLike) -> CData:
         for name in self._lent:  # a row's draw is keyed by its state

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._calls import CData
 from .._native import ffi, lib
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from ..tables import NONE, Array
 from ._turn import wholes
 from .rows import Rows
@@ -37,6 +37,7 @@ class Crowd:
             raise InputError(f"{agents._name}.{place} must be declared as a Place")
         self._agents, self._place, self._where = agents, place, where
         self._turn = agents._turn
+        self._since = self._turn.stale.get(agents._name)
         self._places = self._turn.table(agents._lane(place)._place)
 
     def per_place(self) -> Array:
@@ -94,7 +95,7 @@ class Crowd:
         """In a random order, each goes to a uniform one of the places that are then empty of its
         population, or stays if there is none. Returns how many moved."""
         agents = self._agents
-        movers = agents._pass("_mask", True if self._where is None else self._where)
+        movers = self._members("_mask")
         agents._take_back(self._place)
         place, stream = agents._handles[self._place], self._stream(name)
         return self._turn.call(lib.pop_move_to_empty, place, movers, 1, ffi.NULL, 0, stream)
@@ -103,7 +104,15 @@ class Crowd:
         place = self._agents._store(self._place)
         if self._where is None:
             return lib.pop_all_at(place)
-        return lib.pop_those_at(place, self._agents._pass(working, self._where), 1)
+        return lib.pop_those_at(place, self._members(working), 1)
+
+    def _members(self, working: str) -> CData:
+        agents = self._agents
+        if np.asarray(self._where).ndim and self._turn.stale.get(agents._name) is not self._since:
+            raise ModelError(
+                f"this crowd's mask is from before a death; call {agents._name}.at again"
+            )
+        return agents._pass(working, True if self._where is None else self._where)
 
     def _stream(self, name: str) -> CData:
         return self._turn.stream(self._agents._name, name)

@@ -51,6 +51,7 @@ class Draws:
 
     def below(self, name: str, count: ArrayLike) -> Array:
         """Whole numbers from 0 to count - 1, such as indices."""
+        self._turn.refuse_stale(self._owner, count)
         return self._draw(name, np.int64, lib.POP_LAW_INTEGER, 0, np.subtract(count, 1.0))
 
     def poisson(self, name: str, mean: ArrayLike) -> Array:
@@ -74,6 +75,7 @@ class Draws:
         count = self._count if self._part is None else turn.call(lib.pop_row_count, self._part)
         order = Order() if self._part is None else turn.table(self._owner)._order
         for field, argument in zip("ab", given, strict=False):
+            turn.refuse_stale(self._owner, argument)
             numbers = np.asarray(argument, np.float64, order="C")
             if numbers.ndim == 0:
                 fields[field] = {"all": float(numbers)}
@@ -87,6 +89,6 @@ class Draws:
         arguments = law, turn.stream(self._owner, name), ffi.from_buffer(values)
         if self._part is None:
             turn.call(lib.pop_draw_many, count, *arguments)
-        else:
-            turn.call(lib.pop_draw_each, self._part, *arguments)
-        return order.rows_from_engine(values)
+            return values
+        turn.call(lib.pop_draw_each, self._part, *arguments)
+        return turn.table(self._owner)._from_engine(values)

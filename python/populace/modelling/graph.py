@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -58,6 +58,7 @@ class Graph(Rows):
 
     def random_neighbor(self, name: str, agents: Rows, nodes: ArrayLike) -> Array:
         """For each of the agents, where a uniform edge from its node leads. With none, it stays."""
+        self._turn.refuse_stale(self._population, nodes)
         order = self._nodes._order
         starts = order.positions_of(indices(nodes))
         ends = agents.draw._draw(name, np.int64, lib.POP_LAW_OUT_NEIGHBOR, starts, space=self._part)
@@ -67,7 +68,7 @@ class Graph(Rows):
         """For each agent, how many edges it has."""
         degrees = np.empty(len(self._nodes), np.int64)
         self._turn.call(lib.pop_graph_degrees, [self._part], wholes(degrees))
-        return self._nodes._order.rows_from_engine(degrees)
+        return self._nodes._from_engine(degrees)
 
     def find(self, sources: ArrayLike, targets: ArrayLike) -> Array:
         """For each pair of agents, an edge from the one to the other, or NONE."""
@@ -82,33 +83,36 @@ class Graph(Rows):
             return np.arange(0)
         ends, first = self._ends(sources, targets), len(self)
         kept = self._starting_values(lanes, len(ends[0]))
-        self._edit(lib.pop_graph_add_edges, *ends, len(ends[0]))
+        self._turn.before_rows_change(self._name)
+        self._turn.call(lib.pop_graph_add_edges, [self._part], *ends, len(ends[0]))
         return self._start_rows(np.arange(first, len(self)), kept)
 
     def remove(self, where: ArrayLike) -> None:
         """Removes the edges in the mask, which changes the indices of others."""
-        self._edit(lib.pop_graph_remove_edges, ffi.from_buffer("uint8_t[]", self._mask_of(where)))
+        self._rearrange(
+            lib.pop_graph_remove_edges, ffi.from_buffer("uint8_t[]", self._mask_of(where))
+        )
 
     def make_random(self, edges: int) -> None:
         """Replaces the edges with G(n, m)."""
-        self._edit(lib.pop_graph_random, whole("edges", edges))
+        self._rearrange(lib.pop_graph_random, whole("edges", edges))
 
     def make_random_pairs(self, chance: float) -> None:
         """Replaces the edges with G(n, p)."""
-        self._edit(lib.pop_graph_random_pairs, chance)
+        self._rearrange(lib.pop_graph_random_pairs, chance)
 
     def make_small_world(self, per_side: int, rewire_chance: float) -> None:
         """Replaces the edges with Watts and Strogatz's ring."""
-        self._edit(lib.pop_graph_small_world, whole("per_side", per_side, 32), rewire_chance)
+        self._rearrange(lib.pop_graph_small_world, whole("per_side", per_side, 32), rewire_chance)
 
     def make_preferential(self, per_node: int) -> None:
         """Replaces the edges with Barabasi and Albert's graph."""
-        self._edit(lib.pop_graph_preferential, whole("per_node", per_node, 32))
+        self._rearrange(lib.pop_graph_preferential, whole("per_node", per_node, 32))
 
     def make_geometric(self, x: ArrayLike, y: ArrayLike, radius: float) -> None:
         """Replaces the edges with those between agents at most `radius` apart."""
         places = self._nodes._pass("_real", x), self._nodes._pass("_other_real", y)
-        self._edit(lib.pop_graph_geometric, *places, radius)
+        self._rearrange(lib.pop_graph_geometric, *places, radius)
 
     @property
     def _nodes(self) -> Rows:
@@ -117,12 +121,13 @@ class Graph(Rows):
     def _indexed_by(self, name: str) -> Rows | None:
         return self._nodes if name in ("source", "target") else super()._indexed_by(name)
 
-    def _lanes_that_follow(self, table: str) -> Iterable[str]:
-        return super()._lanes_that_follow(self._name if table == self._population else table)
+    def _loses_rows_with(self, table: str) -> bool:
+        return table in (self._name, self._population)
 
-    def _edit(self, function: Callable[..., None], *arguments: object) -> None:
+    def _rearrange(self, function: Callable[..., None], *arguments: object) -> None:
         self._turn.before_rows_change(self._name)
         self._turn.call(function, [self._part], *arguments)
+        self._turn.after_removal(self._name)
 
     def _ends(self, *given: ArrayLike) -> list[CData]:
         ends = np.broadcast_arrays(*(np.atleast_1d(self._nodes._slots(end)) for end in given))

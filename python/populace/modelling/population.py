@@ -58,7 +58,7 @@ class Population(Individuals):
         """The agents' ids. They count births, and are never reused."""
         ids = np.empty(len(self), np.int64)
         self._turn.call(lib.pop_living_ids, [self._part], wholes(ids))
-        return self._order.rows_from_engine(ids)
+        return self._from_engine(ids)
 
     def at(self, place: str, where: ArrayLike | None = None) -> Crowd:
         """These agents, or those in a mask, at the places in the named Place lane."""
@@ -71,6 +71,7 @@ class Population(Individuals):
         self._turn.before_rows_change(self._name)
         self._turn.call(lib.pop_retire_where, mask, 1)
         self._order.note_deaths(dead)
+        self._turn.after_removal(self._name)
 
     def spawn(self, count: int, /, **lanes: ArrayLike) -> Array:
         """Adds agents, with these values and otherwise initial ones. Returns their indices."""

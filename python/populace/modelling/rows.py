@@ -18,6 +18,7 @@ from ..errors import InputError
 from ..tables import Array
 from ..values import cast_exactly
 from ._order import Order
+from ._stale import watched
 from ._turn import Declaration, Turn, members, unknown, wholes
 from .draws import Draws
 from .lanes import FORMS, WORKING, Lane
@@ -90,6 +91,7 @@ class Rows(Declaration):
         if name in self._lent and values is self._lent[name]:
             self._send(name, form, self._lent[name])
             return
+        self._turn.refuse_stale(self._lane(name)._place, values)
         self._send(name, form, self._each(f"{self._name}.{name}", values, form))
         if name in self._lent:
             self._turn.losses.withdraw(self._lent, name)
@@ -108,9 +110,12 @@ class Rows(Declaration):
                 self._store(name)
                 self._turn.losses.withdraw(self._lent, name)
 
+    def _loses_rows_with(self, table: str) -> bool:
+        return table == self._name
+
     def _lanes_that_follow(self, table: str) -> Iterable[str]:
         """Of those that are lent, the ones that depend on which rows that table has."""
-        own = table == self._name
+        own = self._loses_rows_with(table)
         return [name for name in self._lent if own or self._lane(name)._place == table]
 
     def _indexed_by(self, name: str) -> Rows | None:
@@ -123,7 +128,16 @@ class Rows(Declaration):
         self._turn.call(lib.pop_lane_to_array, self._handles[name], form, ffi.from_buffer(values))
         if (indexed := self._indexed_by(name)) is not None:
             values = indexed._order.indices_of(values)
-        return self._order.rows_from_engine(values)
+        return self._from_engine(values, indexed)
+
+    def _from_engine(self, values: Array, indexed: Rows | None = None) -> Array:
+        """A value for each row, as the model gets it. They may be indices into another table."""
+        values, stale = self._order.rows_from_engine(values), self._turn.stale
+        if not stale:
+            return values
+        return watched(
+            values, stale.get(self._name), None if indexed is None else stale.get(indexed._name)
+        )
 
     def _send(self, name: str, form: int, values: Array) -> None:
         if len(values) != len(self) or values.dtype != FORMS[form] or values.ndim != 1:
@@ -135,6 +149,7 @@ class Rows(Declaration):
 
     def _each(self, what: str, values: ArrayLike, form: int) -> Array:
         """A value for each row, from one for each or one for all."""
+        self._turn.refuse_stale(self._name, values)
         return fitted(what, self._flat(np.asarray(values)), form, len(self), f"{self._name} has")
 
     def _flat(self, values: Array) -> Array:
@@ -163,6 +178,7 @@ class Rows(Declaration):
         return self._order.indices_of(result)
 
     def _slots(self, rows: ArrayLike) -> Array:
+        self._turn.refuse_stale(self._name, rows)
         result = np.array(self._order.positions_of(indices(rows)), order="C")
         self._turn.call(lib.pop_positions_to_slots, self._part, wholes(result), result.size)
         return result
@@ -172,6 +188,7 @@ class Rows(Declaration):
         kept = {}
         for name, given in lanes.items():
             lane = self._lane(name)
+            self._turn.refuse_stale(lane._place, given)
             values = fitted(name, np.asarray(given), lane._form, count, "the new rows are")
             kept[name] = self._turn.table(lane._place)._slots(values) if lane._place else values
         return kept
