@@ -52,8 +52,8 @@ TEST(a_bad_cell_gets_its_line_and_column) {
     expect_refused("1,2\n3,nan\n", "table:2: expected a finite number");
     expect_refused("1,2\n3,1e39\n", "table:2: expected a finite number");
     expect_refused("#DIV/0!,2\n3,4\n", "table:1: expected a finite number");
-    expect_refused("1\t1,234\n3\t4\n", "table:1: the comma in \"1,234\" may mark");
-    expect_refused("1.234;2\n3;0,5\n", "table:2: \"0,5\" mixes points and commas");
+    expect_refused("1\t1,234\n3\t4\n", "table:1: the comma in a number like 1,234 could mark");
+    expect_refused("1.234;2\n3;0,5\n", "table has a decimal comma on line 2 and a point on line 1");
 }
 
 TEST(a_public_map_keeps_its_rows_and_columns) {

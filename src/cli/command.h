@@ -11,7 +11,7 @@ typedef struct cli_command {
     const char *operand;  /**< its operands, as "MODEL", "[MODEL]", "A B" or "DIR..."; or NULL */
     const char *summary;  /**< one line */
     const char *examples; /**< lines, each indented by two spaces */
-    /** argv[0] is the command's name. main prints a failure's message, unless it is empty, and
+    /** argv[0] is the command's name. cli_main prints a failure's message, unless it is empty, and
      *  exits with 2 for POP_EINPUT and POP_ENOMEM, and otherwise with 1. */
     pop_status (*run)(const struct cli_command *command, int argc, char **argv, pop_error *error);
 } cli_command;

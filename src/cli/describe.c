@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "cli/format.h"
-#include "cli/json.h"
 #include "engine/model.h"
+
+#include <stdio.h>
 
 static const char *or_empty(const char *text) {
     return text ? text : "";
@@ -65,8 +66,4 @@ void cli_describe(const pop_model *model) {
                or_empty(part->label));
     if ((part = pop_model_nth(model, POP_STATS_PART, 0)))
         print_stats(part);
-}
-
-pop_status cli_describe_as_json(const pop_model *model, pop_error *error) {
-    return cli_json_print(pop_json_model(model), error);
 }

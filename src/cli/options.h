@@ -54,7 +54,7 @@ void cli_add_keys(cli_key_options *table, const pop_scenario_key *(*key_at)(size
 
 /** Takes the options of two tables, of which `shared` may be NULL, and as many operands as the
  *  command has. For one that repeats, `operand` is `argc` NULLs. On --help it prints the help and
- * exits. */
+ *  exits. */
 pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
                      const cli_option *shared, const char **operand, pop_error *error);
 

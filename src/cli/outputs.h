@@ -15,8 +15,7 @@ typedef struct {
     /** How far a regular file of rows by tick has been hashed. Zero for any other output. */
     struct {
         bool is_kept;
-        bool
-            ends_with_tick; /**< whether a resumed run does not write its first tick's rows again */
+        bool ends_with_tick; /**< a resumed run does not write its first tick's rows again */
         int64_t bytes;
         uint64_t hash;
     } past;

@@ -12,8 +12,7 @@ enum { CLI_MOST_OUTPUTS = 24 };
 
 typedef struct {
     cli_scenario scenario;
-    cli_output
-        outputs[CLI_MOST_OUTPUTS]; /**< one for each of cli_output_kinds, then more rasters */
+    cli_output outputs[CLI_MOST_OUTPUTS]; /**< one of each kind, then more rasters */
     size_t output_count;
     const char *traced; /**< the agent of --trace, or NULL */
     const char *graph;  /**< that of --graph-out, or NULL */

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/describe.h"
+#include "cli/json.h"
 
 #include <string.h>
 
@@ -91,7 +92,7 @@ static pop_status carry_out(cli_request *request, pop_error *error) {
     if (!request->params)
         return cli_request_run(request, error);
     if (request->json)
-        return cli_describe_as_json(request->scenario.model, error);
+        return cli_json_print(pop_json_model(request->scenario.model), error);
     cli_describe(request->scenario.model);
     return POP_OK;
 }

@@ -2,7 +2,6 @@
 #include "cli/run.h"
 
 #include "base/error.h"
-#include "base/memory_file.h"
 #include "base/text.h"
 #include "io/checkpoint/checkpoint.h"
 #include "io/scenario/scenario.h"

@@ -20,7 +20,7 @@ static pop_status put_back(pop_shift *work, const pop_seat *seat, size_t first, 
 }
 
 static void make_room(pop_crew *crew, const pop_seat *seat) {
-    crew->allowed = (uint32_t)pop_least(crew->allowed, seat->terms.sharers / 2);
+    crew->allowed = (uint32_t)MIN(crew->allowed, seat->terms.sharers / 2);
     crew->calm_seconds = 0;
 }
 
@@ -30,7 +30,7 @@ static void adapt(pop_crew *crew, size_t runs, double seconds, uint64_t peak_byt
     crew->calm_seconds =
         peak_bytes < pop_crew_memory_share(crew) / 4 ? crew->calm_seconds + seconds : 0;
     if (crew->calm_seconds > CALM_SECONDS) {
-        crew->allowed = (uint32_t)pop_least(2 * (uint64_t)crew->allowed, crew->most);
+        crew->allowed = (uint32_t)MIN(2 * (uint64_t)crew->allowed, crew->most);
         crew->calm_seconds = 0;
     }
 }

@@ -13,9 +13,9 @@ static uint64_t jobs_waiting(const pop_shift *work) {
 static pop_status gather_jobs(pop_shift *work, pop_bytes *order, pop_error *error) {
     pop_crew *crew = work->crew;
     pop_bytes *backlog = &crew->backlog;
-    uint64_t most = pop_least(crew->batch, jobs_waiting(work) / (2 * (uint64_t)crew->allowed) + 1);
+    uint64_t most = MIN(crew->batch, jobs_waiting(work) / (2 * (uint64_t)crew->allowed) + 1);
     if (!backlog->size) {
-        work->ready -= pop_least(most, work->ready);
+        work->ready -= MIN(most, work->ready);
         return work->feed->take(work->feed->context, (uint32_t)most, order, error);
     }
     for (uint64_t taken = 0; taken < most && backlog->size; taken++) {
@@ -45,10 +45,10 @@ static pop_status work_here(pop_shift *work, pop_seat *seat, pop_error *error) {
 /* With fewer runs left than cores, each gets several threads. */
 static pop_status give_order(pop_shift *work, pop_seat *seat, uint32_t busy, pop_error *error) {
     pop_crew *crew = work->crew;
-    uint64_t threads = crew->options.cores / pop_least(crew->allowed, busy + jobs_waiting(work));
+    uint64_t threads = crew->options.cores / MIN(crew->allowed, busy + jobs_waiting(work));
     pop_terms terms = {.memory = pop_crew_memory_share(crew),
                        .beat_seconds = crew->options.hang_seconds / 16,
-                       .threads = threads ? (uint32_t)pop_least(threads, POP_MAX_THREADS) : 1,
+                       .threads = threads ? (uint32_t)MIN(threads, POP_MAX_THREADS) : 1,
                        .sharers = crew->allowed};
     seat->order.size = 0;
     pop_status status = pop_bytes_append(&seat->order, &terms, sizeof terms)

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/files/column_names.h"
 #include "io/files/decimals.h"
 #include "io/files/records.h"
 
@@ -37,7 +38,7 @@ static factor_name name_in(const pop_model *model, pop_field field, bool *known)
         snprintf(name.text, sizeof name.text, "%s%s", part ? POP_ACTION_PREFIX : "",
                  part ? part->id : def->params[i].id);
         if (strcmp(header.text, name.text) == 0 ||
-            (!*known && pop_header_names(header.text, name.text))) {
+            (!*known && pop_names_alike(header.text, name.text))) {
             found = name;
             *known = true;
         }

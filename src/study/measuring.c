@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 pop_status pop_measuring_init(pop_measuring *self, const pop_study *study, pop_error *error) {
     size_t measures = study->outline.measure_count + 1;
@@ -42,14 +43,6 @@ void pop_measuring_start(pop_measuring *self, bool keep_series) {
     }
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static uint64_t most(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 static uint64_t sample_from(const pop_study *study, uint64_t tick) {
     return study->every == 1 ? tick : (tick + study->every - 1) / study->every * study->every;
 }
@@ -60,16 +53,16 @@ uint64_t pop_measuring_next(const pop_measuring *self, uint64_t tick) {
     if (self->keep_series)
         next = tick <= study->warmup ? study->warmup : sample_from(study, tick);
     for (uint32_t i = 0; i < study->window_count && next > tick; i++) {
-        uint64_t sample = sample_from(study, most(tick, study->windows[i].from));
+        uint64_t sample = sample_from(study, MAX(tick, study->windows[i].from));
         if (sample <= study->windows[i].to)
-            next = least(next, sample);
+            next = MIN(next, sample);
     }
     for (uint32_t i = 0; i < self->waiting_count; i++) {
         const pop_measure *measure = &study->measures[self->waiting[i]];
-        next = least(next, most(tick, measure->condition ? study->warmup : measure->tick));
+        next = MIN(next, MAX(tick, measure->condition ? study->warmup : measure->tick));
     }
     if (self->next_observed < study->observed.row_count)
-        next = least(next, most(tick, (uint64_t)study->observed.ticks[self->next_observed]));
+        next = MIN(next, MAX(tick, (uint64_t)study->observed.ticks[self->next_observed]));
     return next;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "engine/model.h"
+#include "io/files/column_names.h"
 #include "io/files/dates.h"
 #include "io/read/series.h"
 #include "io/scenario/scenario.h"
@@ -125,7 +126,7 @@ static pop_status add_all(reader *file, pop_error *error) {
             continue;
         const char *name = file->series.names[column];
         for (uint32_t i = 0; i < pop_model_column_count(model); i++)
-            if (pop_header_names(name, pop_model_column_name(model, i)))
+            if (pop_names_alike(name, pop_model_column_name(model, i)))
                 name = pop_model_column_name(model, i);
         uint32_t statistic;
         pop_error cause;

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define PROGRESS_SECONDS 0.1
 
@@ -125,24 +126,20 @@ static void run_some(void *context, uint32_t first, uint32_t end, uint32_t index
     }
 }
 
-static uint32_t least(uint32_t a, size_t b) {
-    return a < b ? a : (uint32_t)b;
-}
-
 /* Builds one run to see how many fit. If that fails, so will the run itself, which reports it. */
 static uint32_t workers_that_fit(batch *job, uint32_t wanted) {
     if (build(job, job->workers, 0, NULL))
         return 1;
     size_t each = ROOM_TO_GROW * pop_sim_heap_bytes(job->workers->sim);
-    return least(wanted, pop_memory_available() / each + 1);
+    size_t fit = pop_memory_available() / each + 1;
+    return (uint32_t)MIN(wanted, fit);
 }
 
 pop_status pop_replicates_run(const pop_model *model, const pop_replicates *replicates,
                               uint64_t first, uint32_t count, double *measures, uint64_t *hashes,
                               pop_error *error) {
-    uint32_t threads = replicates->options.threads;
-    threads = pop_threads_chosen(threads);
-    uint32_t workers = least(threads, count);
+    uint32_t threads = pop_threads_chosen(replicates->options.threads);
+    uint32_t workers = MIN(threads, count);
     batch job = {.model = model,
                  .replicates = replicates,
                  .first = first,

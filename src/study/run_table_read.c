@@ -20,13 +20,6 @@ typedef struct {
     pop_decimals decimals;
 } reader;
 
-static bool is_one_of(pop_field field, const char *const *words) {
-    for (; *words; words++)
-        if (field.length == strlen(*words) && pop_field_starts_with(field, *words))
-            return true;
-    return false;
-}
-
 static bool is_joint(char c) {
     return c == '.' || c == '_' || c == ' ' || c == '-';
 }
@@ -91,6 +84,7 @@ static pop_status read_header(reader *file, pop_error *error) {
         return status;
     size_t count = file->column_count = file->records.count;
     file->header = file->records.source;
+    file->decimals.semicolons = file->records.separator == ';';
     file->is_measure = calloc(count + 1, sizeof(bool));
     file->table->names = (char **)calloc(count + 1, sizeof(char *));
     file->table->others = (char **)calloc(count + 1, sizeof(char *));
@@ -117,7 +111,7 @@ static pop_status check_shape(const reader *file, pop_error *error) {
         return pop_records_fail(records, error,
                                 "expected a run with %zu cells, as in the header, and found %zu",
                                 file->column_count, cells_written(records));
-    if (is_one_of(records->fields[0], summaries))
+    if (pop_field_is_among(records->fields[0], summaries))
         return pop_records_fail(records, error, "the row \"%.*s\" is not a run; remove it",
                                 POP_FIELD_SHOWN(records->fields[0]));
     return POP_OK;
@@ -138,7 +132,7 @@ static pop_status read_run(reader *file, pop_error *error) {
         pop_field field = pop_records_field(&file->records, column);
         values[measure] = NAN;
         if (!pop_decimals_read(&file->decimals, field, file->records.line, &values[measure]) &&
-            !is_one_of(field, blanks))
+            !pop_field_is_among(field, blanks))
             return pop_records_fail(&file->records, error,
                                     "%s is \"%.*s\"; write a plain number, or nothing if it is "
                                     "missing",

@@ -4,16 +4,14 @@
 
 #include "study/crew.h"
 
+#include <sys/param.h>
+
 typedef struct {
     pop_crew *crew;
     const pop_feed *feed;
     size_t job_size;
     uint64_t ready;
 } pop_shift;
-
-static inline uint64_t pop_least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 static inline pop_job *pop_shift_job(const pop_shift *work, const pop_seat *seat, size_t index) {
     return (pop_job *)(seat->order.data + sizeof(pop_terms) + index * work->job_size);

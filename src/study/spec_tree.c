@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #undef pop_node_fail
@@ -13,14 +12,6 @@ bool pop_key_equals(const char *a, const char *b) {
         if (*a != *b && !(strchr("-_", *a) && strchr("-_", *b)))
             return false;
     return *a == *b;
-}
-
-bool pop_header_names(const char *header, const char *id) {
-    for (; *header && *id; header++, id++)
-        if (tolower((unsigned char)*header) != tolower((unsigned char)*id) &&
-            !(*header == ' ' && *id == '_'))
-            return false;
-    return *header == *id;
 }
 
 pop_node *pop_node_get(const pop_node *map, const char *key) {

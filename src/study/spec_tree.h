@@ -40,9 +40,6 @@ pop_status pop_spec_finish(pop_spec **spec, pop_status status, pop_error *error)
 /** Whether two keys are one; "-" and "_" are alike. */
 bool pop_key_equals(const char *a, const char *b);
 
-/** Whether a table's header means this id: in any case, and with spaces for "_". */
-bool pop_header_names(const char *header, const char *id);
-
 const pop_scenario_key *pop_scenario_key_named(const char *name);
 
 /** NULL if there is no such key, or no map. */

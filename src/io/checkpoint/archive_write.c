@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <zstd_errors.h>
 
 enum { CHUNKS_A_WORKER = 4, MOST_CHUNKS = CHUNKS_A_WORKER * POP_MOST_PACKERS, WORTH_PACKING = 128 };
@@ -97,16 +98,12 @@ static void pack_chunks(void *context, uint32_t first, uint32_t end, uint32_t wo
     }
 }
 
-static uint32_t least(size_t a, size_t b) {
-    return (uint32_t)(a < b ? a : b);
-}
-
 static void put_chunks(pop_archive_writer *writer, pop_array array) {
     uint64_t bytes = array.count * array.width;
     size_t chunks = pop_chunk_count(bytes);
-    batch job = {writer, array, least(chunks, least(writer->threads, POP_MOST_PACKERS)),
+    batch job = {writer, array, MIN(chunks, MIN(writer->threads, POP_MOST_PACKERS)),
                  .slot_bytes = pop_chunk_size(bytes, 0)};
-    uint32_t at_once = least(chunks, (size_t)CHUNKS_A_WORKER * job.workers);
+    uint32_t at_once = MIN(chunks, (size_t)CHUNKS_A_WORKER * job.workers);
     for (uint32_t worker = 0; worker < job.workers; worker++)
         if (!writer->packers[worker] && !(writer->packers[worker] = ZSTD_createCCtx()))
             writer->out_of_memory = true;
@@ -115,7 +112,7 @@ static void put_chunks(pop_archive_writer *writer, pop_array array) {
         writer->out_of_memory = true;
     for (; job.first_chunk < chunks && !writer->out_of_memory && !ferror(writer->file);
          job.first_chunk += at_once) {
-        uint32_t count = least(at_once, chunks - job.first_chunk);
+        uint32_t count = MIN(at_once, chunks - job.first_chunk);
         pop_parallel_for(job.workers, count, 1, pack_chunks, &job);
         for (uint32_t i = 0; i < count; i++) {
             if ((writer->out_of_memory |= lacked_memory(job.sizes[i])))

@@ -1,5 +1,5 @@
-/* The inside of a checkpoint. Each checkpoint_*.c saves and loads one part of the state, and trusts
- * nothing that it loads. A new array that a run needs calls for a new format version. */
+/* The inside of a checkpoint. Each file of this folder saves and loads one part of the state, and
+ * trusts nothing that it loads. A new array that a run needs calls for a new format version. */
 #ifndef POP_IO_CHECKPOINT_H
 #define POP_IO_CHECKPOINT_H
 

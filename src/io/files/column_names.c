@@ -78,3 +78,13 @@ size_t pop_column_named(const pop_records *records, pop_field name) {
     }
     return found;
 }
+
+static int plain_letter(char c) {
+    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
+}
+
+bool pop_names_alike(const char *a, const char *b) {
+    for (; *a && plain_letter(*a) == plain_letter(*b); b++)
+        a++;
+    return !*a && !*b;
+}

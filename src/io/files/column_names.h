@@ -1,4 +1,4 @@
-/* What headers call the two ends of an edge. */
+/* What headers call their columns, and the two ends of an edge above all. */
 #ifndef POP_IO_COLUMN_NAMES_H
 #define POP_IO_COLUMN_NAMES_H
 
@@ -20,5 +20,8 @@ pop_names_found pop_column_names_find(const pop_records *records, size_t ends[2]
 /** The first column of the current record that is called `name`, or SIZE_MAX. Case counts only
  *  where it tells two columns apart. */
 size_t pop_column_named(const pop_records *records, pop_field name);
+
+/** Whether two names differ at most in case, and in a space or hyphen for an underscore. */
+bool pop_names_alike(const char *a, const char *b);
 
 #endif

@@ -20,7 +20,7 @@ static bool read_short(pop_field field, double *value, bool *has_point) {
         } else {
             return false;
         }
-    *value = (double)(negative ? -digits : digits) / (double)scale;
+    *value = (double)digits / (double)(negative ? -scale : scale);
     return true;
 }
 
@@ -32,8 +32,7 @@ bool pop_decimals_read(pop_decimals *seen, pop_field field, size_t line, double 
     bool has_point = false;
     if (!read_short(field, value, &has_point)) {
         char text[LONGEST_NUMBER];
-        if (field.length >= sizeof text ||
-            !(pop_field_is_number(field) || pop_field_has_decimal_comma(field)))
+        if (field.length >= sizeof text || !pop_field_is_numeric(field))
             return false;
         memcpy(text, field.text, field.length);
         text[field.length] = '\0';

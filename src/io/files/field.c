@@ -66,13 +66,21 @@ bool pop_field_is(pop_field field, const char *word) {
     return field.length == strlen(word) && pop_field_starts_with(field, word);
 }
 
+bool pop_field_is_among(pop_field field, const char *const *words) {
+    while (*words && !pop_field_is(field, *words))
+        words++;
+    return *words;
+}
+
 bool pop_field_is_missing(pop_field field) {
     static const char *const spellings[] = {"NA",   "N/A",  "#N/A", "<NA>", "NaN",
-                                            "null", "None", "-",    "."};
-    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
-        if (pop_field_is(field, spellings[i]))
-            return true;
-    return false;
+                                            "null", "None", "-",    ".",    NULL};
+    return pop_field_is_among(field, spellings);
+}
+
+bool pop_field_has_zero_fraction(pop_field field) {
+    return field.length > 2 && memcmp(field.text + field.length - 2, ".0", 2) == 0 &&
+           pop_field_is_whole((pop_field){field.text, field.length - 2});
 }
 
 bool pop_field_is_zero(pop_field number) {

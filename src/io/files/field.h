@@ -54,8 +54,7 @@ bool pop_field_is_whole(pop_field field);
 bool pop_field_is_number(pop_field field);
 /** Digits on both sides of one comma, with an optional sign and exponent. */
 bool pop_field_has_decimal_comma(pop_field field);
-/** Whether it starts as #N/A, #REF! and the like do, which a spreadsheet saves for a failed cell.
- */
+/** Whether it starts as a spreadsheet's failed cell does: #N/A, #REF! and the like. */
 bool pop_field_is_failed_formula(pop_field field);
 /** Whether it starts with `prefix`, in any case. */
 bool pop_field_starts_with(pop_field field, const char *prefix);
@@ -63,8 +62,14 @@ bool pop_field_starts_with(pop_field field, const char *prefix);
 bool pop_field_is_numeric(pop_field field);
 /** Whether it is `word`, in any case. */
 bool pop_field_is(pop_field field, const char *word);
+
+/** The same for any of `words`, which end with NULL. */
+bool pop_field_is_among(pop_field field, const char *const *words);
 /** Whether it is NA, NaN, null or another program's word for a missing number. */
 bool pop_field_is_missing(pop_field field);
+/** A whole number and ".0", as pandas writes all down a column that once had a gap. */
+bool pop_field_has_zero_fraction(pop_field field);
+
 /** Whether a number has no digit but 0 before any exponent. */
 bool pop_field_is_zero(pop_field number);
 /** The value of up to 18 digits, or else UINT64_MAX. */

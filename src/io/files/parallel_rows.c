@@ -5,6 +5,7 @@
 
 #include <stdio_ext.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum { PIECE_ROWS = 4096, PIECES_A_WORKER = 4, MOST_PIECES = 64 };
 
@@ -31,15 +32,11 @@ static void fill_pieces(void *context, uint32_t first, uint32_t end, uint32_t wo
     }
 }
 
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
 bool pop_parallel_rows(FILE *file, uint32_t threads, uint32_t count, pop_rows_task *task,
                        const void *context) {
     batch job = {task, context, .count = count};
     uint32_t left = (count + PIECE_ROWS - 1) / PIECE_ROWS, opened = 0;
-    uint32_t at_once = least(left, least(PIECES_A_WORKER * threads, MOST_PIECES));
+    uint32_t at_once = MIN(left, MIN(PIECES_A_WORKER * threads, MOST_PIECES));
     for (; opened < at_once; opened++) {
         job.pieces[opened].file =
             pop_memory_file_open(&job.pieces[opened].text, &job.pieces[opened].size);
@@ -49,8 +46,8 @@ bool pop_parallel_rows(FILE *file, uint32_t threads, uint32_t count, pop_rows_ta
     }
     bool fits = opened == at_once;
     while (left && fits && !ferror(file)) {
-        uint32_t pieces = least(left, at_once);
-        pop_parallel_for(least(threads, pieces), pieces, 1, fill_pieces, &job);
+        uint32_t pieces = MIN(left, at_once);
+        pop_parallel_for(MIN(threads, pieces), pieces, 1, fill_pieces, &job);
         for (uint32_t i = 0; i < pieces && fits; i++)
             if ((fits = fflush(job.pieces[i].file) == 0 && !ferror(job.pieces[i].file)) &&
                 job.pieces[i].size)

@@ -48,11 +48,12 @@ bool pop_program_find(const char *word, char path[PATH_MAX]) {
         return snprintf(path, PATH_MAX, "%s", word) < PATH_MAX && is_program(path);
     const char *folders = getenv("PATH");
     for (folders = folders ? folders : "/bin:/usr/bin";; folders++) {
-        int length = (int)strcspn(folders, ":");
-        int written =
-            snprintf(path, PATH_MAX, "%.*s%s%s", length, folders, length ? "/" : "", word);
-        if (written >= 0 && written < PATH_MAX && is_program(path))
-            return true;
+        size_t length = strcspn(folders, ":");
+        if (length + strlen(word) + 1 < PATH_MAX) {
+            stpcpy(stpcpy(mempcpy(path, folders, length), length ? "/" : ""), word);
+            if (is_program(path))
+                return true;
+        }
         if (!*(folders += length))
             return false;
     }

@@ -1,12 +1,13 @@
 #include "io/read/attribute.h"
 
-#include "base/text.h"
+#include "io/files/decimals.h"
 #include "io/read/node_order.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_NUMBER = 127, EXACT_DIGITS = 15, MOST_WHOLE_DIGITS = 18 };
+enum { LONGEST_NUMBER = 127, MOST_WHOLE_DIGITS = 18 };
 
 typedef struct {
     bool words, fractions, points, commas, sure_commas;
@@ -42,26 +43,12 @@ static bool starts_number(const char *text) {
     return pop_is_digit(text[strspn(text, "+-.")]);
 }
 
-/* Few digits over a power of ten are rounded once, as strtod would, and far sooner. */
+/* A number that is out of range must not pass for an infinity that was meant. */
 static double real_of(const char *text) {
-    double digits = 0, scale = 1, step = 1;
-    const char *first = text + (*text == '-'), *at = first;
-    for (; at - first <= EXACT_DIGITS && (pop_is_digit(*at) || *at == '.' || *at == ','); at++)
-        if (pop_is_digit(*at)) {
-            digits = digits * 10 + (*at - '0');
-            scale *= step;
-        } else {
-            step = 10;
-        }
-    if (!*at && at - first <= EXACT_DIGITS)
-        return (*text == '-' ? -digits : digits) / scale;
-    char number[LONGEST_NUMBER + 1] = "";
-    for (size_t i = 0; text[i]; i++)
-        number[i] = (char)(text[i] == ',' ? '.' : text[i]);
     double value;
-    pop_number_parse(number, &value);
-    /* One that is out of range must not pass for an infinity that was meant. */
-    return isinf(value) ? copysign(__DBL_MAX__, value) : value;
+    if (pop_decimals_read(&(pop_decimals){0}, pop_field_of(text), 1, &value))
+        return value;
+    return *text == '-' ? -DBL_MAX : DBL_MAX;
 }
 
 static bool make_labels(pop_attribute *attribute, char *const *texts, uint32_t rows) {

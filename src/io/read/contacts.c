@@ -62,14 +62,6 @@ static pop_status read_length(reader *in, size_t row) {
     return status;
 }
 
-/* pandas writes 7 as 7.0 all down a column that once had a gap. */
-static pop_field without_zero_fraction(pop_field id) {
-    bool has_one = id.length > 2 && id.text[id.length - 2] == '.' &&
-                   id.text[id.length - 1] == '0' &&
-                   pop_field_is_whole((pop_field){id.text, id.length - 2});
-    return (pop_field){id.text, id.length - (has_one ? 2 : 0)};
-}
-
 static pop_status read_row(reader *in) {
     const pop_records *records = &in->records;
     pop_network *network = in->contacts->network;
@@ -80,8 +72,9 @@ static pop_status read_row(reader *in) {
     if (row == in->capacity && !make_room(in))
         return pop_error_no_memory(in->error);
     for (int end = 0; end < 2; end++) {
-        pop_field id = without_zero_fraction(pop_records_field(records, in->columns.ends[end]));
-        if (!id.length || (id.text[0] == '#' && pop_field_is_failed_formula(id)))
+        pop_field id = pop_records_field(records, in->columns.ends[end]);
+        id.length -= pop_field_has_zero_fraction(id) ? strlen(".0") : 0;
+        if (!id.length || pop_field_is_failed_formula(id))
             return pop_records_fail(records, in->error,
                                     "expected a time and two ids, found \"%.*s\"",
                                     POP_FIELD_SHOWN(records->source));
@@ -112,7 +105,12 @@ static pop_status read_rows(reader *in, const char *path, const char *chosen) {
         return status;
     size_t used = 3 + (in->columns.length != SIZE_MAX);
     in->contacts->ignored_columns = (uint32_t)(in->widest - used);
-    return pop_node_ids_flush(&in->ids) && pop_nodes_number(&in->ids, in->contacts->network)
+    pop_network *network = in->contacts->network;
+    const pop_tickets ends[] = {{network->sources, network->edge_count},
+                                {network->targets, network->edge_count}};
+    return pop_node_ids_flush(&in->ids) &&
+                   (network->names =
+                        pop_ids_number(&in->ids, POP_BY_BYTES, ends, 2, &network->node_count))
                ? POP_OK
                : pop_error_no_memory(in->error);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "engine/model.h"
+#include "io/files/column_names.h"
 #include "store/lanes.h"
 
 #include <stdlib.h>

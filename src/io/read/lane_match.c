@@ -4,20 +4,9 @@
 #include "base/text.h"
 #include "io/read/attribute.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-
-static int plain_letter(char c) {
-    return c == ' ' || c == '-' ? '_' : tolower((unsigned char)c);
-}
-
-bool pop_names_alike(const char *a, const char *b) {
-    for (; *a && plain_letter(*a) == plain_letter(*b); b++)
-        a++;
-    return !*a && !*b;
-}
 
 void pop_given_lane_free(pop_given_lane *given) {
     const void *arrays[] = {given->values, given->missing, given->forward, given->backward,

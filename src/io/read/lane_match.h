@@ -43,9 +43,6 @@ pop_status pop_lane_match_edges(pop_lane_match *match);
 
 void pop_given_lane_free(pop_given_lane *given);
 
-/** Whether two names differ at most in case, and in a space or hyphen for an underscore. */
-bool pop_names_alike(const char *a, const char *b);
-
 /* ---- Between lane_match.c, lane_meanings.c and lane_repeats.c ---- */
 
 /** Works out `meanings`, and the labels of a lane that numbers its categories. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/files/column_names.h"
 #include "io/read/attribute.h"
 #include "io/read/node_order.h"
 

@@ -1,7 +1,7 @@
 #include "io/read/matrix.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "io/files/decimals.h"
 #include "io/files/records.h"
 
 #include <float.h>
@@ -15,43 +15,24 @@ typedef struct {
     size_t rows, columns;
     size_t labels;       /* 1 if each row starts with a label */
     size_t header_width; /* 0 without a header */
-    bool point, comma;   /* the decimal marks met so far */
+    pop_decimals decimals;
     pop_error *error;
 } reader;
 
 static pop_status read_cell(reader *in, size_t column, float *cell) {
     const pop_records *records = &in->records;
     pop_field field = records->fields[column];
-    char number[128] = "";
-    if (field.length < sizeof number)
-        memcpy(number, field.text, field.length);
-    in->point |= strchr(number, '.') != NULL;
-    if (*number && pop_field_has_decimal_comma(field)) {
-        if (records->separator != ';' && !in->comma && pop_may_group_thousands(number))
-            return pop_records_fail(records, in->error,
-                                    "the comma in \"%s\" may mark decimals or thousands; "
-                                    "write a decimal point, and no thousands separator",
-                                    number);
-        in->comma = true;
-        *strchr(number, ',') = '.';
-    }
     double value;
-    if (!pop_number_parse(number, &value) || !(fabs(value) <= FLT_MAX))
+    if (!pop_decimals_read(&in->decimals, field, records->line, &value) || fabs(value) > FLT_MAX)
         return pop_records_fail(records, in->error,
                                 "expected a finite number in column %zu, found \"%.*s\"",
                                 column + 1, POP_FIELD_SHOWN(field));
-    if (in->point && in->comma)
-        return pop_records_fail(records, in->error,
-                                "\"%.*s\" mixes points and commas with earlier numbers; "
-                                "write decimal points, and no thousands separators",
-                                POP_FIELD_SHOWN(field));
     *cell = (float)value;
     return POP_OK;
 }
 
 static bool starts_with_number(const pop_records *records) {
-    pop_field first = pop_records_field(records, 0);
-    return pop_field_is_number(first) || pop_field_has_decimal_comma(first);
+    return pop_field_is_numeric(pop_records_field(records, 0));
 }
 
 /* Leaves the first row of numbers as the current record. A row of numbers too many must not pass
@@ -107,6 +88,7 @@ static pop_status read_rows(reader *in, float *cells) {
     if (status != POP_OK)
         return status;
     in->labels = has_label(in);
+    in->decimals.semicolons = records->separator == ';';
     for (size_t row = 0; row < in->rows; row++) {
         if (!records->count)
             return pop_error_set(in->error, POP_EINPUT,
@@ -120,7 +102,7 @@ static pop_status read_rows(reader *in, float *cells) {
         return pop_records_fail(
             records, in->error, "expected %zu rows of numbers, found more%s", in->rows,
             in->header_width ? "" : "; if the first is a header, start it with #");
-    return POP_OK;
+    return pop_decimals_check(&in->decimals, records->path, in->error);
 }
 
 pop_status pop_matrix_read(const char *path, size_t rows, size_t columns, float *cells,

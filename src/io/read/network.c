@@ -43,20 +43,15 @@ static pop_status read_format(pop_draft *draft) {
                          path, opening);
 }
 
-static bool has_zero_fraction(const char *name) {
-    size_t length = strlen(name);
-    return length > 2 && strcmp(name + length - 2, ".0") == 0 &&
-           pop_field_is_whole((pop_field){name, length - 2});
-}
-
-/* pandas writes 7 as 7.0 all down a column that once had a gap, which would make each node two. */
+/* 7 in one column and 7.0 in the other would make each node two. */
 static pop_status refuse_float_column(const char *path, const pop_network *network,
                                       pop_error *error) {
-    bool sources_float = has_zero_fraction(network->names[network->sources[0]]);
+    bool sources_float =
+        pop_field_has_zero_fraction(pop_field_of(network->names[network->sources[0]]));
     const uint32_t *floats = sources_float ? network->sources : network->targets;
     const uint32_t *wholes = sources_float ? network->targets : network->sources;
     for (uint32_t e = 0; e < network->edge_count; e++)
-        if (!has_zero_fraction(network->names[floats[e]]) ||
+        if (!pop_field_has_zero_fraction(pop_field_of(network->names[floats[e]])) ||
             !pop_field_is_whole(pop_field_of(network->names[wholes[e]])))
             return POP_OK;
     return pop_error_set(error, POP_EINPUT,

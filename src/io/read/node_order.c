@@ -125,12 +125,6 @@ char **pop_ids_number(const pop_node_ids *ids, pop_text_order order, const pop_t
     return names;
 }
 
-bool pop_nodes_number(const pop_node_ids *ids, pop_network *network) {
-    const pop_tickets ends[] = {{network->sources, network->edge_count},
-                                {network->targets, network->edge_count}};
-    return (network->names = pop_ids_number(ids, POP_BY_BYTES, ends, 2, &network->node_count));
-}
-
 char **pop_names_unite(pop_name_list *lists, size_t list_count, uint32_t *count) {
     pop_tickets tickets[2];
     pop_node_ids ids;

@@ -17,14 +17,11 @@ typedef enum { POP_BY_BYTES, POP_DIGITS_BY_VALUE } pop_text_order;
 char **pop_ids_number(const pop_node_ids *ids, pop_text_order order, const pop_tickets *lists,
                       size_t list_count, uint32_t *count);
 
-/** The same for a network's `names`, `node_count`, `sources` and `targets`. */
-bool pop_nodes_number(const pop_node_ids *ids, pop_network *network);
-
 typedef struct {
     char *const *names;
     uint32_t count;
-    uint32_t
-        *places; /**< out: each name's place among all. The caller frees it, whatever happens */
+    /** Out: each name's place among all. The caller frees it, whatever happens. */
+    uint32_t *places;
 } pop_name_list;
 
 /** The sorted union of one or two lists, as pop_ids_number gives it. */

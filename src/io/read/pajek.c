@@ -35,10 +35,6 @@ static pop_field shown(pop_field word) {
     return word.text ? word : pop_field_of("");
 }
 
-static bool is_numeric(pop_field word) {
-    return word.length && pop_field_is_numeric(word);
-}
-
 static void put(pop_cells *cells, const char *name, uint32_t row, pop_field value) {
     if (value.length)
         pop_cells_put(cells, pop_cells_named(cells, pop_field_of(name)), row, value);
@@ -51,11 +47,8 @@ static void put_pairs(reader *in, pop_cells *cells, uint32_t row, pop_field name
 
 static bool is_shape(pop_field word) {
     static const char *const shapes[] = {"ellipse", "box",   "diamond", "triangle", "cross",
-                                         "empty",   "house", "man",     "woman"};
-    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
-        if (pop_field_is(word, shapes[i]))
-            return true;
-    return false;
+                                         "empty",   "house", "man",     "woman",    NULL};
+    return pop_field_is_among(word, shapes);
 }
 
 static pop_status read_vertex(reader *in) {
@@ -69,7 +62,7 @@ static pop_status read_vertex(reader *in) {
         return status;
     put(cells, "label", row, take(in));
     pop_field word = take(in);
-    for (int axis = 0; axis < 3 && is_numeric(word); axis++, word = take(in))
+    for (int axis = 0; axis < 3 && pop_field_is_numeric(word); axis++, word = take(in))
         put(cells, axes[axis], row, word);
     put_pairs(in, cells, row, is_shape(word) ? take(in) : word);
     return POP_OK;
@@ -94,7 +87,7 @@ static pop_status add_edge(reader *in, pop_field source, pop_field target, pop_f
 
 static pop_status read_pair(reader *in) {
     pop_field source = take(in), target = take(in), word = take(in);
-    bool weighted = is_numeric(word);
+    bool weighted = pop_field_is_numeric(word);
     pop_status status = add_edge(in, source, target, weighted ? word : (pop_field){0});
     if (!status)
         put_pairs(in, &in->draft->edge_cells, in->draft->network->edge_count - 1,
@@ -118,9 +111,10 @@ static pop_status read_matrix_row(reader *in) {
     uint32_t width = in->count - in->first_mode;
     pop_status status = POP_OK;
     for (pop_field value; !status && (value = take(in)).text; in->cells++) {
-        if (!is_numeric(value) || in->cells == matrix_size(in))
+        if (!pop_field_is_numeric(value) || in->cells == matrix_size(in))
             return pop_draft_fail(in->draft, "expected %s, found \"%.*s\"",
-                                  is_numeric(value) ? "the end of the matrix" : "a number",
+                                  pop_field_is_numeric(value) ? "the end of the matrix"
+                                                              : "a number",
                                   POP_FIELD_SHOWN(value));
         pop_number_text row = pop_whole_format((int64_t)(in->cells / width + 1));
         pop_number_text column =
