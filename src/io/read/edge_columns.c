@@ -131,7 +131,8 @@ static void judge_first_line(const search *s) {
         is_word(pop_records_field(records, s->columns->ends[1])) && !pop_records_numbers(records) &&
         !pop_field_starts_with(records->note, "{"))
         s->columns->first_line = POP_FIRST_WORDS;
-    else if (records->line == 1 && records->separator != ' ' && pop_records_count_up(records, 0))
+    else if (records->line == 1 && records->separator != ' ' && pop_records_count_up(records, 0) &&
+             !memchr(records->source.text, ' ', records->source.length) && !records->note.length)
         s->columns->first_line = POP_FIRST_COUNTING;
 }
 

@@ -1,5 +1,7 @@
 #include "io/read/first_line.h"
 
+#include <xxhash.h>
+
 static bool has_id_with_stem(const pop_node_ids *ids, pop_field stem, bool then_digit) {
     for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
         if (strncmp(id, stem.text, stem.length) == 0 &&
@@ -42,21 +44,38 @@ static pop_status ask(pop_draft *draft, const char *reason) {
                           POP_FIELD_SHOWN(draft->records.source), reason);
 }
 
-/* pandas heads unnamed columns 0, 1 and so on; but many a real list starts with the edge 0,1, and
- * counts on from there. */
+/* 0 and 1 are their own tickets. If the pair comes again, the graph is the same either way. */
+static bool lists_zero_to_one(const pop_network *network) {
+    for (uint32_t e = 0; e < network->edge_count; e++)
+        if (network->sources[e] == 0 && network->targets[e] == 1)
+            return true;
+    return false;
+}
+
+static uint64_t hash_edge(uint32_t source, uint32_t target) {
+    return XXH3_64bits((uint32_t[]){source, target}, 2 * sizeof source);
+}
+
+/* Whether, with the edge from 0 to 1, every edge is listed both ways. */
+static bool lacks_only_zero_to_one(const pop_network *network) {
+    uint64_t balance = hash_edge(0, 1) - hash_edge(1, 0);
+    for (uint32_t e = 0; e < network->edge_count; e++)
+        balance += hash_edge(network->sources[e], network->targets[e]) -
+                   hash_edge(network->targets[e], network->sources[e]);
+    return balance == 0;
+}
+
+/* pandas heads unnamed columns 0, 1 and so on, but many a list starts with the edge 0,1. The order
+ * of the other lines cannot tell the two apart: pandas' first row may well be 0,2. */
 static pop_status settle_numbers(pop_draft *draft, bool *is_edge) {
     const pop_node_ids *ids = &draft->ids;
     const pop_network *network = draft->network;
     *is_edge = !ids->word_count || ids->word_count < pop_node_ids_count(ids);
-    if (!*is_edge || !network->edge_count)
+    if (!*is_edge || !network->edge_count ||
+        (draft->records.count == 2 &&
+         (lists_zero_to_one(network) || lacks_only_zero_to_one(network))))
         return POP_OK;
-    if (pop_records_filled(&draft->records) > 2)
-        return ask(draft, "pandas writes such a header");
-    if (network->sources[0] > 2 && network->targets[0] > 2)
-        return ask(draft,
-                   "pandas writes such a header and the next line does not count on from it");
-    return pop_draft_remark(draft, "took the first line for an edge; if it is pandas' header, give "
-                                   "--header yes");
+    return ask(draft, "pandas writes such a header over unnamed columns");
 }
 
 pop_status pop_first_line_settle(pop_draft *draft, const pop_edge_columns *columns, bool *is_edge) {
