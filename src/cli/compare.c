@@ -109,6 +109,7 @@ static pop_status open_side(compare *job, int index, pop_error *error) {
     if (names_a_file(side->model_name))
         return pop_run_table_read(side->model_name, &job->tables[index], error);
     side->isa = job->shared.isa;
+    side->threads = job->shared.threads;
     pop_status status = pop_scenario_create(&side->given, error);
     if (status || (status = add_entries(side->given, job->shared.given, error)) ||
         (status = add_entries(side->given, job->own[index], error)) ||

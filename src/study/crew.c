@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define PROGRESS_SECONDS 0.1
 
@@ -31,8 +32,11 @@ pop_status pop_seat_fill(pop_crew *crew, pop_seat *seat, pop_error *error) {
     if (status)
         return status;
     seat->state = POP_SEAT_STARTING;
+    /* The first starts alone, and the others read the inputs side by side. */
+    uint64_t *threads = (uint64_t *)crew->setup.data;
+    *threads = MAX(1, crew->options.cores / (crew->report ? crew->most : 1));
     /* If it has gone already, the greeting says how. */
-    pop_message_send(seat->worker.channel, POP_CREW_SETUP, crew->setup, strlen(crew->setup));
+    pop_message_send(seat->worker.channel, POP_CREW_SETUP, crew->setup.data, crew->setup.size);
     return POP_OK;
 }
 
@@ -75,9 +79,12 @@ static pop_status make_setup(pop_crew *crew, pop_error *error) {
     json_t *setup = json_pack("{ss so si si}", "plan", pop_study_json(crew->study), "fingerprint",
                               fingerprint, "device", (int)crew->options.device, "device_number",
                               (int)crew->options.device_number);
-    crew->setup = pop_json_print(setup, JSON_COMPACT);
+    char *text = pop_json_print(setup, JSON_COMPACT);
+    bool fits = text && pop_bytes_extend(&crew->setup, sizeof(uint64_t)) &&
+                pop_bytes_append(&crew->setup, text, strlen(text));
     json_decref(setup);
-    return crew->setup ? POP_OK : pop_error_no_memory(error);
+    free(text);
+    return fits ? POP_OK : pop_error_no_memory(error);
 }
 
 static void fill_in_defaults(pop_crew *crew) {
@@ -100,6 +107,7 @@ static pop_status start_here(pop_crew *crew, pop_error *error) {
                             .device_number = crew->options.device_number,
                             .beat = goes_on,
                             .context = crew};
+    pop_scenario_use_threads(crew->outline->scenario, crew->options.cores);
     pop_status status = pop_scenario_read(crew->outline->scenario, error);
     crew->report = strdup(pop_scenario_report(crew->outline->scenario));
     return status;
@@ -161,7 +169,7 @@ void pop_crew_free(pop_crew *crew) {
         free(crew->seats[i].order.data);
     }
     pop_runner_free(crew->hand.runner);
-    void *owned[] = {crew->setup,        crew->report,       crew->seats,
+    void *owned[] = {crew->setup.data,   crew->report,       crew->seats,
                      crew->polls,        crew->backlog.data, crew->records.data,
                      crew->results.data, crew->message.data, crew};
     for (size_t i = 0; i < sizeof owned / sizeof *owned; i++)

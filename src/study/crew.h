@@ -43,7 +43,8 @@ struct pop_crew {
     const pop_study *study;
     const pop_study_outline *outline;
     pop_crew_options options; /**< with the defaults filled in */
-    char *setup, *report;
+    pop_bytes setup;          /**< a POP_CREW_SETUP message */
+    char *report;             /**< NULL until the inputs have been read once */
     uint64_t stamp;
 
     pop_hand hand; /**< if there is no worker command */

@@ -71,7 +71,9 @@ static pop_status check_sameness(const worker *self, const char *model_text, con
 static pop_status set_up(worker *self, const pop_model *model, const char *model_text,
                          pop_error *error) {
     json_t *setup, *fingerprint = NULL;
-    if (pop_json_parse(self->request.data, &setup, NULL) == POP_ENOMEM)
+    const uint64_t *threads = (const uint64_t *)self->request.data;
+    const char *json = self->request.size > sizeof *threads ? (const char *)(threads + 1) : "";
+    if (pop_json_parse(json, &setup, NULL) == POP_ENOMEM)
         return pop_error_no_memory(error);
     const char *plan = NULL;
     int device = 0, number = 0;
@@ -80,6 +82,8 @@ static pop_status set_up(worker *self, const pop_model *model, const char *model
                             ? pop_error_set(error, POP_EINPUT, "this worker was not sent a study")
                             : make_study(self, model, plan, error);
     pop_scenario *scenario = status ? NULL : pop_study_describe(self->study)->scenario;
+    if (!status)
+        pop_scenario_use_threads(scenario, (uint32_t)*threads);
     if (!status && !(status = pop_scenario_read(scenario, error)))
         status = check_sameness(self, model_text, fingerprint, error);
     json_decref(setup);

@@ -9,7 +9,7 @@
 
 /** What passes between a crew and a worker. */
 enum {
-    POP_CREW_SETUP,   /**< JSON: the plan, the fingerprint and the device */
+    POP_CREW_SETUP,   /**< threads to read with, then JSON: the plan, fingerprint and device */
     POP_CREW_READY,   /**< the worker's own bytes of memory, then the inputs' report */
     POP_CREW_REFUSAL, /**< a pop_error */
     POP_CREW_JOBS,    /**< pop_terms, then jobs */
