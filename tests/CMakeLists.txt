@@ -37,6 +37,9 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${environment}")
 endforeach()
 
+target_link_libraries(test_program_allocations PRIVATE populace_cli)
+link_app(test_program_allocations)
+
 # A sanitized library cannot be loaded into the plain program that this test builds.
 if(NOT POPULACE_SANITIZE)
   add_dependencies(test_loader populace_shared)

@@ -138,8 +138,11 @@ TEST(a_seed_or_a_setting_changes_only_the_future) {
     sim_step(kept, 4);
     assert_int_equal(sim_hash(kept), sim_hash(other));
     pop_checkpoint *later = sim_save(kept);
-    assert_true(pop_checkpoint_has_value(later, model, settings[0]));
-    assert_false(pop_checkpoint_has_value(later, model, (pop_setting){"mixing", "0,1"}));
+    bool same = false;
+    pop_checkpoint_has_value(later, model, settings[0], &same, NULL);
+    assert_true(same);
+    pop_checkpoint_has_value(later, model, (pop_setting){"mixing", "0,1"}, &same, NULL);
+    assert_false(same);
     pop_sim_free(whole);
     pop_sim_free(kept);
     pop_sim_free(other);

@@ -82,7 +82,8 @@ pop_status pop_scratch_write(const pop_folder *folder, const char *name, const c
     bool written = file && fputs(head, file) >= 0 && fputs(text, file) >= 0;
     if (file && fclose(file) == 0 && written)
         return POP_OK;
-    return pop_error_set(error, POP_EIO, "cannot write %s: %s", path, strerror(errno));
+    return pop_error_set(error, errno == ENOMEM ? POP_ENOMEM : POP_EIO, "cannot write %s: %s", path,
+                         strerror(errno));
 }
 
 bool pop_cache_adopt(const pop_folder *cache, const char *name, const pop_folder *scratch,

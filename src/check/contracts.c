@@ -40,10 +40,13 @@ void pop_check_run(const pop_trial *trial, pop_finding *finding) {
 
 static bool refuses_action(pop_trial_run *run, uint32_t nth) {
     uint64_t before = 0, after = 0;
-    pop_sim_hash(run->sim, &before, NULL);
-    return (pop_sim_act(run->sim, nth, NULL) == POP_EINPUT &&
-            pop_sim_hash(run->sim, &after, NULL) == POP_OK && before == after) ||
-           pop_finding_set(run->finding, POP_FAILED, "an action past the last was not refused");
+    pop_error cause;
+    if (!pop_trial_expect_ok(run, pop_sim_hash(run->sim, &before, &cause), &cause))
+        return false;
+    bool refused = pop_sim_act(run->sim, nth, NULL) == POP_EINPUT;
+    return pop_trial_expect_ok(run, pop_sim_hash(run->sim, &after, &cause), &cause) &&
+           ((refused && before == after) ||
+            pop_finding_set(run->finding, POP_FAILED, "an action past the last was not refused"));
 }
 
 void pop_check_actions(const pop_trial *trial, pop_finding *finding) {
@@ -91,8 +94,10 @@ void pop_check_statistics(const pop_trial *trial, pop_finding *finding) {
     double *columns = calloc(count + 1, sizeof *columns);
     bool *ever_given = calloc(count + 1, sizeof *ever_given);
     pop_trial_run run = {trial, finding, .without_actions = true, .without_edits = true};
-    if (!count || !columns || !ever_given)
-        pop_finding_set(finding, POP_SKIPPED, count ? "out of memory" : "it has none");
+    if (!columns || !ever_given)
+        pop_finding_no_memory(finding);
+    else if (!count)
+        pop_finding_set(finding, POP_SKIPPED, "it has none");
     else if (pop_trial_begin(&run, NULL, NULL))
         watch_columns(&run, columns, ever_given);
     free(columns);

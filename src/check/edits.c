@@ -55,8 +55,12 @@ static bool hash_run(edit *job, const pop_options *options, const char *edited, 
     pop_trial_run run = {job->run.trial, &ignored, .without_edits = true};
     bool sound = pop_trial_begin(&run, NULL, options) &&
                  !(edited && pop_sim_set(run.sim, job->param->id, edited, NULL));
+    if (ignored.error.status == POP_ENOMEM)
+        pop_finding_give_up(job->run.finding, &ignored.error);
     run.finding = job->run.finding;
-    sound = sound && pop_trial_continue(&run, ticks) && !pop_sim_hash(run.sim, hash, NULL);
+    pop_error cause;
+    sound = sound && pop_trial_continue(&run, ticks) &&
+            pop_trial_expect_ok(&run, pop_sim_hash(run.sim, hash, &cause), &cause);
     pop_sim_free(run.sim);
     return sound;
 }
@@ -96,7 +100,7 @@ void pop_check_edits(const pop_trial *trial, pop_finding *finding) {
         char *nearby = pop_trial_nearby_value(job.run.sim, job.index);
         job.param = &def->params[job.index];
         job.nearby = nearby;
-        bool sound = !nearby             ? pop_finding_set(finding, POP_SKIPPED, "out of memory")
+        bool sound = !nearby             ? pop_finding_no_memory(finding)
                      : job.param->reload ? is_refused(&job, nearby)
                                          : takes_live_edits(&job);
         if (sound && !job.param->reload && acts_only_on_setup(&job))

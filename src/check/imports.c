@@ -1,7 +1,9 @@
 #include "check/imports.h"
 
+#include "base/error.h"
 #include "io/load/build.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
@@ -16,15 +18,17 @@ bool pop_import_is_listed(const char *list, const char *name, size_t length) {
     return strstr(list, word);
 }
 
-static const char *map_file(const char *path) {
+static const char *map_file(const char *path, pop_error *error) {
     struct stat facts;
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return NULL;
-    void *image = fstat(file, &facts) == 0
+    void *image = file >= 0 && fstat(file, &facts) == 0
                       ? mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0)
                       : MAP_FAILED;
-    close(file);
+    if (image == MAP_FAILED)
+        pop_error_set(error, errno == ENOMEM ? POP_ENOMEM : POP_EIO,
+                      "cannot read the built model: %s", strerror(errno));
+    if (file >= 0)
+        close(file);
     return image == MAP_FAILED ? NULL : image;
 }
 
@@ -46,13 +50,14 @@ bool pop_imports_visit(const pop_trial *trial, pop_import_visitor *visit, void *
                        pop_finding *finding) {
     pop_recipe recipe = pop_recipe_of(trial->model, trial->options.model);
     pop_build build;
-    pop_error cause = {.message = "the built model cannot be read"};
+    pop_error cause;
     pop_finding_doing(finding, "while it was built");
     pop_finding_compiling(finding);
-    const char *image = pop_build_make(&recipe, &build, &cause) ? NULL : map_file(build.library);
+    const char *image =
+        pop_build_make(&recipe, &build, &cause) ? NULL : map_file(build.library, &cause);
     pop_build_release(&build);
     if (!image)
-        return pop_finding_set(finding, POP_SKIPPED, "%s", cause.message);
+        return pop_finding_skip(finding, &cause);
     visit_undefined(image, visit, context);
     return true;
 }

@@ -18,6 +18,8 @@
 enum { POLL_MILLISECONDS = 5, REPORT_LINES = 8, COMPILER_PATIENCE = 20 };
 
 bool pop_finding_set(pop_finding *finding, pop_verdict verdict, const char *format, ...) {
+    if (finding->error.status)
+        return false;
     va_list values;
     va_start(values, format);
     pop_error_vset(&finding->error, POP_OK, format, values);
@@ -30,6 +32,18 @@ bool pop_finding_give_up(pop_finding *finding, const pop_error *cause) {
     finding->verdict = POP_FAILED;
     finding->error = *cause;
     return false;
+}
+
+bool pop_finding_no_memory(pop_finding *finding) {
+    finding->verdict = POP_FAILED;
+    pop_error_no_memory(&finding->error);
+    return false;
+}
+
+bool pop_finding_skip(pop_finding *finding, const pop_error *cause) {
+    return cause->status == POP_ENOMEM
+               ? pop_finding_give_up(finding, cause)
+               : pop_finding_set(finding, POP_SKIPPED, "%s", cause->message);
 }
 
 void pop_finding_doing(pop_finding *finding, const char *format, ...) {

@@ -20,10 +20,14 @@ typedef struct {
     _Atomic uint64_t beats;
 } pop_finding;
 
-/** Both return false, so that a check can end with them. */
+/** These return false, so that a check can end with them. Giving up ends all checking, and no later
+ * verdict undoes it. */
 bool pop_finding_set(pop_finding *finding, pop_verdict verdict, const char *format, ...)
     POP_PRINTF(3);
 bool pop_finding_give_up(pop_finding *finding, const pop_error *cause);
+bool pop_finding_no_memory(pop_finding *finding);
+/** For a build that cannot be made here. It gives up if memory was short. */
+bool pop_finding_skip(pop_finding *finding, const pop_error *cause);
 
 /** Says what happens next, and shows that the check is alive. */
 void pop_finding_doing(pop_finding *finding, const char *format, ...) POP_PRINTF(2);

@@ -19,6 +19,8 @@ static bool rebuild(const pop_recipe *recipe, int dlopen_flags, const char *vari
     pop_finding_doing(finding, "while it was built %s", variation);
     pop_finding_compiling(finding);
     pop_status status = pop_model_load(recipe, dlopen_flags, model, &cause);
+    if (status == POP_ENOMEM)
+        return pop_finding_give_up(finding, &cause);
     return !status || pop_finding_set(finding, status == POP_EINPUT ? POP_FAILED : POP_SKIPPED,
                                       "it cannot be built %s: %s", variation, cause.message);
 }

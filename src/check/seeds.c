@@ -60,7 +60,7 @@ void pop_check_seeds(const pop_trial *trial, pop_finding *finding) {
     pop_options options = trial->options.run;
     bool same = hashes != NULL;
     if (!hashes)
-        pop_finding_set(finding, POP_SKIPPED, "out of memory");
+        pop_finding_no_memory(finding);
     for (int i = 0; same && i < OTHER_SEEDS; i++) {
         options.seed++;
         same = pop_trial_whole(&runs[i % 2], NULL, &options) &&

@@ -39,24 +39,27 @@ static void record(const void *trial, pop_finding *finding) {
 }
 
 /* In a process of its own, since the model may be too slow at that size, or not allow it. */
-static bool record_larger(pop_trial *larger, pop_finding *finding) {
+static bool record_larger(pop_trial *larger, pop_finding *finding, pop_error *why_not) {
     pop_finding *outcome = pop_shared_make(1, sizeof *outcome);
     pop_child child;
     larger->options.steps = LARGER_STEPS;
     larger->hashes = pop_shared_make(LARGER_STEPS + 1, sizeof(uint64_t));
-    if (!outcome || !larger->hashes ||
-        pop_child_start(&child, record, larger, outcome, LARGER_PATIENCE, NULL))
+    if (!outcome || !larger->hashes)
+        return pop_finding_no_memory(finding);
+    if (pop_child_start(&child, record, larger, outcome, LARGER_PATIENCE, why_not))
         return false;
     while (!pop_child_poll(&child))
         pop_finding_doing(finding, "with a larger population");
+    *why_not = outcome->error;
     return outcome->verdict == POP_PASSED;
 }
 
 void pop_check_threads(const pop_trial *trial, pop_finding *finding) {
     pop_number_text sizes[POP_MAX_PARAMS];
     pop_trial larger = *trial;
+    pop_error why_not = {0};
     bool wants_larger = enlarge(&larger, sizes, finding);
-    bool is_larger = wants_larger && record_larger(&larger, finding);
+    bool is_larger = wants_larger && record_larger(&larger, finding, &why_not);
     trial = is_larger ? &larger : trial;
     pop_options options = trial->options.run;
     options.threads = THREADS;
@@ -70,7 +73,9 @@ void pop_check_threads(const pop_trial *trial, pop_finding *finding) {
     if (wants_larger && !is_larger)
         pop_finding_set(finding, POP_NOTED,
                         "the same at 1 and 7 threads, but with too few agents to share out: a "
-                        "larger population failed or was too slow");
+                        "larger population %s",
+                        why_not.status == POP_ENOMEM ? "did not fit in memory"
+                                                     : "failed or was too slow");
     else
         pop_finding_set(finding, POP_PASSED, "the same at 1 and 7 threads%s",
                         is_larger ? ", with a larger population" : "");

@@ -41,7 +41,7 @@ bool pop_trial_options_with(const pop_trial *trial, pop_setting setting, pop_opt
     *options = trial->options.run;
     pop_setting *settings = calloc(options->setting_count + 1, sizeof *settings);
     if (!settings)
-        return pop_finding_set(finding, POP_SKIPPED, "out of memory");
+        return pop_finding_no_memory(finding);
     for (size_t i = 0; i < options->setting_count; i++)
         settings[i] = options->settings[i];
     settings[options->setting_count++] = setting;
@@ -62,10 +62,14 @@ static void announce(pop_trial_run *run, uint64_t tick) {
 }
 
 bool pop_trial_expect_ok(pop_trial_run *run, pop_status status, const pop_error *cause) {
-    return !status ||
-           pop_finding_set(run->finding, POP_FAILED, "run-time error%s%s%s: %s",
-                           run->variation ? " " : "", run->variation ? run->variation : "",
-                           run->last_event, cause->message);
+    if (!status)
+        return true;
+    pop_finding_set(run->finding, POP_FAILED, "run-time error%s%s%s: %s", run->variation ? " " : "",
+                    run->variation ? run->variation : "", run->last_event, cause->message);
+    /* The model may be sound, on a larger machine. */
+    if (status == POP_ENOMEM)
+        run->finding->error.status = status;
+    return false;
 }
 
 /* The events of a kind come on successive ticks, from some eighths of the way through the run. */

@@ -43,7 +43,7 @@ bool pop_trial_continue(pop_trial_run *run, uint64_t tick);
 /** pop_trial_begin, and then every step. */
 bool pop_trial_whole(pop_trial_run *run, const pop_model *model, const pop_options *options);
 
-/** Fails the check with the engine's message, unless `status` is POP_OK. */
+/** Fails the check with the engine's message, unless `status` is POP_OK. POP_ENOMEM gives up. */
 bool pop_trial_expect_ok(pop_trial_run *run, pop_status status, const pop_error *cause);
 
 /** The trial's options with one more setting, which overrides any other. */

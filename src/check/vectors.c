@@ -109,7 +109,7 @@ void pop_check_vectors(const pop_trial *trial, pop_finding *finding) {
     pop_finding_doing(finding, "while it was built");
     pop_finding_compiling(finding);
     if (pop_build_make(&recipe, &build, &cause))
-        pop_finding_set(finding, POP_SKIPPED, "%s", cause.message);
+        pop_finding_skip(finding, &cause);
     else
         report(trial->model, build.log, finding);
     pop_build_release(&build);

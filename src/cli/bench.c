@@ -75,7 +75,7 @@ static json_t *spread_as_json(spread seconds) {
 
 static json_t *findings_as_json(const bench *job, const findings *found) {
     // clang-format off
-    return json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI so* so*}",
+    json_t *object = json_pack("{ss so sI sI sI sI sI so so so so so so so sI sI}",
         "model", pop_model_describe(job->scenario.model)->id,
         "seed", pop_json_seed(pop_sim_seed(job->sim)),
         "threads", (json_int_t)pop_sim_threads(job->sim),
@@ -91,10 +91,13 @@ static json_t *findings_as_json(const bench *job, const findings *found) {
         "ticks_per_second", pop_json_number(found->ticks_per_second),
         "agent_updates_per_second", pop_json_number(found->updates_per_second),
         "heap_bytes", (json_int_t)pop_sim_heap_bytes(job->sim),
-        "peak_resident_bytes", (json_int_t)found->peak_bytes,
-        "phases", found->phase_count ? cli_json_phases(found->phases, found->phase_count) : NULL,
-        "device", cli_json_device_usage(job->sim, &found->usage));
+        "peak_resident_bytes", (json_int_t)found->peak_bytes);
     // clang-format on
+    if (found->phase_count)
+        object = pop_json_set(object, "phases", cli_json_phases(found->phases, found->phase_count));
+    if (pop_sim_device(job->sim))
+        object = pop_json_set(object, "device", cli_json_device_usage(job->sim, &found->usage));
+    return object;
 }
 
 static void print_spread(const char *name, spread seconds) {

@@ -22,8 +22,7 @@ void cli_print_phases(const pop_phase_time *phases, uint32_t count, const char *
 }
 
 json_t *cli_json_device_usage(const pop_sim *sim, const pop_device_usage *usage) {
-    if (!pop_sim_device(sim))
-        return NULL;
+
     // clang-format off
     return json_pack("{ss sI sI sI sI so}",
         "name", pop_sim_device(sim)->name,

@@ -9,7 +9,7 @@ json_t *cli_json_phases(const pop_phase_time *phases, uint32_t count);
 void cli_print_phases(const pop_phase_time *phases, uint32_t count, const char *calls,
                       uint64_t ticks);
 
-/** NULL on the CPU. */
+/** For a run on a device. */
 json_t *cli_json_device_usage(const pop_sim *sim, const pop_device_usage *usage);
 
 /** Prints nothing on the CPU. */

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "io/checkpoint/checkpoint.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,21 +13,33 @@ typedef struct {
     FILE *file;
     char *text;
     size_t room;
+    int failure; /**< an errno value */
 } lines;
+
+/* A file that does not exist has none. */
+static lines open_lines(const char *path) {
+    FILE *file = fopen(path, "re");
+    return (lines){.file = file, .failure = file || errno == ENOENT ? 0 : errno};
+}
 
 /* A kill may have cut the last line short. */
 static bool next_line(lines *from) {
-    ssize_t length = from->file ? getline(&from->text, &from->room, from->file) : -1;
+    if (!from->file)
+        return false;
+    ssize_t length = getline(&from->text, &from->room, from->file);
+    if (ferror(from->file) || (length < 0 && !feof(from->file)))
+        from->failure = errno;
     return length > 0 && from->text[length - 1] == '\n';
 }
 
-/* Returns whether all was read without a fault. */
-static bool close_lines(lines *from) {
-    bool sound = from->file && !ferror(from->file);
+/* Fails unless all was read without a fault. */
+static pop_status close_lines(lines *from, const cli_output *output, pop_error *error) {
     if (from->file)
         fclose(from->file);
     free(from->text);
-    return sound;
+    return from->failure ? pop_error_set(error, POP_EIO, "cannot read the earlier rows of %s: %s",
+                                         output->path, strerror(from->failure))
+                         : POP_OK;
 }
 
 static void hash_line(cli_output *output, const char *line) {
@@ -51,13 +64,12 @@ static bool take_past(lines *from, cli_output *output, const pop_sim *sim, FILE 
     return any;
 }
 
-/* If the file has been moved or removed, the run goes on, and nobody can continue it by that name.
- */
-void cli_output_hash_past(cli_output *output, const pop_sim *sim) {
-    lines own = {.file = fopen(output->path, "re")};
+/* If the file has been moved or removed, the run goes on, and nobody can continue it. */
+pop_status cli_output_hash_past(cli_output *output, const pop_sim *sim, pop_error *error) {
+    lines own = open_lines(output->path);
     if (own.file && fseeko(own.file, output->past.bytes, SEEK_SET) == 0)
         take_past(&own, output, sim, NULL);
-    close_lines(&own);
+    return close_lines(&own, output, error);
 }
 
 static bool is_saved_hash(const pop_checkpoint *saved, uint64_t hash) {
@@ -73,18 +85,17 @@ pop_status cli_output_continue(cli_output *output, const pop_sim *sim, pop_error
     output->past.is_kept = output->output.temporary;
     if (!saved || !output->past.is_kept || fflush(output->output.file) != 0)
         return POP_OK;
-    lines own = {.file = fopen(output->output.temporary, "re")};
-    lines earlier = {.file = fopen(output->output.destination, "re")};
-    bool exists = earlier.file;
+    lines own = open_lines(output->output.temporary);
+    lines earlier = open_lines(output->output.destination);
     if (next_line(&own) && next_line(&earlier) && strcmp(own.text, earlier.text) == 0) {
         hash_line(output, own.text);
         output->continued = take_past(&earlier, output, sim, output->output.file);
     }
-    close_lines(&own);
-    if (!close_lines(&earlier) && exists)
-        return pop_error_set(error, POP_EIO, "cannot read the earlier rows of %s", output->path);
-    if (!output->continued)
-        return POP_OK;
+    pop_status status = close_lines(&own, output, error);
+    if (close_lines(&earlier, output, error))
+        status = POP_EIO;
+    if (status || !output->continued)
+        return status;
     if (!is_saved_hash(saved, output->past.hash))
         return pop_error_set(
             error, POP_EINPUT,

@@ -13,11 +13,11 @@ enum { MOST_DEVICES = 64 };
 static json_t *devices_as_json(const pop_device_info *devices, uint32_t count) {
     json_t *list = json_array();
     for (const pop_device_info *device = devices; device < devices + count; device++)
-        json_array_append_new(list,
-                              json_pack("{ss ss ss sb sI ss?}", "name", device->name, "platform",
-                                        device->platform, "driver", device->driver, "gpu",
-                                        device->is_gpu, "memory_bytes",
-                                        (json_int_t)device->memory_bytes, "unfit", device->unfit));
+        list = pop_json_append(list,
+                               json_pack("{ss ss ss sb sI ss?}", "name", device->name, "platform",
+                                         device->platform, "driver", device->driver, "gpu",
+                                         device->is_gpu, "memory_bytes",
+                                         (json_int_t)device->memory_bytes, "unfit", device->unfit));
     return list;
 }
 

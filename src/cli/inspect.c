@@ -7,12 +7,14 @@
 
 #include <populace/checkpoint.h>
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 static const struct {
     const char *name; /* for --as */
-    /* Whether a file is surely of this kind. It must leave a pipe unread. May be NULL. */
+    /* Whether a file is surely of this kind. It leaves a pipe unread, and errno as ENOMEM if it
+     * could not look. May be NULL. */
     bool (*recognise)(const char *path);
     cli_describer *describe;
 } kinds[] = {
@@ -85,7 +87,9 @@ static cli_describer *choose_describer(const cli_inspection *inspection, unsigne
 }
 
 static pop_status describe(cli_inspection *inspection, unsigned chosen, pop_error *error) {
-    pop_status status = choose_describer(inspection, chosen)(inspection, error);
+    errno = 0;
+    cli_describer *describer = choose_describer(inspection, chosen);
+    pop_status status = errno == ENOMEM ? pop_error_no_memory(error) : describer(inspection, error);
     if (status || !inspection->model ||
         (status = pop_scenario_bind(inspection->scenario, inspection->model, error)) ||
         (status = pop_scenario_read(inspection->scenario, error)))

@@ -9,6 +9,7 @@
 #include "io/read/id_join.h"
 #include "io/scenario/scenario.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,8 +226,11 @@ pop_status cli_inspect_either(cli_inspection *inspection, pop_error *error) {
     pop_status status = read_network(inspection, error);
     const pop_network *network = inspection->kept;
     /* Read as edges, a table has a node for every row. */
-    if ((status || network->edge_count <= network->node_count) &&
+    errno = 0;
+    if (status != POP_ENOMEM && (status || network->edge_count <= network->node_count) &&
         pop_agent_table_recognise(inspection->path))
         return cli_inspect_agents(inspection, error);
+    if (errno == ENOMEM)
+        return pop_error_no_memory(error);
     return status ? status : describe_network(inspection, error);
 }

@@ -35,6 +35,6 @@ pop_status cli_outputs_open(cli_output *outputs, size_t count, const cli_scenari
 pop_status cli_output_continue(cli_output *output, const pop_sim *sim, pop_error *error);
 
 /** Brings `past.hash` up to the present tick, from a file that has been published. */
-void cli_output_hash_past(cli_output *output, const pop_sim *sim);
+pop_status cli_output_hash_past(cli_output *output, const pop_sim *sim, pop_error *error);
 
 #endif

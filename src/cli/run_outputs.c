@@ -122,15 +122,17 @@ static pop_status write_checkpoint(cli_job *job, cli_output *output, pop_error *
     pop_status status = job->has_ended ? POP_OK : cli_job_publish_rows(job, error);
     uint64_t hashes[CLI_MOST_OUTPUTS];
     pop_save_options options = {.outputs = hashes};
+    /* Rows that cannot be read are a failure, but no reason to lose the checkpoint. */
+    pop_status unread = POP_OK;
     for (cli_output *rows = job->request->outputs; rows < output; rows++)
-        if (rows->past.is_kept) {
-            cli_output_hash_past(rows, job->sim);
+        if (rows->past.is_kept && !status && !unread &&
+            !(unread = cli_output_hash_past(rows, job->sim, error)))
             hashes[options.output_count++] = rows->past.hash;
-        }
     if (status || (!saved->file && (status = pop_output_open(output->path, saved, error))) ||
         (status = pop_sim_save_to(job->sim, saved->file, options, error)))
         return status;
-    return pop_output_commit(saved, error);
+    status = pop_output_commit(saved, error);
+    return status ? status : unread;
 }
 
 static pop_status choose_graph(const cli_job *job, const cli_output *output, pop_graph *graph,

@@ -1,7 +1,6 @@
 /* What a finished study holds, and the command that repeats a run. */
 #include "cli/study.h"
 
-#include "base/error.h"
 #include "base/text.h"
 #include "cli/format.h"
 #include "cli/json.h"
@@ -35,8 +34,8 @@ typedef struct {
     const pop_results_outline *outline;
     uint64_t point, seed; /**< of the first run that failed */
     uint64_t cells_filled;
-    bool has_trials, has_best;
-    json_t *json; /**< NULL for a reader who is a person */
+    bool has_trials, has_best, as_json;
+    json_t *json;
 } outcome;
 
 static void print_failure(void *context, const pop_results_run *run) {
@@ -78,8 +77,8 @@ static void note_trial(void *context, const pop_results_trial *trial) {
         self->cells_filled = (uint64_t)fmax(trial->best_so_far, 0);
     self->has_trials = true;
     self->has_best |= trial->is_best;
-    if (trial->is_best && self->json)
-        json_object_set_new(self->json, "best", best_json(self->outline, trial));
+    if (trial->is_best && self->as_json)
+        self->json = pop_json_set(self->json, "best", best_json(self->outline, trial));
     else if (trial->is_best)
         print_best(self->outline, trial);
 }
@@ -89,15 +88,15 @@ static pop_status report_search(pop_results *results, outcome *self, pop_error *
     if (status || self->has_best)
         return status;
     if (!self->outline->is_pattern) {
-        json_object_set_new(self->json, "best", json_null());
+        self->json = pop_json_set(self->json, "best", json_null());
         fflush(stdout);
         if (self->has_trials)
             fputs(
                 "No point has an objective: each has a run that failed, or that lacks the measure. "
                 "See runs.csv.\n",
                 stderr);
-    } else if (self->json) {
-        json_object_set_new(self->json, "cells_filled", pop_json_count(self->cells_filled));
+    } else if (self->as_json) {
+        self->json = pop_json_set(self->json, "cells_filled", pop_json_count(self->cells_filled));
     } else {
         printf("It filled %s of the grid.\n", pop_count_format(self->cells_filled, "cell").text);
     }
@@ -118,7 +117,7 @@ static pop_status report_failures(pop_results *results, uint64_t count, outcome 
 
 static pop_status print_outcome(const char *folder, pop_results *results, bool json,
                                 pop_error *error) {
-    outcome self = {.outline = pop_results_describe(results)};
+    outcome self = {.outline = pop_results_describe(results), .as_json = json};
     pop_results_counts counts;
     pop_status status = pop_results_count(results, &counts, error);
     if (status)
@@ -128,11 +127,10 @@ static pop_status print_outcome(const char *folder, pop_results *results, bool j
                pop_count_format(counts.done, "run").text,
                self.outline->is_search ? ", search.csv" : "",
                self.outline->series_count ? ", series.csv" : "");
-    else if (!(self.json =
-                   json_pack("{so so so so}", "folder", pop_json_text(folder), "points",
-                             pop_json_count(counts.points), "runs", pop_json_count(counts.done),
-                             "failed", pop_json_count(counts.failed))))
-        return pop_error_no_memory(error);
+    else
+        self.json = json_pack("{so so so so}", "folder", pop_json_text(folder), "points",
+                              pop_json_count(counts.points), "runs", pop_json_count(counts.done),
+                              "failed", pop_json_count(counts.failed));
     if (self.outline->is_search)
         status = report_search(results, &self, error);
     if (!status && json)

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -98,7 +99,7 @@ static pop_status hear(pop_shift *work, pop_seat *seat, pop_error *error) {
         return POP_OK;
     }
     if (!pop_message_receive(seat->worker.channel, &crew->message))
-        return mourn(work, seat, error);
+        return errno == ENOMEM ? pop_error_no_memory(error) : mourn(work, seat, error);
     seat->heard_at = crew->clock;
     if (message->kind == POP_CREW_DONE || message->kind == POP_CREW_CROWDED)
         return pop_shift_take_records(work, seat, message->data, message->size,

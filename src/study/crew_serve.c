@@ -6,6 +6,7 @@
 #include "study/fingerprint.h"
 #include "study/hand.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,30 +71,28 @@ static pop_status check_sameness(const worker *self, const char *model_text, con
 
 static pop_status set_up(worker *self, const pop_model *model, const char *model_text,
                          pop_error *error) {
-    json_t *setup, *fingerprint = NULL;
+    json_t *setup;
     const uint64_t *threads = (const uint64_t *)self->request.data;
     const char *json = self->request.size > sizeof *threads ? (const char *)(threads + 1) : "";
     if (pop_json_parse(json, &setup, NULL) == POP_ENOMEM)
         return pop_error_no_memory(error);
-    const char *plan = NULL;
-    int device = 0, number = 0;
-    pop_status status = json_unpack(setup, "{ss so si si}", "plan", &plan, "fingerprint",
-                                    &fingerprint, "device", &device, "device_number", &number)
-                            ? pop_error_set(error, POP_EINPUT, "this worker was not sent a study")
-                            : make_study(self, model, plan, error);
+    const char *plan = json_string_value(json_object_get(setup, "plan"));
+    pop_status status = plan ? make_study(self, model, plan, error)
+                             : pop_error_set(error, POP_EINPUT, "this worker was not sent a study");
     pop_scenario *scenario = status ? NULL : pop_study_describe(self->study)->scenario;
     if (!status)
         pop_scenario_use_threads(scenario, (uint32_t)*threads);
     if (!status && !(status = pop_scenario_read(scenario, error)))
-        status = check_sameness(self, model_text, fingerprint, error);
+        status = check_sameness(self, model_text, json_object_get(setup, "fingerprint"), error);
+    self->hand = (pop_hand){
+        .study = self->study,
+        .device = (pop_device_kind)json_integer_value(json_object_get(setup, "device")),
+        .device_number = (uint32_t)json_integer_value(json_object_get(setup, "device_number")),
+        .beat = show_life,
+        .context = self};
     json_decref(setup);
     if (status)
         return status;
-    self->hand = (pop_hand){.study = self->study,
-                            .device = (pop_device_kind)device,
-                            .device_number = (uint32_t)number,
-                            .beat = show_life,
-                            .context = self};
     const char *report = pop_scenario_report(scenario);
     return pop_bytes_append(&self->reply, &(uint64_t){private_bytes()}, sizeof(uint64_t)) &&
                    pop_bytes_append(&self->reply, report, strlen(report))
@@ -101,14 +100,22 @@ static pop_status set_up(worker *self, const pop_model *model, const char *model
                : pop_error_no_memory(error);
 }
 
+/* False also if the crew has gone, which is no failure. */
+static bool hear(worker *self, pop_status *status, pop_error *error) {
+    bool heard = pop_message_receive(self->channel, &self->request);
+    *status = !heard && errno == ENOMEM ? pop_error_no_memory(error) : POP_OK;
+    return heard;
+}
+
 static pop_status converse(worker *self, const pop_model *model, const char *model_text,
                            pop_error *error) {
-    if (!pop_message_receive(self->channel, &self->request))
-        return POP_OK;
-    pop_status status = set_up(self, model, model_text, error);
+    pop_status status;
+    if (!hear(self, &status, error))
+        return status;
+    status = set_up(self, model, model_text, error);
     uint64_t kind = POP_CREW_READY;
     while (!status && pop_message_send(self->channel, kind, self->reply.data, self->reply.size) &&
-           pop_message_receive(self->channel, &self->request)) {
+           hear(self, &status, error)) {
         const pop_terms *terms = (const pop_terms *)self->request.data;
         bool crowded;
         self->spoke_at = pop_seconds();

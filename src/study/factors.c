@@ -137,9 +137,8 @@ static pop_status resolve(pop_study *study, pop_factor *factor, pop_error *error
     }
     if (!pop_model_find_param(model, name, &index, error)) {
         factor->param = &model->def.params[index];
-        return pop_factor_check_param(study, factor->param, error)
-                   ? POP_EINPUT
-                   : value_in(study, factor, study->params, &factor->base, error);
+        pop_status status = pop_factor_check_param(study, factor->param, error);
+        return status ? status : value_in(study, factor, study->params, &factor->base, error);
     }
     if (!pop_model_find_part(model, POP_ACTION_PART, name, &index, NULL))
         pop_error_set(error, POP_EINPUT, "%s is an action; vary its tick as %s%s", name,

@@ -19,7 +19,8 @@ static struct {
     long first, last; /**< those that are refused, from 1 */
     long live;        /**< blocks and mappings */
     int depth;
-    void *callers[16]; /**< of the first that was refused */
+    void *callers[16];     /**< of the first that was refused */
+    bool (*refuses)(void); /**< if set, it decides in place of `first` and `last` */
 } allocator;
 
 #ifdef __SANITIZE_ADDRESS__
@@ -39,9 +40,10 @@ void *REAL(memalign)(size_t alignment, size_t size);
 void REAL(free)(void *block);
 
 UNCHECKED static bool refused(void) {
-    if (++allocator.asked < allocator.first || allocator.asked > allocator.last)
+    if (allocator.refuses ? !allocator.refuses()
+                          : ++allocator.asked < allocator.first || allocator.asked > allocator.last)
         return false;
-    if (allocator.asked == allocator.first)
+    if (!allocator.refuses && allocator.asked == allocator.first)
         allocator.depth = backtrace(allocator.callers, sizeof allocator.callers / sizeof(void *));
     errno = ENOMEM;
     return true;

@@ -104,8 +104,8 @@ pop_status pop_checkpoint_match(const pop_checkpoint *checkpoint, const pop_mode
 const char *pop_checkpoint_value(const pop_checkpoint *checkpoint, const char *id);
 
 /** Whether a valid setting gives its parameter the value that was saved. */
-bool pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
-                              pop_setting setting);
+pop_status pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
+                                    pop_setting setting, bool *same, pop_error *error);
 
 /* ---- tables.c, graphs.c and past.c ---- */
 

@@ -192,16 +192,18 @@ pop_status pop_checkpoint_match(const pop_checkpoint *checkpoint, const pop_mode
     return status;
 }
 
-bool pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
-                              pop_setting setting) {
+pop_status pop_checkpoint_has_value(const pop_checkpoint *checkpoint, const pop_model *model,
+                                    pop_setting setting, bool *same, pop_error *error) {
     const char *values[2] = {setting.value, pop_checkpoint_value(checkpoint, setting.id)};
     size_t bytes = model->params_bytes;
-    char *both = values[1] ? malloc(2 * bytes) : NULL;
-    bool same = both;
-    for (size_t i = 0; i < 2 && same; i++)
-        same = !pop_params_set(model, memcpy(both + i * bytes, model->default_params, bytes),
-                               (pop_setting){setting.id, values[i]}, false, NULL);
-    same = same && memcmp(both, both + bytes, bytes) == 0;
+    char *both = malloc(2 * bytes);
+    if (!both)
+        return pop_error_no_memory(error);
+    *same = values[1];
+    for (size_t i = 0; i < 2 && *same; i++)
+        *same = !pop_params_set(model, memcpy(both + i * bytes, model->default_params, bytes),
+                                (pop_setting){setting.id, values[i]}, false, NULL);
+    *same = *same && memcmp(both, both + bytes, bytes) == 0;
     free(both);
-    return same;
+    return POP_OK;
 }

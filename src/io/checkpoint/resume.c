@@ -116,11 +116,12 @@ static pop_status check_options(const pop_model *model, const pop_checkpoint *ch
                              checkpoint->name);
     for (size_t i = 0; i < options->setting_count; i++) {
         pop_setting setting = options->settings[i];
+        bool allowed = !pop_params_set(model, NULL, setting, true, NULL);
         pop_status status = pop_params_set(model, NULL, setting, false, error);
-        if (status)
+        if (status || (!allowed && (status = pop_checkpoint_has_value(checkpoint, model, setting,
+                                                                      &allowed, error))))
             return status;
-        if (pop_params_set(model, NULL, setting, true, NULL) &&
-            !pop_checkpoint_has_value(checkpoint, model, setting))
+        if (!allowed)
             return pop_error_set(error, POP_EINPUT,
                                  "%s is a reload parameter, which was fixed when the run in %s was "
                                  "built; leave it out, or start a new run",

@@ -2,7 +2,6 @@
 
 #include "base/embedded.h"
 #include "base/error.h"
-#include "io/files/file_hash.h"
 #include "io/files/text_file.h"
 #include "io/load/build_key.h"
 #include "io/load/diagnostics.h"
@@ -31,11 +30,11 @@ static const char *const isa_flags[] = {[POP_ISA_BEST] = POP_FLAGS_NATIVE,
 static const char every_flag[] =
     COMMON_FLAGS CLANG_FLAGS POP_FLAGS_GCC POP_FLAGS_NATIVE POP_FLAGS_AVX2 POP_FLAGS_AVX512;
 
-static char *read_file(const pop_folder *folder, const char *name) {
-    char path[PATH_MAX], *text = NULL;
-    size_t size;
+static pop_status read_file(const pop_folder *folder, const char *name, char **text,
+                            pop_error *error) {
+    char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder->path, name);
-    return pop_text_file_read(path, &text, &size, NULL) == POP_OK ? text : NULL;
+    return pop_text_file_read(path, text, &(size_t){0}, error);
 }
 
 /* Gives the file's path, and marks it as just used. False if it is not there. */
@@ -44,23 +43,13 @@ static bool use_file(const pop_folder *folder, const char *name, char path[PATH_
     return utimensat(AT_FDCWD, path, NULL, 0) == 0;
 }
 
-static uint64_t hash_headers(const char *headers) {
-    uint64_t hash = 0;
-    for (const char *end; (end = strchr(headers, '\n')); headers = end + 1) {
-        char path[PATH_MAX];
-        snprintf(path, sizeof path, "%.*s", (int)(end - headers), headers);
-        pop_file_hash(path, &hash);
-    }
-    return hash;
-}
-
 static bool look_up(const pop_folder *cache, pop_cache_name list, pop_build *build) {
-    char *headers = use_file(cache, list.text, build->library) ? read_file(cache, list.text) : NULL;
-    pop_cache_name library;
-    bool found = headers && pop_key_of_library(list, headers, NULL, &library) &&
-                 use_file(cache, library.text, build->library);
-    if (found)
-        build->headers_hash = hash_headers(headers);
+    char *headers = NULL;
+    bool found = use_file(cache, list.text, build->library) &&
+                 !read_file(cache, list.text, &headers, NULL) &&
+                 !pop_headers_hash(headers, &build->headers_hash, &(int64_t){0}, NULL) &&
+                 use_file(cache, pop_key_of_library(list, headers, build->headers_hash).text,
+                          build->library);
     free(headers);
     return found;
 }
@@ -130,13 +119,13 @@ static pop_status compile(const pop_recipe *recipe, pop_command *command, pop_bu
 
 /* A build that cannot be kept, as when a header was edited meanwhile, is used from its scratch. */
 static void keep(const pop_folder *cache, pop_cache_name list, const char *headers,
-                 pop_build *build) {
+                 int64_t changed_at, pop_build *build) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/" SOURCE, build->scratch.path);
     struct stat source;
-    pop_cache_name library;
+    pop_cache_name library = pop_key_of_library(list, headers, build->headers_hash);
     pop_cache_trim(cache);
-    if (stat(path, &source) == 0 && pop_key_of_library(list, headers, &source.st_ctim, &library) &&
+    if (stat(path, &source) == 0 && changed_at <= pop_changed_at(&source) &&
         pop_scratch_write(&build->scratch, "list", "", headers, NULL) == POP_OK &&
         pop_cache_adopt(cache, list.text, &build->scratch, "list") &&
         pop_cache_adopt(cache, library.text, &build->scratch, "model.so"))
@@ -158,15 +147,16 @@ pop_status pop_build_make(const pop_recipe *recipe, pop_build *build, pop_error 
     if ((!has_cache && (status = pop_scratch_make(NULL, &build->scratch, error))) ||
         (status = compile(recipe, &command, build, error)))
         return status;
-    char *headers = read_file(&build->scratch, "rule");
-    if (headers) {
-        pop_headers_from_rule(headers, build->scratch.path);
-        build->headers_hash = hash_headers(headers);
-    }
-    if (headers && has_cache)
-        keep(&cache, list, headers, build);
+    char *headers;
+    int64_t changed_at;
+    if ((status = read_file(&build->scratch, "rule", &headers, error)))
+        return status;
+    pop_headers_from_rule(headers, build->scratch.path);
+    if (!(status = pop_headers_hash(headers, &build->headers_hash, &changed_at, error)) &&
+        has_cache)
+        keep(&cache, list, headers, changed_at, build);
     free(headers);
-    return POP_OK;
+    return status;
 }
 
 void pop_build_release(pop_build *build) {

@@ -1,6 +1,8 @@
 #include "io/load/build_key.h"
 
 #include "base/embedded.h"
+#include "base/error.h"
+#include "io/files/file_hash.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -9,6 +11,8 @@
 #include <sys/stat.h>
 
 #define XXH_STATIC_LINKING_ONLY
+#include <errno.h>
+#include <sys/param.h>
 #include <xxhash.h>
 
 static void add_text(XXH3_state_t *sum, const char *text) {
@@ -76,38 +80,29 @@ pop_cache_name pop_key_of_recipe(const pop_recipe *recipe, const pop_command *co
     return name_of(&sum, "headers");
 }
 
-static bool is_after(struct timespec a, struct timespec b) {
-    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
-static bool add_file(XXH3_state_t *sum, const char *path, const struct timespec *since) {
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return false;
-    char piece[16384];
-    for (size_t got; (got = fread(piece, 1, sizeof piece, file));)
-        XXH3_128bits_update(sum, piece, got);
-    add_text(sum, path);
-    struct stat facts;
-    bool sound = !ferror(file) && fstat(fileno(file), &facts) == 0 &&
-                 !(since && is_after(facts.st_ctim, *since));
-    fclose(file);
-    return sound;
-}
-
-bool pop_key_of_library(pop_cache_name list, const char *headers, const struct timespec *since,
-                        pop_cache_name *library) {
+pop_cache_name pop_key_of_library(pop_cache_name list, const char *headers, uint64_t headers_hash) {
     XXH3_state_t sum = {0};
     XXH3_128bits_reset(&sum);
     add_text(&sum, list.text);
+    add_text(&sum, headers);
+    XXH3_128bits_update(&sum, &headers_hash, sizeof headers_hash);
+    return name_of(&sum, "so");
+}
+
+pop_status pop_headers_hash(const char *headers, uint64_t *hash, int64_t *changed_at,
+                            pop_error *error) {
+    *hash = 0;
+    *changed_at = 0;
     for (const char *end; (end = strchr(headers, '\n')); headers = end + 1) {
         char path[PATH_MAX];
+        struct stat file;
         snprintf(path, sizeof path, "%.*s", (int)(end - headers), headers);
-        if (!add_file(&sum, path, since))
-            return false;
+        if (!pop_file_hash(path, hash) || stat(path, &file) != 0)
+            return pop_error_set(error, errno == ENOMEM ? POP_ENOMEM : POP_EIO,
+                                 "cannot read %s: %s", path, strerror(errno));
+        *changed_at = MAX(*changed_at, pop_changed_at(&file));
     }
-    *library = name_of(&sum, "so");
-    return true;
+    return POP_OK;
 }
 
 void pop_headers_from_rule(char *rule, const char *scratch) {

@@ -131,7 +131,8 @@ pop_status pop_command_run(const pop_command *command, char **output, bool *succ
         return *output ? POP_OK : pop_error_no_memory(error);
     free(*output);
     *output = NULL;
-    return pop_error_set(error, POP_EIO, "cannot run %s: %s", command->words[0],
+    return pop_error_set(error, failure == ENOMEM ? POP_ENOMEM : POP_EIO, "cannot run %s: %s",
+                         command->words[0],
                          failure ? strerror(failure) : strsignal(WTERMSIG(status)));
 }
 

@@ -5,6 +5,7 @@
 #include "io/load/build.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +19,12 @@ static void share_engine(void) {
         dlclose(handle);
 }
 
-static pop_status explain_load_failure(const char *name, const char *reason, pop_error *error) {
+static pop_status explain_load_failure(const char *name, pop_error *error) {
     static const char undefined[] = "undefined symbol: ";
+    bool lacks_memory = errno == ENOMEM;
+    const char *reason = dlerror();
+    if (lacks_memory || !reason)
+        return pop_error_no_memory(error);
     const char *symbol = strstr(reason, undefined);
     if (!symbol)
         return pop_error_set(error, POP_EIO, "cannot load %s: %s", name, reason);
@@ -43,8 +48,9 @@ static pop_status open_library(const pop_recipe *recipe, int flags, void **libra
         status = recipe->vet(recipe->vet_context, recipe, build.headers_hash, error);
     bool was_cached = !status && !build.log;
     share_engine();
+    errno = 0;
     if (!status && !(*library = dlopen(build.library, RTLD_NOW | flags)))
-        status = explain_load_failure(recipe->name, dlerror(), error);
+        status = explain_load_failure(recipe->name, error);
     *headers_hash = build.headers_hash;
     pop_build_release(&build);
     if (status != POP_EIO || !was_cached)

@@ -9,17 +9,26 @@
 #include <string.h>
 
 /* The command that made a run, given again, must not undo its own later edit. */
-static bool was_edited_since(const pop_scenario *scenario, const char *id) {
+static pop_status drop_edited_settings(pop_scenario *scenario, pop_error *error) {
     const pop_checkpoint *saved = scenario->checkpoint;
     const pop_archive_entry *triggered = pop_archive_find(&saved->archive, "triggered");
-    for (size_t i = scenario->event_count; i--;) {
-        const pop_event *event = &scenario->events[i];
-        if (event->value && event->tick <= saved->info.tick && strcmp(event->id, id) == 0 &&
-            (!event->when || (triggered && triggered->count)) &&
-            pop_checkpoint_has_value(saved, scenario->model, (pop_setting){id, event->value}))
-            return true;
+    size_t kept = 0;
+    for (size_t i = 0; i < scenario->setting_count; i++) {
+        const char *id = scenario->settings[i].id;
+        bool edited = false;
+        for (size_t nth = scenario->event_count; nth-- && !edited;) {
+            const pop_event *event = &scenario->events[nth];
+            if (event->value && event->tick <= saved->info.tick && strcmp(event->id, id) == 0 &&
+                (!event->when || (triggered && triggered->count)) &&
+                pop_checkpoint_has_value(saved, scenario->model, (pop_setting){id, event->value},
+                                         &edited, error))
+                return POP_ENOMEM;
+        }
+        if (!edited)
+            scenario->settings[kept++] = scenario->settings[i];
     }
-    return false;
+    scenario->setting_count = kept;
+    return POP_OK;
 }
 
 pop_status pop_scenario_open_checkpoint(pop_scenario *scenario, pop_error *error) {
@@ -122,16 +131,12 @@ static pop_status note_new_parameters(pop_scenario *scenario, pop_error *error) 
 
 pop_status pop_scenario_read_checkpoint(pop_scenario *scenario, pop_scenario_item *item,
                                         pop_error *error) {
+    bool is_new = pop_scenario_value(scenario, "new-schedule");
     pop_status status = pop_scenario_open_checkpoint(scenario, error);
-    if (status)
+    if (status || (!is_new && (status = drop_edited_settings(scenario, error))))
         return status;
     uint64_t tick = scenario->checkpoint->info.tick;
-    size_t kept = 0, past = 0;
-    bool is_new = pop_scenario_value(scenario, "new-schedule");
-    for (size_t i = 0; i < scenario->setting_count; i++)
-        if (is_new || !was_edited_since(scenario, scenario->settings[i].id))
-            scenario->settings[kept++] = scenario->settings[i];
-    scenario->setting_count = kept;
+    size_t past = 0;
     for (size_t i = 0; i < scenario->event_count; i++)
         past += !scenario->events[i].when && scenario->events[i].tick < tick;
     if ((status = pop_scenario_note(scenario, error, "%s: resuming at tick %" PRIu64 "%s%s",
