@@ -94,6 +94,11 @@ def test_files_as_people_save_them(populace, text):
     assert [row["b"]["mean"] for row in rows] == pytest.approx([1.875, 1 / 3, 30])
 
 
+def test_between_semicolons_a_comma_marks_decimals(populace):
+    Path("a.csv").write_text("run;x.final\n1;1,250\n2;1,750\n")
+    assert populace.json("compare", "a.csv", "a.csv")["measures"][0]["a"]["mean"] == 1.5
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
