@@ -4,10 +4,9 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
 
 from . import (
     app,
@@ -16,33 +15,29 @@ from . import (
     checkpoints,
     examples,
     gaps,
+    henad,
     huge,
-    law,
     loading,
     modelly,
     playbook_report,
     populace,
     python_models,
     python_package,
+    races,
     report,
     studies,
-    timing,
 )
-from .cases import Case, Law, Scaling
-from .engine import ROOT, BenchError
+from .engine import ROOT, BenchError, Peer
 from .playbooks import PLAYBOOKS
 
-Row = TypeVar("Row", Case, Law, Scaling)
 
-
-@dataclass
+@dataclass(frozen=True)
 class Job:
     builds: list[populace.Populace]
     only: str
     rounds: int
     law_only: bool
     baseline: bool
-    methods: list[str] = field(default_factory=lambda: [populace.METHOD])
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -60,60 +55,11 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def matching(rows: Iterable[Row], text: str) -> list[Row]:
-    return [row for row in rows if text.lower() in f"{row.work.model} {row.label}".lower()]
-
-
-def announced(stage: str, rows: list[Row]) -> Iterator[Row]:
-    for number, row in enumerate(rows, 1):
-        print(f"{stage} {number}/{len(rows)}: {row.work.model}, {row.label}", file=sys.stderr)
-        yield row
-
-
 def compiler_of(program: Path) -> str:
     """From the marks that compilers leave in a program. The start-up files always leave gcc's."""
     data = program.read_bytes()
     found = re.search(rb"clang version \d[\d.]+", data) or re.search(rb"GCC: \([^\0]+", data)
     return found[0].decode() if found else "an unknown compiler"
-
-
-def races(job: Job) -> Iterator[str]:
-    """The models that Henad has too."""
-    chosen, scalings = matching(cases.CASES, job.only), matching(cases.SCALINGS, job.only)
-    names = [build.name for build in job.builds]
-    raced = {(case.work.model, case.peer) for case in chosen}
-    laws = [row for row in cases.LAWS if (row.work.model, row.peer) in raced]
-    peers = {
-        name: baseline.peer() if job.baseline else cases.PEERS[name]()
-        for name in sorted({case.peer for case in chosen})
-    }
-    job.methods += [peer.method for peer in peers.values()]
-    if laws:
-        # One build speaks for all, since the tests hold every compiler to the same state hashes.
-        compared = []
-        for row in announced("law", laws):
-            rival = peers[row.peer].builds[0]
-            compared.append((row, rival.name, law.compare(row.work, job.builds[0], rival)))
-        text, agree = report.laws(compared)
-        yield text
-        if not agree:
-            raise BenchError("the two sides disagree in law, so their times would mean nothing")
-    if job.law_only:
-        return
-    timed = [
-        timing.race(row, job.builds, peers[row.peer], job.rounds)
-        for row in announced("speed", chosen)
-    ]
-    if timed:
-        yield report.speed(timed, names)
-    if timing.CORES > 1 and (parallel := [race for race in timed if race.case.parallel]):
-        yield report.second_thread(parallel, names)
-    if scalings:
-        grown = [
-            (row, [timing.scale(row, build, job.rounds) for build in job.builds])
-            for row in announced("size", scalings)
-        ]
-        yield report.sizes(grown, names)
 
 
 @dataclass(frozen=True)
@@ -126,13 +72,25 @@ class Part:
     needs_peer: bool = False
 
 
-def parts(job: Job) -> list[Part]:
+def parts(job: Job, methods: list[str]) -> list[Part]:
+    """The races add their peer's method to `methods`, since it is known only once they have run."""
     builds, first, rounds = job.builds, job.builds[0], job.rounds
-    raced = bool(matching(cases.CASES, job.only) or matching(cases.SCALINGS, job.only))
+    raced = races.matching(job.only)
     playbooks = [row for row in PLAYBOOKS if job.only in f"{row.model} playbooks"]
     awkward = gaps.matching(job.only)
+
+    def peer() -> Peer:
+        found = baseline.peer() if job.baseline else henad.peer()
+        methods.append(found.method)
+        return found
+
     return [
-        Part("", lambda: races(job), has_rows=raced, checks_law=True),
+        Part(
+            "",
+            lambda: races.sections(raced, builds, peer, rounds, job.law_only),
+            has_rows=any(raced),
+            checks_law=True,
+        ),
         Part(
             "playbooks",
             lambda: playbook_report.sections(playbooks, builds, rounds, job.law_only),
@@ -168,9 +126,11 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
     builds = [populace.Populace(name, Path(program).resolve()) for name, program in pairs]
     only = arguments.only.lower()
     job = Job(builds, only, arguments.rounds, arguments.law_only, arguments.baseline)
-    chosen = [part for part in parts(job) if part.has_rows or only in part.name]
+    methods = [populace.METHOD]
+    every_part = parts(job, methods)
+    chosen = [part for part in every_part if part.has_rows or only in part.name]
     if not chosen:
-        names = {case.work.model for case in cases.CASES} | {part.name for part in parts(job)}
+        names = {case.work.model for case in cases.CASES} | {part.name for part in every_part}
         raise BenchError(f'no row holds "{only}"; try one of {", ".join(sorted(names - {""}))}')
     compilers = " and ".join(compiler_of(build.program) for build in builds)
     yield f"# Benchmark of {datetime.now():%Y-%m-%d %H:%M}"
@@ -180,9 +140,9 @@ def sections(arguments: argparse.Namespace) -> Iterator[str]:
             continue
         yield from part.run()
         if part.method:
-            job.methods.append(part.method)
+            methods.append(part.method)
     if not job.law_only:
-        yield report.method(job.rounds, job.methods)
+        yield report.method(job.rounds, methods)
 
 
 def main() -> int:

@@ -96,11 +96,11 @@ def measured(build: Populace, row: Row, rounds: int) -> list[str]:
     rate, frames, of_sampled, of_bare = map(median, zip(*results, strict=True))
     cells = [f"`{row.work.model}`: {row.label}", f"{rate:.3g}", f"{frames:.1f}"]
     cells += [f"{of_sampled:.0%}", f"{of_bare:.0%}"]
-    cells.append(report.verdict([build.name], [of_sampled >= RATE_TARGET]))
+    cells.append(report.met(of_sampled >= RATE_TARGET))
     if not row.live_parameter:
         return [*cells, "", ""]
     wait = slowest_ack(build, row)
-    met = report.verdict([build.name], [wait <= ACK_TARGET_SECONDS])
+    met = report.met(wait <= ACK_TARGET_SECONDS)
     return [*cells, f"{wait * 1000:.1f} ms", met]
 
 

@@ -1,17 +1,14 @@
 """What is measured. A new row of the report is a line in one of these tables."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from . import henad
-from .engine import Peer, Settings, Timed, Work
+from .engine import Settings, Timed, Work
 
 
 @dataclass(frozen=True)
 class Case:
     label: str
     work: Work
-    peer: str
     target: float  # the peer's time over ours
     parallel: bool = True  # whether a second thread should help
     large: bool = True  # whether our peak memory should be no higher than the peer's
@@ -30,14 +27,11 @@ class Scaling:
 class Law:
     label: str
     work: Work
-    peer: str = "henad"
 
 
 SECOND_THREAD_TARGET = 1.7
 SCALING_TIME_TARGET = 13
 SCALING_MEMORY_TARGET = 10
-
-PEERS: dict[str, Callable[[], Peer]] = {"henad": henad.peer}
 
 
 def virus(ticks: int, timed: Timed = Timed.STEPS, **settings: int | float | str) -> Work:
@@ -72,28 +66,28 @@ BUILD, SAMPLED = Timed.BUILD, Timed.SAMPLED_STEPS
 
 # fmt: off
 CASES = [
-    Case("1M nodes, 10,000 first cases, 300 ticks", virus(300, num_agents=M, initial_outbreak_size=10_000), "henad", 4),
-    Case("1M nodes, 10,000 first cases, 300 ticks, statistics", virus(300, SAMPLED, num_agents=M, initial_outbreak_size=10_000), "henad", 4),
-    Case("1M nodes, 3 first cases, 50 ticks", virus(50, num_agents=M), "henad", 20, parallel=False),
-    Case("1M nodes, 3 first cases, 50 ticks, statistics", virus(50, SAMPLED, num_agents=M), "henad", 20, parallel=False),
-    Case("building 1M nodes, Random", virus(1, BUILD, num_agents=M), "henad", 2),
-    Case("building 1M nodes, Geometric", virus(1, BUILD, num_agents=M, network="Geometric"), "henad", 2),
-    Case("1M ticks, max_downtime 40", teams(M, max_downtime=40), "henad", 2, parallel=False, large=False),
-    Case("1M ticks, max_downtime 100,000", teams(M, max_downtime=100_000), "henad", 2, parallel=False),
-    Case("64², 100 ticks", grid("game_of_life", 64), "henad", 2, parallel=False, large=False),
-    Case("1024², 100 ticks", grid("game_of_life", 1024), "henad", 5),
-    Case("4096², 100 ticks", grid("game_of_life", 4096), "henad", 5),
-    Case("64², 100 ticks", grid("sir", 64), "henad", 2, parallel=False, large=False),
-    Case("1024², 100 ticks", grid("sir", 1024), "henad", 4),
-    Case("1024², 100 ticks, statistics", grid("sir", 1024, timed=SAMPLED), "henad", 4),
-    Case("4096², 100 ticks", grid("sir", 4096), "henad", 4),
-    Case("4096², 100 ticks, statistics", grid("sir", 4096, timed=SAMPLED), "henad", 4),
-    Case("1k boids, 100 ticks", boids(1000), "henad", 2, parallel=False, large=False),
-    Case("10k boids, 100 ticks", boids(10_000), "henad", 10),
-    Case("100k boids, 100 ticks", boids(100_000), "henad", 10),
-    Case("20k ants, 200 ticks", ants(20_000, 200), "henad", 4),
-    Case("200k ants, 200 ticks", ants(200_000, 200), "henad", 4),
-    Case("2k ants, 200 ticks", ants(2000, 200), "henad", 2, parallel=False, large=False),
+    Case("1M nodes, 10,000 first cases, 300 ticks", virus(300, num_agents=M, initial_outbreak_size=10_000), 4),
+    Case("1M nodes, 10,000 first cases, 300 ticks, statistics", virus(300, SAMPLED, num_agents=M, initial_outbreak_size=10_000), 4),
+    Case("1M nodes, 3 first cases, 50 ticks", virus(50, num_agents=M), 20, parallel=False),
+    Case("1M nodes, 3 first cases, 50 ticks, statistics", virus(50, SAMPLED, num_agents=M), 20, parallel=False),
+    Case("building 1M nodes, Random", virus(1, BUILD, num_agents=M), 2),
+    Case("building 1M nodes, Geometric", virus(1, BUILD, num_agents=M, network="Geometric"), 2),
+    Case("1M ticks, max_downtime 40", teams(M, max_downtime=40), 2, parallel=False, large=False),
+    Case("1M ticks, max_downtime 100,000", teams(M, max_downtime=100_000), 2, parallel=False),
+    Case("64², 100 ticks", grid("game_of_life", 64), 2, parallel=False, large=False),
+    Case("1024², 100 ticks", grid("game_of_life", 1024), 5),
+    Case("4096², 100 ticks", grid("game_of_life", 4096), 5),
+    Case("64², 100 ticks", grid("sir", 64), 2, parallel=False, large=False),
+    Case("1024², 100 ticks", grid("sir", 1024), 4),
+    Case("1024², 100 ticks, statistics", grid("sir", 1024, timed=SAMPLED), 4),
+    Case("4096², 100 ticks", grid("sir", 4096), 4),
+    Case("4096², 100 ticks, statistics", grid("sir", 4096, timed=SAMPLED), 4),
+    Case("1k boids, 100 ticks", boids(1000), 2, parallel=False, large=False),
+    Case("10k boids, 100 ticks", boids(10_000), 10),
+    Case("100k boids, 100 ticks", boids(100_000), 10),
+    Case("20k ants, 200 ticks", ants(20_000, 200), 4),
+    Case("200k ants, 200 ticks", ants(200_000, 200), 4),
+    Case("2k ants, 200 ticks", ants(2000, 200), 2, parallel=False, large=False),
 ]
 
 SCALINGS = [

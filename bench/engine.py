@@ -3,6 +3,7 @@
 import enum
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -93,6 +94,15 @@ def execute_for_peak(
     with tempfile.NamedTemporaryFile("r") as kibibytes:
         output = execute(["time", "-f", "%M", "-o", kibibytes.name, *command], environment)
         return output, int(kibibytes.read()) * 1024
+
+
+def find_conda() -> str | None:
+    return next(filter(shutil.which, ("micromamba", "mamba", "conda")), None)
+
+
+def conda_create(conda: str, prefix: str | Path, *packages: str) -> None:
+    channel = ["--override-channels", "-c", "conda-forge"]
+    execute([conda, "create", "-y", "-p", prefix, *channel, *packages])
 
 
 def collect(rows: Iterable[Mapping[str, str]]) -> Samples:

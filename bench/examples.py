@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import baseline, law, report, timing
 from .cases import Law
-from .engine import ROOT, BenchError, Settings, Timeable, Work
+from .engine import ROOT, Settings, Timeable, Work
 from .populace import Populace
 
 METHOD = f"""\
@@ -106,16 +106,13 @@ def row(
         report.duration(ours),
         report.factors([ratio]),
         f"{example.target:g}x",
-        report.verdict([sides[0].name], [ratio >= example.target]),
+        report.met(ratio >= example.target),
     ]
 
 
 def sections(build: Populace, rounds: int, law_only: bool) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as name:
-        text, agree = laws(build, Path(name))
-        yield text
-        if not agree:
-            raise BenchError("an example and its plain loop disagree in law")
+        yield from law.insist(*laws(build, Path(name)))
         if law_only:
             return
         sides: list[Timeable] = [build, baseline.Baseline("plain loop")]

@@ -20,13 +20,14 @@ from .engine import (
     Timed,
     Work,
     collect,
+    conda_create,
     execute,
     execute_for_peak,
+    find_conda,
 )
 
 VERSION = "0.3.0"
 RUST = (1, 95)
-FOLDER = PEERS_FOLDER
 VARIANTS = {
     f"o{level}{suffix}": {"CARGO_PROFILE_RELEASE_OPT_LEVEL": level, "RUSTFLAGS": flags}
     for level in "23"
@@ -92,18 +93,17 @@ def cargo_command() -> list[str]:
         print(f"Installing Rust {wanted} with rustup", file=sys.stderr)
         execute(["rustup", "toolchain", "install", wanted, "--profile=minimal", "--no-self-update"])
         return ["rustup", "run", wanted, "cargo"]
-    for conda in filter(shutil.which, ("micromamba", "mamba", "conda")):
-        prefix = str(FOLDER / "rust")
+    if conda := find_conda():
+        prefix = str(PEERS_FOLDER / "rust")
         if not Path(prefix, "bin", "cargo").exists():
             print(f"Installing Rust from conda-forge into {prefix}", file=sys.stderr)
-            channel = ["--override-channels", "-c", "conda-forge"]
-            execute([conda, "create", "-y", "-p", prefix, *channel, f"rust>={wanted}"])
+            conda_create(conda, prefix, f"rust>={wanted}")
         return [conda, "run", "-p", prefix, "cargo"]
     raise BenchError(f"it needs Rust {wanted} or newer, or rustup or conda to get that")
 
 
 def install(variant: str) -> Henad:
-    root = FOLDER / f"henad-{variant}"
+    root = PEERS_FOLDER / f"henad-{variant}"
     program = root / "bin" / "henad-cli"
     if not program.exists() or execute([program, "--version"]).split()[-1] != VERSION:
         cargo = cargo_command()

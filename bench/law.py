@@ -1,6 +1,7 @@
 """Whether two engines give the same distribution of statistics."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean, variance
 
@@ -55,3 +56,10 @@ def compare_samples(ours: Samples, theirs: Samples) -> list[Comparison]:
 def compare(work: Work, ours: Engine, theirs: Engine, seeds: int = SEEDS) -> list[Comparison]:
     every = work.ticks // SAMPLES_PER_RUN
     return compare_samples(ours.sample(work, every, seeds), theirs.sample(work, every, seeds))
+
+
+def insist(section: str, agree: bool) -> Iterator[str]:
+    """Gives the report's section, and then ends the benchmark unless the sides agree."""
+    yield section
+    if not agree:
+        raise BenchError("the two sides disagree in law, so their times would mean nothing")

@@ -79,8 +79,10 @@ def section(builds: Sequence[Populace], rounds: int, edges: int = EDGES) -> str:
     rows = [
         [
             f"{edges:,} edges, against python-igraph {version}",
-            f"{report.duration(theirs)}, {peak(theirs) / 2**20:.0f} MiB",
-            " / ".join(f"{report.duration(ours)}, {peak(ours) / 2**20:.0f} MiB" for ours in large),
+            f"{report.duration(theirs)}, {report.mebibytes(peak(theirs))} MiB",
+            " / ".join(
+                f"{report.duration(ours)}, {report.mebibytes(peak(ours))} MiB" for ours in large
+            ),
             report.factors(speed_ups),
             f"at least {LEAST_SPEED_UP}x",
             report.verdict(names, (ratio >= LEAST_SPEED_UP for ratio in speed_ups)),

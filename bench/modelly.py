@@ -6,15 +6,24 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from .engine import PEERS_FOLDER, BenchError, Measurement, Work, execute, execute_for_peak
+from .engine import (
+    PEERS_FOLDER,
+    BenchError,
+    Measurement,
+    Work,
+    conda_create,
+    execute,
+    execute_for_peak,
+    find_conda,
+)
 from .playbooks import Playbook
 
 VERSION, MESA_VERSION = "1.3.2", "3.5.4"
 MESA = "mesa3"  # the variant
-FOLDER = PEERS_FOLDER
 DRIVER = Path(__file__).with_name("playbook_driver.py")
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 METHOD = f"""\
@@ -27,11 +36,11 @@ keep every agent's wealth at every tick in `boltzmann_wealth`."""
 
 
 def python() -> Path:
-    return FOLDER / "modelly" / "bin" / "python"
+    return PEERS_FOLDER / "modelly" / "bin" / "python"
 
 
 def playbooks_folder() -> Path:
-    return FOLDER / "modelly-source" / f"modelly_abm-{VERSION}" / "benchmarks" / "playbooks"
+    return PEERS_FOLDER / "modelly-source" / f"modelly_abm-{VERSION}" / "benchmarks" / "playbooks"
 
 
 @dataclass(frozen=True)
@@ -71,15 +80,13 @@ def create_environment() -> None:
             execute([name, "-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 12))"])
             execute([name, "-m", "venv", "--clear", prefix])
             return
-    for conda in filter(shutil.which, ("micromamba", "mamba", "conda")):
-        channel = ["--override-channels", "-c", "conda-forge"]
-        execute([conda, "create", "-y", "-p", prefix, *channel, "python>=3.12,<3.15", "pip"])
-        return
-    raise BenchError("it needs Python 3.12 or newer with venv, or conda to get that")
+    if not (conda := find_conda()):
+        raise BenchError("it needs Python 3.12 or newer with venv, or conda to get that")
+    conda_create(conda, prefix, "python>=3.12,<3.15", "pip")
 
 
 def fetch_playbooks(pip: list[str | Path]) -> None:
-    folder = FOLDER / "modelly-source"
+    folder = PEERS_FOLDER / "modelly-source"
     source = ["--no-deps", "--no-binary", "modelly-abm", f"modelly-abm=={VERSION}"]
     execute([*pip, "download", *source, "--dest", folder])
     archive = folder / f"modelly_abm-{VERSION}.tar.gz"
@@ -88,9 +95,20 @@ def fetch_playbooks(pip: list[str | Path]) -> None:
 
 def install() -> None:
     if not python().exists():
-        print(f"Installing Modelly {VERSION} and Mesa into {FOLDER}", file=sys.stderr)
+        print(f"Installing Modelly {VERSION} and Mesa into {PEERS_FOLDER}", file=sys.stderr)
         create_environment()
     pip: list[str | Path] = [python(), "-I", "-m", "pip", "--disable-pip-version-check"]
     execute([*pip, "install", f"modelly-abm[network]=={VERSION}", f"mesa=={MESA_VERSION}"])
     if not playbooks_folder().exists():
         fetch_playbooks(pip)
+
+
+@cache
+def is_at_hand() -> bool:
+    """Installs it if need be, or says why that failed."""
+    try:
+        install()
+    except BenchError as error:
+        print(f"Modelly could not be installed: {error}", file=sys.stderr)
+        return False
+    return True

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -10,20 +9,14 @@ from itertools import pairwise
 from typing import Any
 
 from . import law, modelly, timing
-from .engine import BenchError, Measurement, Timeable, execute
+from .engine import Measurement, Timeable, execute
 from .modelly import Variant
 from .playbooks import GROWTH, Playbook
 from .populace import Populace
-from .report import duration, factors, table, verdict
+from .report import announced, duration, factors, mebibytes, table, verdict
 
 THEIR_SEEDS, OUR_SEEDS = 200, 1000
 MOST_GROWTH_ROUNDS = 3
-
-
-def announced(stage: str, rows: Sequence[Playbook]) -> Iterator[Playbook]:
-    for number, row in enumerate(rows, 1):
-        print(f"playbook {stage} {number}/{len(rows)}: {row.model}", file=sys.stderr)
-        yield row
 
 
 def compare(row: Playbook, ours: Populace, runs: Sequence[Mapping[str, float]]) -> dict[str, Any]:
@@ -83,8 +76,8 @@ def speed_row(row: Playbook, builds: Sequence[Populace], rounds: int) -> list[st
         factors(ratios),
         f"{row.target:g}x",
         verdict([build.name for build in builds], (ratio >= row.target for ratio in ratios)),
-        f"{timing.peak(theirs) / 2**20:.0f}",
-        f"{max(map(timing.peak, ours)) / 2**20:.0f}",
+        mebibytes(timing.peak(theirs)),
+        mebibytes(max(map(timing.peak, ours))),
     ]
 
 
@@ -95,49 +88,38 @@ def growth_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
     line = [f"`{row.model}`", duration(sizes[0])]
     for smaller, larger in pairwise(sizes):
         line.append(f"{duration(larger)} ({factors([timing.median_ratio(larger, smaller)])})")
-    memory = " / ".join(f"{timing.peak(size) / 2**20:.0f}" for size in sizes)
+    memory = " / ".join(mebibytes(timing.peak(size)) for size in sizes)
     return [*line, duration(on_all_cores), memory]
 
 
 def against_peers(
     rows: Sequence[Playbook], builds: Sequence[Populace], rounds: int, law_only: bool
 ) -> Iterator[str]:
-    text, agree = laws(
-        [
-            (row, compare(row, builds[0], Variant(row, row.variants[0]).small_runs(THEIR_SEEDS)))
-            for row in announced("law", rows)
-        ]
-    )
-    yield text
-    if not agree:
-        raise BenchError("the two sides disagree in law, so their times would mean nothing")
+    compared = [
+        (row, compare(row, builds[0], Variant(row, row.variants[0]).small_runs(THEIR_SEEDS)))
+        for row in announced("playbook law", rows, str)
+    ]
+    yield from law.insist(*laws(compared))
     if not law_only:
         head = ["Model", "Mesa", "Modelly", f"Ours ({' / '.join(build.name for build in builds)})"]
         head += ["Mesa over ours", "Modelly over ours", "Target", "Speed", "Its MiB", "Our MiB"]
-        lines = [speed_row(row, builds, rounds) for row in announced("speed", rows)]
+        lines = [speed_row(row, builds, rounds) for row in announced("playbook speed", rows, str)]
         yield f"## Playbooks at the size `large`, on one thread\n\n{table(head, lines)}"
 
 
 def sections(
-    chosen: Sequence[Playbook], builds: Sequence[Populace], rounds: int, law_only: bool
+    rows: Sequence[Playbook], builds: Sequence[Populace], rounds: int, law_only: bool
 ) -> Iterator[str]:
-    shipped = builds[0].models()
-    rows = [row for row in chosen if row.model in shipped]
-    if missing := [f"`{row.model}`" for row in chosen if row.model not in shipped]:
-        yield f"Playbooks **missing** from this build: {', '.join(missing)}."
-    if not rows:
-        return
-    try:
-        modelly.install()
-    except BenchError as error:
-        print(f"Modelly could not be installed: {error}", file=sys.stderr)
-        yield "**Modelly and Mesa could not be installed**, so the playbooks have no peer."
-    else:
+    if modelly.is_at_hand():
         yield from against_peers(rows, builds, rounds, law_only)
+    else:
+        yield "**Modelly and Mesa could not be installed**, so the playbooks have no peer."
     if not law_only:
         head = ["Model", "`large`", *(f"{times} times" for times in GROWTH)]
         head += [f"{GROWTH[-1]} times, all cores", "MiB at each size"]
-        lines = [growth_row(row, builds[0], rounds) for row in announced("size", rows)]
+        lines = [
+            growth_row(row, builds[0], rounds) for row in announced("playbook size", rows, str)
+        ]
         yield (
             f"## Playbooks at larger sizes\n\nPopulace alone ({builds[0].name}), on one thread and "
             f"at the same density. In brackets is the growth from the size before.\n\n"

@@ -24,6 +24,9 @@ class Playbook:
     def name(self) -> str:
         return self.playbook or self.model
 
+    def __str__(self) -> str:
+        return self.model
+
     def work(self, times: int = 1) -> Work:
         """At `times` the size `large`, and the same density."""
         settings: Settings = {

@@ -27,9 +27,6 @@ class Populace:
         seconds = {Timed.BUILD: build, Timed.WHOLE_RUN: build + steps}.get(work.timed, steps)
         return Measurement(seconds, peak)
 
-    def models(self) -> list[str]:
-        return [model["id"] for model in json.loads(execute([self.program, "list", "--json"]))]
-
     def memory_available(self) -> int:
         return int(json.loads(execute([self.program, "info", "--json"]))["memory_bytes"])
 

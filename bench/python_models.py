@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from . import modelly, report, timing
 from .engine import ROOT
-from .playbook_report import announced, fastest_variant
+from .playbook_report import fastest_variant
 from .playbooks import PLAYBOOKS, Playbook
 from .populace import Populace
 from .python_package import FromPython
@@ -32,23 +32,17 @@ def speed_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
         report.duration(in_c),
         report.factors([ratio]),
         f"{TARGET}x",
-        report.verdict([""], [ratio >= TARGET]),
+        report.met(ratio >= TARGET),
     ]
 
 
 def section(build: Populace, rounds: int) -> str:
-    modelly.install()
+    if not modelly.is_at_hand():
+        return "**Modelly could not be installed**, so the models written in Python were not timed."
     chosen = [row for row in PLAYBOOKS if (EXAMPLES / f"{row.model}.py").exists()]
-    rows = [speed_row(row, build, rounds) for row in announced("in Python", chosen)]
-    head = [
-        "Model",
-        "Modelly",
-        "Ours in Python",
-        "Ours in C",
-        "Ratio to Modelly",
-        "Target",
-        "Verdict",
-    ]
+    rows = [speed_row(row, build, rounds) for row in report.announced("in Python", chosen, str)]
+    head = ["Model", "Modelly", "Ours in Python", "Ours in C", "Ratio to Modelly"]
+    head += ["Target", "Verdict"]
     return (
         f"## Models written in Python\n\nAt the size `large`, on one thread, built by {build.name}."
         f"\n\n{report.table(head, rows)}"

@@ -52,7 +52,7 @@ def section(build: Populace, rounds: int) -> str:
         command, python = timing.in_turn([(side, work, 1) for side in sides], rounds)
         ratio = timing.median_ratio(python, command)
         times = [report.duration(command), report.duration(python)]
-        verdict = report.verdict([""], [ratio <= SLOWDOWN_TARGET])
+        verdict = report.met(ratio <= SLOWDOWN_TARGET)
         target = f"{SLOWDOWN_TARGET - 1:+.0%}"
         rows.append([f"`{work.model}`: {label}", *times, f"{ratio - 1:+.1%}", target, verdict])
     command, python = timing.in_turn([(side, TINY, 1) for side in sides], rounds)
@@ -64,7 +64,7 @@ def section(build: Populace, rounds: int) -> str:
             report.duration(python),
             f"{extra * 1e6:+.2f} µs a call",
             f"{STEP_SECONDS_TARGET * 1e6:+.0f} µs",
-            report.verdict([""], [extra < STEP_SECONDS_TARGET]),
+            report.met(extra < STEP_SECONDS_TARGET),
         ]
     )
     head = ["Work", "Command line", "Python", "Difference", "Target", "Verdict"]

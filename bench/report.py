@@ -3,13 +3,23 @@
 import os
 import platform
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import median
+from typing import TypeVar
 
 from . import cases, law
 from .cases import Case, Law, Scaling
 from .timing import CORES, Race, Rounds, median_ratio, peak
+
+Row = TypeVar("Row")
+
+
+def announced(stage: str, rows: Sequence[Row], name: Callable[[Row], str]) -> Iterator[Row]:
+    for number, row in enumerate(rows, 1):
+        print(f"{stage} {number}/{len(rows)}: {name(row)}", file=sys.stderr)
+        yield row
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -29,11 +39,19 @@ def factors(values: Iterable[float]) -> str:
     return " / ".join(f"{value:.2f}x" if value < 100 else f"{value:.0f}x" for value in values)
 
 
-def verdict(names: Sequence[str], met: Iterable[bool]) -> str:
-    missed = [name for name, holds in zip(names, met, strict=True) if not holds]
-    if not missed:
-        return "met"
-    return "**missed**" if len(missed) == len(names) else f"**missed** with {', '.join(missed)}"
+def mebibytes(size: int) -> str:
+    return f"{size / 2**20:.0f}"
+
+
+def met(holds: bool) -> str:
+    return "met" if holds else "**missed**"
+
+
+def verdict(names: Sequence[str], results: Iterable[bool]) -> str:
+    """Of several builds. It names those that missed, unless all did."""
+    missed = [name for name, holds in zip(names, results, strict=True) if not holds]
+    some = f" with {', '.join(missed)}" if 0 < len(missed) < len(names) else ""
+    return met(not missed) + some
 
 
 def machine() -> str:
@@ -80,9 +98,9 @@ def race_row(race: Race, threads: int, names: Sequence[str]) -> list[str]:
         factors(ratios),
         f"{case.target:g}x",
         verdict(names, (ratio >= case.target for ratio in ratios)),
-        f"{peak(theirs) / 2**20:.0f}",
-        f"{our_peak / 2**20:.0f}",
-        verdict(["all"], [our_peak <= peak(theirs)]) if case.large else "no target",
+        mebibytes(peak(theirs)),
+        mebibytes(our_peak),
+        met(our_peak <= peak(theirs)) if case.large else "no target",
     ]
 
 
@@ -97,8 +115,8 @@ def second_thread(races: Sequence[Race], names: Sequence[str]) -> str:
     target, rows = cases.SECOND_THREAD_TARGET, []
     for race in races:
         gains = list(map(median_ratio, race.ours[1], race.ours[2]))
-        met = verdict(names, (gain >= target for gain in gains))
-        rows.append([title(race.case), factors(gains), f"{target}x", met])
+        found = verdict(names, (gain >= target for gain in gains))
+        rows.append([title(race.case), factors(gains), f"{target}x", found])
     head = ["Work", f"Speed-up ({' / '.join(names)})", "Target", "Verdict"]
     return f"## A second thread\n\n{table(head, rows)}"
 

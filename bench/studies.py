@@ -90,8 +90,8 @@ def overhead(build: Populace) -> str:
             for runs in (MANY // 10, MANY)
         )
         microseconds = whole.seconds / MANY * 1e6
-        met = report.verdict([build.name], [microseconds < MOST_MICROSECONDS])
-        memory = [f"{each.peak_bytes / 2**20:.0f}" for each in (tenth, whole)]
+        met = report.met(microseconds < MOST_MICROSECONDS)
+        memory = [report.mebibytes(each.peak_bytes) for each in (tenth, whole)]
         rows.append(
             [f"{MANY:,} {shape}", f"{microseconds:.1f} µs", f"{MOST_MICROSECONDS} µs", met, *memory]
         )

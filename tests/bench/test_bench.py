@@ -16,7 +16,7 @@ OURS = Populace("ours", Path(os.environ["POPULACE"]))
 @pytest.fixture(autouse=True)
 def scratch_folders(monkeypatch, tmp_path):
     monkeypatch.setattr(baseline, "PROGRAMS", tmp_path / "baseline")
-    monkeypatch.setattr(henad, "FOLDER", tmp_path / "peers")
+    monkeypatch.setattr(henad, "PEERS_FOLDER", tmp_path / "peers")
 
 
 # Two-sided critical values of Student's t at 60 degrees of freedom, from the tables.
@@ -71,7 +71,7 @@ class Scripted:
 def test_a_row_has_the_fastest_peer_and_the_median_of_paired_ratios():
     peer = Peer([Scripted("slow", [9, 9, 9, 9], 1), Scripted("fast", [1, 8, 4, 6], 20)], "")
     ours = [Scripted("a", [0, 1, 1, 2], 10), Scripted("b", [0, 4, 1, 2], 30)]
-    race = timing.race(cases.Case("", cases.teams(1), "", 4), ours, peer, rounds=3)
+    race = timing.race(cases.Case("", cases.teams(1), 4), ours, peer, rounds=3)
     assert " | ".join(report.race_row(race, 1, ["a", "b"])[2:]) == (
         "fast | 6.00 s | 1.00 s / 2.00 s | 4.00x / 3.00x | 4x | **missed** with b"
         " | 20 | 30 | **missed**"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import modelly, playbook_report
+from bench import modelly, playbook_report, python_models
 from bench.engine import BenchError
 from bench.playbooks import PLAYBOOKS, Playbook
 from bench.populace import Populace
@@ -28,13 +28,12 @@ def test_the_law_check_fails_other_runs(cases, agree):
     assert playbook_report.laws([(VIRUS, result)])[1] == agree
 
 
-def test_a_missing_model_and_a_missing_peer_are_reported(monkeypatch):
+def test_a_missing_peer_is_reported_and_ends_nothing(monkeypatch):
     def no_python():
         raise BenchError("no Python")
 
     monkeypatch.setattr(modelly, "install", no_python)
-    rows = [VIRUS, Playbook("unwritten", 1, {}, {}, {})]
-    missing, no_peer, growth = playbook_report.sections(rows, [OURS], 1, law_only=False)
-    assert "**missing** from this build: `unwritten`" in missing
+    no_peer, growth = playbook_report.sections([VIRUS], [OURS], 1, law_only=False)
     assert "could not be installed" in no_peer
     assert "| `virus_network` |" in growth
+    assert "could not be installed" in python_models.section(OURS, 1)
