@@ -83,7 +83,7 @@ target_link_libraries(populace_cli PRIVATE populace_internal ${library_dependenc
 
 add_executable(populace src/cli/main.c $<TARGET_OBJECTS:populace_cli>)
 link_engine(populace)
-link_app(populace)
+target_link_libraries(populace PRIVATE populace_app)
 
 if(POPULACE_PYTHON OR SKBUILD)
   add_subdirectory(python)

@@ -20,9 +20,10 @@ with_python = -DPOPULACE_PYTHON="$(CURDIR)/.venv/bin/python"
 sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
 .NOTPARALLEL:
-.PHONY: python wheel test-python-slow test-page test-arm reference docs-check
-.PHONY: all demo install clean test test-clang test-sanitize fuzz werror werror-gcc werror-clang \
-        configure-clang lint format format-check tidy ruff mypy shellcheck tsc eslint bench
+.PHONY: all demo install clean python wheel bench format reference \
+        test test-page test-python-slow test-clang test-sanitize test-arm fuzz \
+        werror werror-gcc werror-clang configure-clang \
+        lint format-check docs-check tidy ruff mypy shellcheck tsc eslint
 
 all: build/build.ninja
 	$(call compile,build,populace populace_static populace_shared)
@@ -61,13 +62,18 @@ test-python-slow: python wheel
 	PYTHONPATH=build/python:. POPULACE_WHEEL="$$(realpath build/wheel/*.whl)" \
 	    .venv/bin/python -m pytest -q -rs -p no:cacheprovider -m slow tests/python
 
+# Only a wheel that has its licences reaches build/wheel/ itself.
 wheel: setup-build .venv/installed
-	rm -rf build/wheel/*.whl build/wheel/plain
+	@command -v dpkg-query >/dev/null || { echo "The licences of a wheel's libraries come from" \
+	    "dpkg, so build it on Debian or Ubuntu. For this machine, use: pip install ." >&2; exit 1; }
+	rm -rf build/wheel/*.whl build/wheel/plain build/wheel/repaired
 	CC="$(CC)" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) .venv/bin/pip wheel --no-deps \
 	    --disable-pip-version-check --config-settings build-dir=build/wheel/cmake \
 	    -w build/wheel/plain .
-	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair -w build/wheel build/wheel/plain/*.whl
-	.venv/bin/python python/add_licenses.py build/wheel/*.whl build/wheel/cmake/web-packages
+	PATH="$(CURDIR)/.venv/bin:$$PATH" auditwheel repair -w build/wheel/repaired \
+	    build/wheel/plain/*.whl
+	.venv/bin/python python/add_licenses.py build/wheel/repaired/*.whl \
+	    build/wheel/cmake/web-packages build/wheel
 
 werror: werror-gcc werror-clang
 

@@ -19,8 +19,3 @@ if(SKBUILD)
   target_compile_definitions(populace_app PRIVATE POP_WEBSOCKETS_LINKED)
   target_link_libraries(populace_app INTERFACE ${app_libraries})
 endif()
-
-# For a target that has the engine's objects.
-function(link_app target)
-  target_link_libraries(${target} PRIVATE populace_app)
-endfunction()

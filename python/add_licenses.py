@@ -1,6 +1,6 @@
 """Adds to a repaired wheel the licences of what it carries, from this machine's packages.
 
-Usage: add_licenses.py WHEEL WEB_PACKAGES
+Usage: add_licenses.py WHEEL WEB_PACKAGES OUTPUT_FOLDER
 
 WEB_PACKAGES is the folder in which the build installed the npm packages of the app's page.
 """
@@ -45,10 +45,8 @@ def gather_libraries(root: Path, folder: Path) -> list[str]:
 
 
 def gather_page(packages: Path, folder: Path) -> list[str]:
-    lines = []
-    for path, package in json.loads((packages / "package-lock.json").read_bytes())[
-        "packages"
-    ].items():
+    lines, lock = [], json.loads((packages / "package-lock.json").read_bytes())
+    for path, package in lock["packages"].items():
         name = path.removeprefix("node_modules/")
         if name and not package.get("dev") and "esbuild" not in name:  # which only bundles it
             (text,) = (packages / path).glob("LICEN[CS]E*")
@@ -57,7 +55,7 @@ def gather_page(packages: Path, folder: Path) -> list[str]:
     return lines
 
 
-def main(wheel: str, web_packages: str) -> None:
+def main(wheel: str, web_packages: str, output: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         subprocess.run([sys.executable, "-m", "wheel", "unpack", "-d", scratch, wheel], check=True)
         (info,) = Path(scratch).glob("*/*.dist-info")
@@ -65,7 +63,7 @@ def main(wheel: str, web_packages: str) -> None:
         folder.mkdir(exist_ok=True)
         carried = {*gather_libraries(root, folder), *gather_page(Path(web_packages), folder)}
         (folder / "NOTICE").write_text(NOTICE + "\n".join(sorted(carried)) + "\n")
-        pack = [sys.executable, "-m", "wheel", "pack", "-d", str(Path(wheel).parent), str(root)]
+        pack = [sys.executable, "-m", "wheel", "pack", "-d", output, str(root)]
         subprocess.run(pack, check=True)
 
 
