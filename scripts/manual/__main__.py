@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import c_reference, links, python_reference
+from . import c_reference, links, names, python_reference
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -21,7 +21,8 @@ def main() -> int:
             path.write_text(text, "utf-8")
         elif not path.exists() or path.read_text("utf-8") != text:
             faults.append(f"{path.relative_to(ROOT)} is out of date; run make reference")
-    faults += [*c_reference.faults(include), *python_reference.faults(package), *links.faults(ROOT)]
+    faults += [*c_reference.faults(include), *python_reference.faults(package)]
+    faults += [*links.faults(ROOT), *names.faults(ROOT)]
     for fault in faults:
         print(fault, file=sys.stderr)
     return bool(faults)
