@@ -40,6 +40,10 @@ endforeach()
 target_link_libraries(test_program_allocations PRIVATE populace_cli)
 link_app(test_program_allocations)
 
+# In test_allocations a stand-in takes the place of OpenCL.
+target_sources(test_allocations PRIVATE driver/opencl.c)
+target_link_options(test_allocations PRIVATE LINKER:--wrap=dlopen)
+
 # A sanitized library cannot be loaded into the plain program that this test builds.
 if(NOT POPULACE_SANITIZE)
   add_dependencies(test_loader populace_shared)

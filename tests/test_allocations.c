@@ -3,10 +3,13 @@
  *
  * With --thorough the long jobs pass over no allocation, and models also run at their own sizes.
  * If absolute paths of model files follow it, those alone are tried. */
+#include "driver/opencl.h"
 #include "support/allocation_trials.h"
 #include "support/keepsakes.h"
 #include "support/sample_files.h"
 #include "support/sims.h"
+
+#include "base/cache.h"
 
 #include <populace/arrays.h>
 #include <populace/chart.h>
@@ -89,19 +92,23 @@ static void try_lives(const pop_model *model, life plan) {
         }
 }
 
-static void try_model(const char *name, bool is_shipped) {
+static life shrunk(const pop_model *model, life plan) {
     static const pop_setting small[] = {{"num_agents", "70"},    {"grid_width", "20"},
                                         {"grid_height", "20"},   {"world_width", "120"},
                                         {"world_height", "120"}, {"initial_adults", "20"}};
+    for (size_t i = 0; i < LENGTH_OF(small); i++)
+        if (!pop_model_find_param(model, small[i].id, &(uint32_t){0}, NULL))
+            plan.settings[plan.setting_count++] = small[i];
+    return plan;
+}
+
+static void try_model(const char *name, bool is_shipped) {
     pop_model *model = model_shipped(name, POP_ISA_BEST);
     life plan = {.name = name, .model = is_shipped ? NULL : model};
     if (thorough)
         try_lives(model, plan);
-    for (size_t i = 0; i < LENGTH_OF(small); i++)
-        if (!pop_model_find_param(model, small[i].id, &(uint32_t){0}, NULL))
-            plan.settings[plan.setting_count++] = small[i];
     if (is_shipped)
-        try_lives(model, plan);
+        try_lives(model, shrunk(model, plan));
     pop_model_close(model);
 }
 
@@ -116,6 +123,58 @@ TEST(large_lanes_are_mapped) {
     life plan = {"predator_prey", NULL, {{"initial_sheep", "262000"}, {"grid_width", "600"}}, 2};
     expect_clean_failures(
         (allocation_job){.name = "mapped", .run = live_a_life, .given = &plan, .stride = 7});
+}
+
+/* ---- A device, whose driver is the stand-in of tests/driver ---- */
+
+static pop_status step_on_device(const void *given, pop_error *error) {
+    const life *plan = given;
+    pop_options options = {.threads = 1,
+                           .settings = plan->settings,
+                           .setting_count = plan->setting_count,
+                           .device = POP_DEVICE_GPU};
+    pop_sim *sim = NULL;
+    pop_status status = pop_sim_create(plan->model, &options, &sim, error);
+    THEN(pop_sim_step(sim, 1, error));
+    THEN(tell_state(sim, error));
+    pop_sim_free(sim);
+    return status;
+}
+
+static void forget_programs(void) {
+    pop_scratch_remove("cache");
+}
+
+static void try_on_device(const char *name, allocation_job job) {
+    pop_model *model = model_shipped(name, POP_ISA_BEST);
+    life plan = shrunk(model, (life){.model = model});
+    job.name = name;
+    job.run = step_on_device;
+    job.given = &plan;
+    driver_launches = 0;
+    expect_clean_failures(job);
+    assert_true(driver_launches > 0);
+    pop_model_close(model);
+}
+
+TEST(models_run_on_a_device) {
+    try_on_device("game_of_life", (allocation_job){.before = forget_programs});
+    static const char *const names[] = {"sir",          "ants",          "boids",
+                                        "contact_seir", "virus_network", "predator_prey"};
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        try_on_device(names[i], (allocation_job){0});
+}
+
+TEST(a_run_may_fill_the_largest_buffer_and_no_more) {
+    life plan = {.model = model_shipped("sir", POP_ISA_BEST),
+                 .settings = {{"grid_width", "1900"}},
+                 .setting_count = 1};
+    pop_error error;
+    expect_ok(step_on_device(&plan, &error), &error);
+    plan.settings[0].value = "2100";
+    assert_int_equal(step_on_device(&plan, &error), POP_ENOMEM);
+    expect_contains(error.message, "on \"Strict\", which gives a run at most 0.00391 GiB");
+    pop_model_close(plan.model);
 }
 
 /* ---- Readers, through scenarios ---- */
@@ -309,8 +368,9 @@ static pop_status write_picture(pop_sim *sim, pop_error *error) {
 
 static pop_status write_film(pop_sim *sim, pop_error *error) {
     pop_film *film = NULL;
-    pop_status status =
-        pop_film_create(sim, ".", &(pop_film_options){.picture = small_picture}, &film, error);
+    pop_film_options options = pop_film_options_default();
+    options.picture = small_picture;
+    pop_status status = pop_film_create(sim, ".", &options, &film, error);
     THEN(pop_film_add_frame(film, error));
     pop_film_free(film);
     return status;
@@ -397,13 +457,17 @@ TEST(checkpoints_are_saved_and_resumed) {
 static int set_up(void **state) {
     keepsake = model_from(&pop_model_export, POP_ISA_BEST);
     int failed = sample_folder_enter(state);
-    if (!failed)
-        write_samples();
-    return failed;
+    if (failed)
+        return failed;
+    write_samples();
+    char folder[PATH_MAX], cache[PATH_MAX + 8];
+    snprintf(cache, sizeof cache, "%s/cache", getcwd(folder, sizeof folder));
+    return setenv("XDG_CACHE_HOME", cache, true);
 }
 
 static int tear_down(void **state) {
     pop_model_close(keepsake);
+    forget_programs();
     return sample_folder_leave(state);
 }
 
@@ -413,6 +477,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(every_model_is_built_stepped_and_copied, end_trials),
         cmocka_unit_test_teardown(large_lanes_are_mapped, end_trials),
+        cmocka_unit_test_teardown(models_run_on_a_device, end_trials),
+        cmocka_unit_test(a_run_may_fill_the_largest_buffer_and_no_more),
         cmocka_unit_test_teardown(networks_are_read, end_trials),
         cmocka_unit_test_teardown(other_data_is_read, end_trials),
         cmocka_unit_test_teardown(results_are_exported, end_trials),

@@ -192,9 +192,25 @@ TEST(many_agents_move_without_coming_home) {
     }
 }
 
+TEST(an_agent_that_died_on_the_device_cannot_be_moved) {
+    twins pair = twins_open("pond_ring.c", "");
+    const pop_lane trail = model_lane(pair.model, "frog", "trail");
+    pop_sim *const sims[] = {pair.cpu, pair.device};
+    for (size_t i = 0; i < LENGTH_OF(sims); i++) {
+        sim_step(sims[i], 1);
+
+        pop_retire_where(sims[i], trail, pop_get(sims[i], trail, 6));
+        pop_move_agents(sims[i], population_of(pair, 0), (uint32_t[]){6}, (float[]){1},
+                        (float[]){1}, 1);
+        expect_broken(sims[i], "slot 6 of frog is retired");
+    }
+    twins_close(pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_prefix_sum_is_a_running_total),
+        cmocka_unit_test(an_agent_that_died_on_the_device_cannot_be_moved),
         cmocka_unit_test(the_sort_is_stable_for_keys_of_any_width),
         cmocka_unit_test(ticks_copy_nothing_and_wait_only_at_the_end),
         cmocka_unit_test(every_edge_form_gives_the_cpus_bits),

@@ -1,8 +1,8 @@
 /* A simulation's device, as the primitives use it.
  *
  * All of its memory is one heap, so an address is an offset and never 0. Commands are queued in
- * order, and only a download waits. A call that fails marks the simulation failed, and later ones
- * do nothing. */
+ * order, and only uploads and downloads wait. A call that fails marks the simulation failed, and
+ * later ones do nothing. */
 #ifndef POP_DEVICE_DEVICE_H
 #define POP_DEVICE_DEVICE_H
 

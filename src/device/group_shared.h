@@ -5,7 +5,7 @@
 
 #include <populace/kernel/frame.h>
 
-/** The work items in every group. A launch is rounded up to whole groups. */
+/** The work items in a group of the engine's kernels. A launch is rounded up to whole groups. */
 #define POP_GROUP 256
 
 #ifndef POP_HOST

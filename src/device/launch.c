@@ -14,9 +14,10 @@ typedef struct pop_program {
 typedef struct pop_entry {
     const pop_program *program;
     pop_cl_object kernel;
-    char *name;
+    size_t group; /**< work items */
     pop_phase_time time;
     struct pop_entry *next;
+    char name[];
 } pop_entry;
 
 static const pop_program *find_program(pop_sim *sim, const char *file, const char *defines) {
@@ -39,38 +40,55 @@ static const pop_program *find_program(pop_sim *sim, const char *file, const cha
     return NULL;
 }
 
-static pop_entry *find_entry(pop_sim *sim, const pop_launch *launch) {
-    pop_device *device = sim->device;
-    const pop_program *program =
-        find_program(sim, launch->file ? launch->file : "", launch->defines ? launch->defines : "");
-    pop_entry *entry = device->entries;
-    while (entry && (entry->program != program || strcmp(entry->name, launch->name) != 0))
-        entry = entry->next;
-    if (entry || !program)
-        return entry;
-    int32_t result;
-    pop_entry made = {program,
-                      device->cl.CreateKernel(program->built, launch->name, &result),
-                      strdup(launch->name),
-                      {0},
-                      device->entries};
-    if (made.kernel && made.name && (entry = malloc(sizeof made))) {
-        *entry = made;
-        return device->entries = entry;
-    }
-    if (made.kernel)
-        device->cl.ReleaseKernel(made.kernel);
-    else if (!launch->file)
-        pop_sim_fail(sim, POP_EINPUT,
-                     "the device cannot see %s; declare kernels outside #ifdef POP_HOST",
-                     launch->name);
-    free(made.name);
-    pop_device_check(sim, result ? result : POP_CL_OUT_OF_HOST_MEMORY, "finding a kernel");
-    return NULL;
+/* The engine's kernels require whole groups. A model's share nothing, and one that needs many
+ * registers may be allowed only a smaller group. */
+static int32_t choose_group(const pop_device *device, pop_entry *entry) {
+    size_t most = POP_GROUP;
+    int32_t result = *entry->program->file
+                         ? 0
+                         : device->cl.GetKernelWorkGroupInfo(entry->kernel, device->found.id,
+                                                             POP_CL_KERNEL_WORK_GROUP_SIZE,
+                                                             sizeof most, &most, NULL);
+    for (entry->group = POP_GROUP; entry->group > 1 && entry->group > most;)
+        entry->group /= 2;
+    return result;
 }
 
-static int32_t enqueue(const pop_device *device, pop_cl_object kernel, const pop_launch *launch) {
+static pop_entry *add_entry(pop_sim *sim, const pop_program *program, const char *name) {
+    pop_device *device = sim->device;
+    pop_entry *entry = malloc(sizeof *entry + strlen(name) + 1);
+    if (!entry) {
+        pop_sim_fail(sim, POP_ENOMEM, "out of memory");
+        return NULL;
+    }
+    int32_t result;
+    *entry = (pop_entry){program, device->cl.CreateKernel(program->built, name, &result),
+                         .next = device->entries};
+    memcpy(entry->name, name, strlen(name) + 1);
+    if (entry->kernel) {
+        device->entries = entry;
+        result = choose_group(device, entry);
+    } else {
+        free(entry);
+        if (!*program->file && !pop_opencl_lacks_memory(result))
+            pop_sim_fail(sim, POP_EINPUT,
+                         "the device cannot see %s; declare kernels outside #ifdef POP_HOST", name);
+    }
+    return pop_device_check(sim, result, "finding a kernel") ? device->entries : NULL;
+}
+
+static pop_entry *find_entry(pop_sim *sim, const pop_launch *launch) {
+    const pop_program *program =
+        find_program(sim, launch->file ? launch->file : "", launch->defines ? launch->defines : "");
+    pop_entry *entry = sim->device->entries;
+    while (entry && (entry->program != program || strcmp(entry->name, launch->name) != 0))
+        entry = entry->next;
+    return entry || !program ? entry : add_entry(sim, program, launch->name);
+}
+
+static int32_t enqueue(const pop_device *device, const pop_entry *entry, const pop_launch *launch) {
     const pop_opencl *cl = &device->cl;
+    pop_cl_object kernel = entry->kernel;
     uint32_t index = 0;
     int32_t result =
         cl->SetKernelArg(kernel, index++, sizeof(pop_cl_object), (const void *)&device->heap);
@@ -78,7 +96,7 @@ static int32_t enqueue(const pop_device *device, pop_cl_object kernel, const pop
         result = cl->SetKernelArg(kernel, index++, launch->blob_size, launch->blob);
     for (size_t i = 0; !result && i < launch->number_count; i++)
         result = cl->SetKernelArg(kernel, index++, sizeof(uint64_t), &launch->numbers[i]);
-    size_t group = POP_GROUP, items = (launch->items + POP_GROUP - 1) / POP_GROUP * POP_GROUP;
+    size_t group = entry->group, items = (launch->items + group - 1) / group * group;
     return result ? result
                   : cl->EnqueueNDRangeKernel(device->queue, kernel, 1, NULL, &items, &group,
                                              POP_CL_NO_EVENTS);
@@ -92,12 +110,12 @@ void pop_device_launch(pop_sim *sim, const pop_launch *launch) {
     entry->time.launches++;
     sim->device->busy = true;
     if (!sim->options.time_phases) {
-        pop_device_check(sim, enqueue(device, entry->kernel, launch), launch->name);
+        pop_device_check(sim, enqueue(device, entry, launch), launch->name);
         return;
     }
-    device->cl.Finish(device->queue);
+    pop_device_check(sim, device->cl.Finish(device->queue), "running the model");
     double start = pop_seconds();
-    if (pop_device_check(sim, enqueue(device, entry->kernel, launch), launch->name))
+    if (pop_device_check(sim, enqueue(device, entry, launch), launch->name))
         pop_device_check(sim, device->cl.Finish(device->queue), launch->name);
     entry->time.seconds += pop_seconds() - start;
 }
@@ -135,7 +153,6 @@ void pop_device_release_programs(pop_sim *sim) {
     for (pop_entry *entry; (entry = device->entries); free(entry)) {
         device->entries = entry->next;
         device->cl.ReleaseKernel(entry->kernel);
-        free(entry->name);
     }
     for (pop_program *program; (program = device->programs); free(program)) {
         device->programs = program->next;

@@ -84,7 +84,7 @@ static mirror *holding(pop_sim *sim, pop_lane lane) {
     mirror *copy = mirror_of(sim, lane.part);
     if (pop_failed(sim))
         return NULL;
-    if (!(table->view->away >> lane.index & 1) || table->keepers[lane.index] != &copy->keeper) {
+    if (!pop_table_is_kept_by(table, lane.index, &copy->keeper)) {
         refresh(sim, table, &table->lanes[lane.index], 1u << lane.index, &copy->lanes[lane.index]);
         copy->keeper.bring_home = bring_home;
         pop_table_send_away(sim, table, lane.index, &copy->keeper);

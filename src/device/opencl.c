@@ -58,6 +58,7 @@ static pop_found_device describe(const pop_opencl *cl, pop_cl_object platform, p
         .info = {.is_gpu = ask_number(cl, id, POP_CL_DEVICE_TYPE) & POP_CL_DEVICE_TYPE_GPU,
                  .memory_bytes = ask_number(cl, id, POP_CL_DEVICE_GLOBAL_MEM_SIZE),
                  .unfit = unfitness(cl, id)},
+        .platform = platform,
         .id = id,
         .largest_buffer = ask_number(cl, id, POP_CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .has_doubles = ask_number(cl, id, POP_CL_DEVICE_DOUBLE_FP_CONFIG) != 0};

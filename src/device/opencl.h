@@ -27,9 +27,11 @@
     X(CL_DEVICE_NAME, 0x102B)                   \
     X(CL_DRIVER_VERSION, 0x102D)                \
     X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)       \
+    X(CL_CONTEXT_PLATFORM, 0x1084)              \
     X(CL_PROGRAM_BINARY_SIZES, 0x1165)          \
     X(CL_PROGRAM_BINARIES, 0x1166)              \
-    X(CL_PROGRAM_BUILD_LOG, 0x1183)
+    X(CL_PROGRAM_BUILD_LOG, 0x1183)             \
+    X(CL_KERNEL_WORK_GROUP_SIZE, 0x11B0)
 
 #define POP_CL_CONSTANT(name, value) POP_##name = (value),
 enum { POP_CL_CONSTANTS(POP_CL_CONSTANT) };
@@ -61,6 +63,8 @@ typedef void *pop_cl_object;
     X(int32_t, GetProgramBuildInfo, pop_cl_object, pop_cl_object, uint32_t, size_t, void *, \
       size_t *) \
     X(pop_cl_object, CreateKernel, pop_cl_object, const char *, int32_t *) \
+    X(int32_t, GetKernelWorkGroupInfo, pop_cl_object, pop_cl_object, uint32_t, size_t, void *, \
+      size_t *) \
     X(int32_t, SetKernelArg, pop_cl_object, uint32_t, size_t, const void *) \
     X(int32_t, EnqueueNDRangeKernel, pop_cl_object, pop_cl_object, uint32_t, const size_t *, \
       const size_t *, const size_t *, POP_CL_EVENTS) \
@@ -87,10 +91,15 @@ typedef struct {
 
 typedef struct {
     pop_device_info info;
-    pop_cl_object id;
+    pop_cl_object platform, id;
     uint64_t largest_buffer;
     bool has_doubles;
 } pop_found_device;
+
+static inline bool pop_opencl_lacks_memory(int32_t result) {
+    return result == POP_CL_MEM_OBJECT_ALLOCATION_FAILURE || result == POP_CL_OUT_OF_RESOURCES ||
+           result == POP_CL_OUT_OF_HOST_MEMORY || result == POP_CL_INVALID_BUFFER_SIZE;
+}
 
 /** Loads OpenCL into `cl`, and finds the device that the two options ask for. */
 pop_status pop_opencl_choose(pop_opencl *cl, pop_device_kind kind, uint32_t number,

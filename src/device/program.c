@@ -91,9 +91,13 @@ static pop_cl_object compile(pop_sim *sim, const char *text, bool is_model) {
         device->cl.CreateProgramWithSource(device->context, 1, &text, NULL, &result);
     if (!pop_device_check(sim, result, "reading a program"))
         return NULL;
-    if (!device->cl.BuildProgram(program, 1, &device->found.id, BUILD_OPTIONS, NULL, NULL))
+    result = device->cl.BuildProgram(program, 1, &device->found.id, BUILD_OPTIONS, NULL, NULL);
+    if (!result)
         return program;
-    report_build(sim, program, is_model);
+    if (pop_opencl_lacks_memory(result))
+        pop_device_check(sim, result, "building a program");
+    else
+        report_build(sim, program, is_model);
     device->cl.ReleaseProgram(program);
     return NULL;
 }

@@ -7,11 +7,11 @@ _Static_assert(POP_FAULT_RECORD + sizeof(pop_fault_record) <= POP_FIRST_ADDRESS,
 
 bool pop_device_check(pop_sim *sim, int32_t result, const char *doing) {
     const char *name = sim->device->found.info.name;
-    if (result == POP_CL_MEM_OBJECT_ALLOCATION_FAILURE || result == POP_CL_OUT_OF_HOST_MEMORY ||
-        result == POP_CL_INVALID_BUFFER_SIZE)
-        return pop_sim_fail(sim, POP_ENOMEM,
-                            "\"%s\" ran out of memory while %s; choose a smaller size", name,
-                            doing);
+    if (pop_opencl_lacks_memory(result))
+        return pop_sim_fail(
+            sim, POP_ENOMEM,
+            "\"%s\" ran out of memory while %s (OpenCL error %d); choose a smaller size", name,
+            doing, result);
     return result == 0 || pop_sim_fail(sim, POP_EIO, "\"%s\" failed while %s (OpenCL error %d)",
                                        name, doing, result);
 }
@@ -28,7 +28,9 @@ bool pop_device_open(pop_sim *sim, const char *source, const char *file, const c
     device->file = file;
     device->folder = folder;
     int32_t result;
-    device->context = device->cl.CreateContext(NULL, 1, &device->found.id, NULL, NULL, &result);
+    const intptr_t properties[] = {POP_CL_CONTEXT_PLATFORM, (intptr_t)device->found.platform, 0};
+    device->context =
+        device->cl.CreateContext(properties, 1, &device->found.id, NULL, NULL, &result);
     if (!result)
         device->queue =
             device->cl.CreateCommandQueue(device->context, device->found.id, 0, &result);

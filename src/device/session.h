@@ -48,7 +48,8 @@ pop_cl_object pop_device_build(pop_sim *sim, const char *file, const char *defin
 
 /* ---- source.c ---- */
 
-/** The whole text of a program, with its headers written into it. The caller frees it. */
+/** The whole text of a program, with its headers written into it. The caller frees it. NULL
+ *  if memory is short. */
 char *pop_device_source(const pop_sim *sim, const char *file, const char *defines);
 
 /* ---- launch.c ---- */

@@ -4,6 +4,7 @@
 #include "base/memory_file.h"
 #include "device/session.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ typedef struct {
     FILE *out;
     uint64_t written[MOST_HEADERS]; /**< hashes of the headers that need not be written again */
     uint32_t count;
+    bool out_of_memory;
 } assembly;
 
 static void write_file(assembly *whole, const char *path, const char *folder, const char *text);
@@ -56,10 +58,13 @@ static bool write_models_header(assembly *whole, const char *folder, const char 
     char path[PATH_MAX], *text = NULL;
     size_t size = 0;
     snprintf(path, sizeof path, "%s/%s", *name == '/' ? "" : folder, name);
+    errno = 0;
     FILE *file = fopen(path, "re");
+    bool has_text = file && getdelim(&text, &size, '\0', file) > 0;
+    whole->out_of_memory |= !has_text && errno == ENOMEM;
     if (!file)
         return false;
-    if (getdelim(&text, &size, '\0', file) > 0) {
+    if (has_text) {
         *strrchr(path, '/') = '\0';
         write_header(whole, name, path, text, strstr(text, "pragma once") != NULL);
     }
@@ -110,7 +115,7 @@ char *pop_device_source(const pop_sim *sim, const char *file, const char *define
                 fprintf(whole.out, "#define POP_PART_%s %u\n", pop_sim_part(sim, part)->id, part);
         write_file(&whole, device->file, device->folder, device->source);
     }
-    if (fclose(whole.out) == 0)
+    if (fclose(whole.out) == 0 && !whole.out_of_memory)
         return text;
     free(text);
     return NULL;

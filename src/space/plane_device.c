@@ -117,6 +117,7 @@ static bool are_distinct_and_alive(const pop_residents *residents, plane_memo *m
                                    const uint32_t *slots, uint32_t count) {
     const pop__view *view = residents->table->view;
     size_t bytes = view->rows / 8 + 1;
+    pop_table_recall_rows(residents->table);
     if (!pop_sim_reserve(residents->sim, &memo->moved, bytes))
         return false;
     uint8_t *moved = memset(memo->moved.data, 0, bytes);
@@ -143,7 +144,7 @@ bool pop_device_move(const pop_residents *residents, const uint32_t *slots, cons
                      const float *dy, uint32_t count) {
     pop_sim *sim = residents->sim;
     plane_memo *memo = memo_of(sim, residents->x.part);
-    if (!memo || !count || count > residents->table->view->rows ||
+    if (!memo || !count || residents->table->borrowed || count > residents->table->view->rows ||
         !(pop_device_has_newer(sim, residents->x) || pop_device_has_newer(sim, residents->y)) ||
         !are_finite(dx, count) || !are_finite(dy, count) ||
         (slots && !are_distinct_and_alive(residents, memo, slots, count)) ||

@@ -9,7 +9,8 @@
 uint64_t pop_device_sort_residents(const pop_residents *residents, int scale, bool with_all_lanes);
 
 /** pop_move_agents. It leaves the call to the host, and returns false, if the places are at home
- *  anyway, if a slot comes twice, or if there is a bad argument to report. */
+ *  anyway, if a lane is borrowed, if a slot comes twice, or if there is a bad argument to report.
+ */
 bool pop_device_move(const pop_residents *residents, const uint32_t *slots, const float *dx,
                      const float *dy, uint32_t count);
 
