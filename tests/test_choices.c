@@ -23,6 +23,11 @@ POP_KERNEL(climb, person, DRAWS(tie)) {
                                  p->radius, walled_taken, draw.tie);
 }
 
+POP_KERNEL(barge, person, DRAWS(tie)) {
+    me.cell = pop_best_cell(walled, walled_small, POP_GREATEST, me.cell, POP_VON_NEUMANN, p->radius,
+                            draw.tie);
+}
+
 POP_STEP {
     pop_record(sim, person_large, (uint32_t)p->keep);
     pop_record(sim, person_real, (uint32_t)p->keep);
@@ -184,9 +189,23 @@ TEST(the_best_cell_is_the_nearest_free_one_and_then_uniform) {
     expect_law("in a kernel", counts[0], chances, 100);
     expect_law("in a turn", counts[1], chances, 100);
     expect_other_law("a coin at each tie", counts[2], chances, 100);
+    pop_fill(sim, person_cell, 48);
+    pop_run(sim, barge);
+    assert_int_equal(pop_count(sim, person_cell, 49), 30000);
     sim_set(sim, "radius", "-1");
     pop_run(sim, climb);
     expect_broken(sim, "argument");
+    sim_close(sim);
+}
+
+TEST(serial_code_steps_to_each_neighbour_alike) {
+    pop_sim *sim = open_fair("");
+    pop_stream *stream = pop_stream_named(sim, "steps");
+    const double chances[25] = {[1] = 1.0 / 3, [5] = 1.0 / 3, [6] = 1.0 / 3};
+    uint64_t counts[25] = {0};
+    for (int i = 0; i < 30000; i++)
+        counts[pop_grid_random_neighbor(sim, walled, 0, POP_MOORE, stream)]++;
+    expect_law("from a corner", counts, chances, 25);
     sim_close(sim);
 }
 
@@ -388,6 +407,7 @@ TEST(a_history_keeps_the_last_records_exactly_in_bounded_memory) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(serial_code_steps_to_each_neighbour_alike),
         cmocka_unit_test(every_list_of_distinct_agents_is_as_likely),
         cmocka_unit_test(picks_between_edits_are_those_of_a_plain_run),
         cmocka_unit_test(one_marked_row_is_uniform_whether_tried_for_or_listed),

@@ -53,6 +53,15 @@ POP_KERNEL(hop, frog) {
     pop_move(-1e-6f, 0);
 }
 
+POP_KERNEL(leap, frog) {
+    const float x = me.x, y = me.y;
+    float vx = 5, vy = -4, heading = 0;
+    pop_travel(vx, vy);
+    pop_forward(heading, 2);
+    me.pull = vx + vy;
+    me.weight = (int32_t)(100 * pop_dx(x, me.x) + pop_dy(y, me.y));
+}
+
 POP_STEP {}
 
 static pop_sim *open_pond(uint32_t form, pop_options options, pop_isa isa, const char *settings) {
@@ -359,6 +368,17 @@ TEST(displacement_heading_bounce_and_cone) {
         }
 }
 
+TEST(a_kernel_moves_and_measures_by_the_edges_of_each_axis) {
+    pop_sim *sim = open_pond(POP_WRAP_X | POP_REFLECT_Y, (pop_options){0}, POP_ISA_BEST, "");
+    pop_set_real(sim, frog_x, 0, 98);
+    pop_set_real(sim, frog_y, 0, 1);
+    pop_run(sim, leap);
+    assert_true(pop_get_real(sim, frog_x, 0) == 5 && pop_get_real(sim, frog_y, 0) == 3);
+    assert_true(pop_get_real(sim, frog_pull, 0) == 5 + 4);
+    assert_int_equal(pop_get(sim, frog_weight, 0), 702);
+    sim_close(sim);
+}
+
 TEST(each_pair_has_a_draw_of_its_own_that_others_do_not_shift) {
     uint64_t hits = 0, agreements = 0, trials = 0;
     pop_sim *sim = open_torus("num_agents=60", 0, NULL);
@@ -511,6 +531,7 @@ int main(void) {
         cmocka_unit_test(others_see_a_lane_leave_zero_and_return_to_it),
         cmocka_unit_test(every_move_lands_inside),
         cmocka_unit_test(displacement_heading_bounce_and_cone),
+        cmocka_unit_test(a_kernel_moves_and_measures_by_the_edges_of_each_axis),
         cmocka_unit_test(each_pair_has_a_draw_of_its_own_that_others_do_not_shift),
         cmocka_unit_test(the_nearest_in_a_far_clump_costs_less_than_a_scan),
         cmocka_unit_test(populations_without_states_differ_in_colour),
