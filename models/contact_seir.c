@@ -119,6 +119,7 @@ static void infect_index_cases(pop_sim *sim, const pop_params *p) {
 
 POP_INIT {
     uint32_t people = pop_size(sim, person);
+    float others = (float)(people - 1);
     if (!pop_graph_given(sim, contacts)) {
         if (p->network == 0 && (pop_lane_given(sim, person_x) || pop_lane_given(sim, person_y)))
             pop_fail(sim, "with given positions, give a network too, or set network=Random");
@@ -127,7 +128,8 @@ POP_INIT {
             pop_graph_geometric(sim, contacts, person_x, person_y,
                                 pop_geometric_radius(1000, 1000, people, p->mean_degree));
         else
-            pop_graph_random_pairs(sim, contacts, pop_min(p->mean_degree / (float)(people - 1), 1));
+            pop_graph_random_pairs(sim, contacts,
+                                   p->mean_degree < others ? p->mean_degree / others : 1);
         pop_run(sim, weigh);
     }
     if (!pop_lane_given(sim, person_state))

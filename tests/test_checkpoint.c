@@ -339,7 +339,7 @@ TEST(impossible_contents_are_refused) {
         pop_checkpoint_free(forged);
         pop_checkpoint_free(sound);
     }
-    pop_set(sims[0], person_cell, alive, 35);
+    pop__write(sims[0], person_cell, alive, 35);
     assert_int_equal(pop_sim_save(sims[0], "never.pop", &error), POP_EMODEL);
     expect_contains(error.message, "cannot be saved: person.cell");
     for (size_t i = 0; i < LENGTH_OF(sims); i++)

@@ -411,7 +411,7 @@ TEST(misuse_is_explained) {
     expect_broken(sim, "no lane of the places");
     pop_claim(sim, pop_all_at(cat_cell), pop_all_at(cat_cell), cat_won, cat_won, luck(sim));
     expect_broken(sim, "another for the taken");
-    pop_set(sim, cat_cell, 3, 9);
+    pop__write(sim, cat_cell, 3, 9);
     assert_int_equal(pop_occupants_at(pop_sort_by_place(sim, pop_all_at(cat_cell)), 0).count, 0);
     expect_broken(sim, "cat_cell of slot 3 is no row of floor_plan");
     pop_sum_neighbors(sim, pop_from_amounts(roads, house_load), house_source);

@@ -1,6 +1,8 @@
 /* Each rule that a model can break, and what it is told. */
 #include "support/sims.h"
 
+#include <populace/arrays.h>
+#include <populace/bulk.h>
 #include <populace/model.h>
 
 POP_MODEL(faulty, "Faulty", "Breaks rules.", AGENTS(cell, 40000), INT(fault, "Fault", 0, 0, 99),
@@ -10,6 +12,7 @@ POP_POPULATION(cell, PLAIN(phase, phase), PLAIN(u8, a), PLAIN(u16, b), PLAIN(i8,
                PLAIN(u32, c), DUAL(f32, x), VIEW(u8, shade));
 POP_GRAPH(links, cell);
 POP_LIST(queue, PLAIN(u32, who));
+POP_POPULATION(guest, PLACE(cell, at));
 
 POP_KERNEL(stumble, cell, DRAWS(coin, die)) {
     int32_t fault = slot % 1500 == 1499 ? p->fault : 0;
@@ -116,6 +119,51 @@ TEST(serial_calls_refuse_what_a_lane_cannot_hold) {
     sim_close(sim);
 }
 
+static pop_sim *with_guests(pop_sim *sim) {
+    pop_spawn_many(sim, guest, 2);
+    pop_set(sim, guest_at, 0, 4);
+    pop_set(sim, guest_at, 1, POP_NONE);
+    pop_borrow(sim, guest_at, true);
+    pop_release(sim, guest_at);
+    expect_running(sim);
+    return sim;
+}
+
+TEST(no_serial_call_writes_a_place_that_does_not_exist) {
+    pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, "num_agents=5");
+    const char *words = "guest_at cannot hold 5, which is no row of cell";
+    EXPECT_REFUSED(pop_set(with_guests(sim), guest_at, 0, 5), words);
+    EXPECT_REFUSED(pop_add(with_guests(sim), guest_at, 0, 1), words);
+    EXPECT_REFUSED(pop_fill(with_guests(sim), guest_at, 5), words);
+    EXPECT_REFUSED(pop_set_some(with_guests(sim), guest_at, 5, 1, pop_stream_named(sim, "s")),
+                   words);
+    ((uint32_t *)pop_borrow(with_guests(sim), guest_at, true).values)[1] = 5;
+    EXPECT_REFUSED(pop_release(sim, guest_at), words);
+    EXPECT_REFUSED(pop_lane_from_array(with_guests(sim), guest_at, POP_I64, (int64_t[]){0, 5}),
+                   words);
+    assert_int_equal(pop_sim_write_lane(with_guests(sim), guest_at, (uint32_t[]){5, 0}, 2, NULL),
+                     POP_EINPUT);
+    assert_int_equal(pop_get(sim, guest_at, 0), 4);
+    sim_close(sim);
+}
+
+TEST(a_slot_in_an_array_does_not_wrap_around) {
+    pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, "num_agents=5");
+    const int64_t one = 1, three = 3, too_far = (1LL << 32) + 1;
+    int64_t edge;
+    pop_graph_add_edges(sim, links, &one, &three, 1);
+    pop_graph_find_edges(sim, links, &three, &one, 1, &edge);
+    assert_int_equal(edge, 0);
+    pop_stream *stream = pop_stream_named(sim, "s");
+    assert_int_equal(pop_graph_random_neighbor(sim, links, 3, pop_next(stream)), 1);
+    pop_graph_remove_edges(sim, links, (uint8_t[]){1});
+    assert_int_equal(pop_graph_random_neighbor(sim, links, 3, pop_next(stream)), POP_NONE);
+    EXPECT_REFUSED(pop_graph_add_edges(sim, links, &too_far, &three, 1), "not a row of cell");
+    EXPECT_REFUSED(pop_graph_find_edges(sim, links, &three, &too_far, 1, &edge),
+                   "not a row of cell");
+    sim_close(sim);
+}
+
 static void borrow_and_forget(pop_sim *sim) {
     ((uint8_t *)pop_borrow(sim, cell_a, true).values)[2] = 9;
 }
@@ -129,6 +177,7 @@ TEST(a_borrow_shuts_out_what_would_move_the_lane) {
     WHILE_BORROWED(pop_run(sim, paint), "release every borrowed lane before pop_run");
     WHILE_BORROWED(pop_count(sim, cell_a, 0), "release cell_a before counting it");
     WHILE_BORROWED(pop_count_neighbors(sim, links, cell_b, 0, cell_c), "release every borrowed");
+    WHILE_BORROWED(pop_mark(sim, cell_shade, 1, pop_stream_named(sim, "s")), "before marking");
     WHILE_BORROWED(pop_borrow(sim, cell_a, false), "cell_a is already borrowed");
     WHILE_BORROWED(pop_sim_step(sim, 1, NULL), "before the model runs");
     EXPECT_REFUSED(pop_release(sim, cell_a), "cell_a is not borrowed");
@@ -242,6 +291,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kernel_fault_names_the_first_agent_on_every_path),
         cmocka_unit_test(serial_calls_refuse_what_a_lane_cannot_hold),
+        cmocka_unit_test(no_serial_call_writes_a_place_that_does_not_exist),
+        cmocka_unit_test(a_slot_in_an_array_does_not_wrap_around),
         cmocka_unit_test(a_borrow_shuts_out_what_would_move_the_lane),
         cmocka_unit_test(an_observer_changes_view_lanes_and_nothing_else),
         cmocka_unit_test(hooks_and_statistics_are_held_to_their_rules),

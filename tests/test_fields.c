@@ -367,10 +367,10 @@ TEST(lots_give_each_run_of_decisions_its_chance) {
 TEST(mistakes_are_named) {
     pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, "");
     const pop_depositors at_cell = pop_at_cell(bug_cell);
-    pop_set(sim, bug_cell, 2100, 100);
+    pop__write(sim, bug_cell, 2100, 100);
     pop_deposit_sum(sim, box_level, bug_amount, at_cell);
     expect_broken(sim, "bug 2100 deposits into box_level but is not on the grid");
-    pop_set(sim, bug_cell, 2100, 100);
+    pop__write(sim, bug_cell, 2100, 100);
     pop_run(sim, sense_box);
     expect_broken(sim, "bug 2100: the cell of AROUND is not on the grid");
     sim_set(sim, "dx", "2");

@@ -121,7 +121,7 @@ TEST(a_kernel_cannot_set_a_place_that_does_not_exist) {
     for (size_t i = 0; i < LENGTH_OF(kernels); i++) {
         pop_sim *sim = sim_open(&pop_model_export, (pop_options){.plain = i == 0}, "");
         pop_set(sim, walker_sum, 5, 1);
-        pop_set(sim, walker_cell, 5, 99);
+        pop__write(sim, walker_cell, 5, 99);
         pop_run(sim, kernels[i]);
         expect_running(sim);
         assert_int_equal(pop_get(sim, walker_cell, 70), 15);

@@ -277,7 +277,7 @@ TEST(a_shared_place_is_empty_once_its_last_agent_leaves) {
         for (uint32_t cell = 0; cell < 5; cell++)
             assert_int_equal(pop_count(sim, person_cell, cell), 1 + (!round && !cell));
     }
-    pop_set(sim, person_cell, 0, 5);
+    pop__write(sim, person_cell, 0, 5);
     pop_move_to_empty(sim, person_cell, person_restless, 0, NULL, 0, stream);
     expect_broken(sim, "land has no row 5");
     pop_move_to_empty(sim, person_restless, person_restless, 0, NULL, 0,

@@ -7,7 +7,7 @@
 #include <populace/kernel/frame.h>
 
 /** Changes whenever a built model would no longer fit the engine. */
-#define POP_ABI_VERSION 3
+#define POP_ABI_VERSION 4
 
 enum { POP_MAX_PARTS = 64, POP_MAX_PARAMS = 256 };
 
@@ -235,8 +235,8 @@ typedef struct {
 
 typedef struct {
     uint8_t part, index;
-    uint16_t type; /* these two are wide, since padding costs instructions in every call */
-    uint32_t state_count;
+    /* As in its pop_lane_def. They are wide, since padding costs instructions in every call. */
+    uint16_t type, state_count, place;
 } pop_lane;
 
 #endif

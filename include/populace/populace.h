@@ -85,7 +85,8 @@ typedef struct {
 /** Starting values for a lane of a population, a grid or the given network's graph.
  *
  *  They are in place before POP_INIT, which can read them and cannot change them: what it writes
- *  there is undone before and after each pass, after pop_fill and pop_set_some, and at its end. */
+ *  there is undone before and after each pass, after pop_fill, pop_set_some and pop_place_apart,
+ *  and at its end. */
 typedef struct {
     pop_lane lane;
     uint32_t count;      /**< the table's rows, or the network's edges */

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "store/lanes.h"
 
-#include <string.h>
-
 static pop_status bring_home(pop_sim *sim, pop_lane lane, pop_error *error) {
     pop_table_recall_rows(pop_sim_table(sim, lane.part));
     pop_lane_bring_home(sim, lane);
@@ -56,19 +54,12 @@ pop_status pop_sim_write_lane(pop_sim *sim, pop_lane lane, const void *values, u
     const char *obstacle = pop_lane_obstacle(sim, lane);
     if (obstacle)
         return pop_error_set(error, POP_EINPUT, "%s_%s %s", table_id, id, obstacle);
-    if (pop_lane_find_unfit(lane, values, count, &unfit))
+    if (pop_lane_find_unfit(lane, values, count, &unfit) ||
+        pop_lane_find_astray(sim, lane, values, count, &unfit))
         return pop_error_set(error, POP_EINPUT, "%s_%s cannot hold %.10g", table_id, id, unfit);
-    size_t width = pop_type_size(lane.type);
-    for (uint32_t block = 0; block < pop_table_blocks(table); block++) {
-        size_t first = (size_t)block * POP_BLOCK_ROWS;
-        size_t bytes = pop_table_block_rows(table, block) * width;
-        const char *from = (const char *)values + first * width;
-        void *to = pop_table_at(table, lane.index, first);
-        if (memcmp(to, from, bytes) != 0) {
-            memcpy(to, from, bytes);
-            pop_table_stamps(table, block)[lane.index] = sim->head.clock;
-        }
-    }
+    size_t block_bytes = (size_t)POP_BLOCK_ROWS * pop_type_size(lane.type);
+    for (uint32_t block = 0; block < pop_table_blocks(table); block++)
+        pop_lane_replace_block(sim, lane, block, (const char *)values + block * block_bytes);
     return POP_OK;
 }
 

@@ -167,6 +167,7 @@ static bool is_sound(const pop_sim *sim, const pop_given_lane *given) {
     return (on_edges || part->kind == POP_POPULATION_PART || part->kind == POP_GRID_PART) &&
            lane.type == part->lanes[lane.index].type &&
            lane.state_count == part->lanes[lane.index].state_count &&
+           lane.place == part->lanes[lane.index].place &&
            (!given->pattern_width || (part->kind == POP_GRID_PART && !given->missing &&
                                       given->count % given->pattern_width == 0)) &&
            !given->forward == !given->backward && (given->values || (on_edges && given->forward)) &&
@@ -289,6 +290,21 @@ static void restore(pop_sim *sim) {
     sim->given_seen = pop_sim_mark_time(sim);
 }
 
+/* A grid has its cells from the start, and a population may get its places in POP_INIT. */
+static void expect_places(pop_sim *sim, pop_part_kind kind) {
+    for (size_t i = 0; i < sim->options.given_lane_count && !pop_failed(sim); i++) {
+        pop_lane lane = sim->options.given_lanes[i].lane;
+        const pop__view *view = &sim->head.views[lane.part];
+        const pop_table *places = lane.place ? pop_sim_table(sim, lane.place - 1u) : NULL;
+        double astray;
+        if (places && places->part->kind == kind &&
+            pop_lane_find_astray(sim, lane, view->lanes[lane.index], view->rows, &astray))
+            pop_sim_fail(sim, POP_EINPUT,
+                         "%s_%s is given the place %.0f, but %s has %u, counted from 0",
+                         POP_LANE_NAME(sim, lane), astray, places->part->id, places->view->rows);
+    }
+}
+
 void pop_given_hold(pop_sim *sim) {
     if (sim->options.network && sim->options.network->directed && !pop_failed(sim))
         pop_graph_set_directed(sim, (pop_graph){sim->given_graph}, true);
@@ -307,10 +323,12 @@ void pop_given_hold(pop_sim *sim) {
         sim->restore_given = restore;
         sim->given_seen = pop_sim_mark_time(sim);
     }
+    expect_places(sim, POP_GRID_PART);
 }
 
 void pop_given_release(pop_sim *sim) {
     pop_sim_keep_given(sim);
+    expect_places(sim, POP_POPULATION_PART);
     sim->restore_given = NULL;
     if (pop_sim_has_timeline(sim))
         pop_edges_follow_timeline(sim);

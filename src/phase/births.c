@@ -154,11 +154,6 @@ static bool may_inherit(const births *job, uint32_t index, uint32_t source) {
            job->from->refers[source] == job->into->refers[index];
 }
 
-static bool is_astray(const pop_sim *sim, pop_lane lane, int64_t bits) {
-    uint32_t place = pop_sim_lane_def(sim, lane)->place;
-    return place && (uint32_t)bits != POP_NONE && (uint32_t)bits >= sim->head.views[place - 1].rows;
-}
-
 static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
     const pop_part *into = job->into->part;
     for (uint32_t lane = 0; lane < into->lane_count; lane++) {
@@ -169,7 +164,8 @@ static bool plan_lanes(pop_sim *sim, births *job, pop_traits traits) {
     for (const struct pop_trait *trait = traits.traits; traits.count--; trait++) {
         if (pop_sim_table(sim, trait->lane.part) != job->into ||
             !pop_lane_encode(trait->lane, trait->value, &job->heritage.bits[trait->lane.index]) ||
-            is_astray(sim, trait->lane, job->heritage.bits[trait->lane.index]))
+            (trait->lane.place &&
+             !pop__may_hold(sim, trait->lane, job->heritage.bits[trait->lane.index])))
             return pop_sim_fail(sim, POP_EMODEL, "a newborn of %s cannot have %.10g in %s_%s",
                                 into->id, trait->value, pop_sim_part(sim, trait->lane.part)->id,
                                 pop_sim_lane_def(sim, trait->lane)->id);

@@ -28,10 +28,14 @@ void pop_last_born(pop_sim *sim, pop_population population, uint32_t count, int6
                      table->part->id);
 }
 
+static uint32_t as_slot(int64_t value) {
+    return value == (uint32_t)value ? (uint32_t)value : POP_NONE;
+}
+
 void pop_graph_add_edges(pop_sim *sim, pop_graph graph, const int64_t *sources,
                          const int64_t *targets, size_t count) {
     for (size_t i = 0; i < count && !pop_failed(sim); i++)
-        pop_graph_add_edge(sim, graph, (uint32_t)sources[i], (uint32_t)targets[i]);
+        pop_graph_add_edge(sim, graph, as_slot(sources[i]), as_slot(targets[i]));
 }
 
 void pop_graph_remove_edges(pop_sim *sim, pop_graph graph, const uint8_t *doomed) {
@@ -43,7 +47,7 @@ void pop_graph_remove_edges(pop_sim *sim, pop_graph graph, const uint8_t *doomed
 void pop_graph_find_edges(pop_sim *sim, pop_graph graph, const int64_t *sources,
                           const int64_t *targets, size_t count, int64_t *edges) {
     for (size_t i = 0; i < count; i++)
-        edges[i] = pop_graph_edge_between(sim, graph, (uint32_t)sources[i], (uint32_t)targets[i]);
+        edges[i] = pop_graph_edge_between(sim, graph, as_slot(sources[i]), as_slot(targets[i]));
 }
 
 void pop_graph_degrees(pop_sim *sim, pop_graph graph, int64_t *degrees) {

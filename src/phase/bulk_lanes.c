@@ -21,11 +21,8 @@ uint32_t pop_row_count(const pop_sim *sim, uint32_t table) {
 /* `rows` needs POP_LIST_SLACK entries to spare. */
 static uint32_t list_block(const pop_sim *sim, const pop_table *table, uint32_t block,
                            uint32_t first, uint32_t *rows) {
-    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
     uint64_t bits[POP_BLOCK_WORDS];
-    memset(flags, 1, sizeof flags);
-    sim->loops->pack(flags, pop_table_block_alive(table, block), pop_table_block_rows(table, block),
-                     bits);
+    pop_table_living_bits(sim, table, block, bits);
     return sim->loops->list(bits, first, rows);
 }
 
@@ -101,7 +98,7 @@ static bool expect_form(pop_sim *sim, pop_lane lane, pop_type as) {
         as == POP_I64 ? lane.type != POP_F32 : as == lane.type && (as == POP_F32 || as == POP_U8);
     return suits ? !pop_failed(sim)
                  : pop_sim_fail(sim, POP_EMODEL, "%s_%s does not go with an array of that type",
-                                pop_sim_part(sim, lane.part)->id, pop_sim_lane_def(sim, lane)->id);
+                                POP_LANE_NAME(sim, lane));
 }
 
 /* A block in the type of the caller's array, and which of its rows live. */
@@ -129,18 +126,11 @@ static void load_block(const pop_sim *sim, pop_lane lane, pop_type as, uint32_t 
 
 static void store_block(const pop_sim *sim, pop_lane lane, pop_type as, uint32_t block,
                         const void *from) {
-    const pop_table *table = pop_sim_table(sim, lane.part);
-    void *to = pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS);
-    uint32_t count = pop_table_block_rows(table, block), size = pop_type_size(lane.type);
+    uint32_t count = pop_table_block_rows(pop_sim_table(sim, lane.part), block);
     _Alignas(64) int64_t narrowed[POP_BLOCK_ROWS];
-    if (as == POP_I64) {
-        pop_sim_bulk_loops(sim)->narrow(from, size, count, narrowed);
-        from = narrowed;
-    }
-    if (memcmp(to, from, (size_t)count * size) != 0) {
-        memcpy(to, from, (size_t)count * size);
-        pop_table_stamps(table, block)[lane.index] = sim->head.clock;
-    }
+    if (as == POP_I64)
+        pop_sim_bulk_loops(sim)->narrow(from, pop_type_size(lane.type), count, narrowed);
+    pop_lane_replace_block(sim, lane, block, as == POP_I64 ? narrowed : from);
 }
 
 #define COPY_LIVING(to, to_row, from, from_row)                                \

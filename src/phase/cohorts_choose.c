@@ -157,8 +157,7 @@ static bool expect_own_lane(pop_sim *sim, const choice *job, pop_lane lane) {
     return pop_sim_table(sim, lane.part) == job->table
                ? pop_lane_expect_writable(sim, lane)
                : pop_sim_fail(sim, POP_EMODEL, "%s_%s is not a lane of %s",
-                              pop_sim_part(sim, lane.part)->id, pop_sim_lane_def(sim, lane)->id,
-                              job->table->part->id);
+                              POP_LANE_NAME(sim, lane), job->table->part->id);
 }
 
 int64_t pop_cohorts_thin(pop_sim *sim, const char *name, pop_cohort_chances chances) {
@@ -178,11 +177,9 @@ int64_t pop_cohorts_split(pop_sim *sim, const char *name, pop_cohort_chances cha
     choice job;
     int64_t bits;
     if (!choose(sim, name, chances, &job) || !pop_table_may_edit(sim, job.table) ||
-        !expect_own_lane(sim, &job, lane))
+        !expect_own_lane(sim, &job, lane) || !pop_lane_expect_value(sim, lane, value, &bits))
         return 0;
     pop_table *table = job.table;
-    if (!pop_lane_encode(lane, value, &bits))
-        return pop_lane_refuse_value(sim, lane, value);
     for (uint32_t row = 0, rows = table->view->rows; row < rows; row++) {
         if (!job.chosen[row])
             continue;

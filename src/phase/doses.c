@@ -102,7 +102,7 @@ static void refuse_doses(pop_sim *sim, uint64_t lane, POP_UNUSED uint32_t fault,
     pop_sim_fail(sim, POP_EMODEL,
                  result.type == POP_F32 ? "the doses for %s_%s add up to NaN"
                                         : "the doses for %s_%s must be finite and not negative",
-                 pop_sim_part(sim, result.part)->id, pop_sim_lane_def(sim, result)->id);
+                 POP_LANE_NAME(sim, result));
 }
 
 static void serve(pop_sim *sim, dosing *job, pop_crowd askers) {

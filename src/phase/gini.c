@@ -59,7 +59,7 @@ double pop_gini(pop_sim *sim, pop_lane lane) {
     pop_rank_range range = pop_lane_range(sim, lane);
     if (range.least < 0)
         pop_sim_fail(sim, POP_EMODEL, "%s_%s has a negative value, so it has no Gini coefficient",
-                     pop_sim_part(sim, lane.part)->id, pop_sim_lane_def(sim, lane)->id);
+                     POP_LANE_NAME(sim, lane));
     if (pop_failed(sim) || range.least > range.greatest)
         return (double)NAN;
     inequality sums = {0};

@@ -46,7 +46,7 @@ static void mark(pop_sim *sim, pop_lane mask, float chance, const pop_lane *chan
     if (mask.type != POP_U8 || mask.state_count == 1)
         pop_sim_fail(sim, POP_EMODEL, "a mask to be marked is a u8 lane, and %s_%s is not",
                      job.table->part->id, pop_sim_lane_def(sim, mask)->id);
-    if (!pop_lane_expect_allowed(sim, mask))
+    if (!pop_lane_expect_allowed(sim, mask) || !pop_sim_expect_no_borrows(sim, "marking"))
         return;
     if (sim->device) {
         pop_device_mark(sim, mask, chance, chances, job.key, job.lead_key);

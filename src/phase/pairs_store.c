@@ -60,7 +60,7 @@ static void store_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED
     for (uint32_t rest = job->lanes; rest; rest &= rest - 1) {
         pop_lane lane = pop_lane_handle(sim->def, job->own->x.part, (uint32_t)__builtin_ctz(rest));
         /* The commonest type gets a loop of its own. */
-        const pop_lane real = {lane.part, lane.index, POP_F32, 0};
+        const pop_lane real = {lane.part, lane.index, POP_F32, 0, 0};
         for (uint32_t block = first; block < end; block++)
             if (lane.type == POP_F32 ? store_block(job, real, block)
                                      : store_block(job, lane, block))

@@ -83,9 +83,10 @@ uint32_t pop_pick_some(pop_sim *sim, pop_population population, uint32_t count, 
 
 void pop_set_some(pop_sim *sim, pop_lane lane, double value, uint32_t count, pop_stream *stream) {
     int64_t bits;
-    if (!expect_count(sim, __func__, count) || !pop_lane_expect_individuals(sim, lane))
+    if (!expect_count(sim, __func__, count) || !pop_lane_expect_individuals(sim, lane) ||
+        !pop_lane_expect_value(sim, lane, value, &bits))
         return;
-    if (count >= sim->head.views[lane.part].live || !pop_lane_encode(lane, value, &bits)) {
+    if (count >= sim->head.views[lane.part].live) {
         pop_fill(sim, lane, value);
         return;
     }

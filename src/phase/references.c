@@ -7,7 +7,7 @@ static const pop_table *target_of(pop_sim *sim, pop_lane lane) {
     uint32_t refers = pop_sim_table(sim, lane.part)->refers[lane.index];
     if (!refers)
         pop_sim_fail(sim, POP_EMODEL, "%s_%s refers to no agent; declare it with REF",
-                     pop_sim_part(sim, lane.part)->id, pop_sim_lane_def(sim, lane)->id);
+                     POP_LANE_NAME(sim, lane));
     if (pop_failed(sim))
         return NULL;
     pop_table_recall_rows(pop_sim_table(sim, refers - 1));

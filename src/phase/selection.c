@@ -3,19 +3,13 @@
 #include "base/parallel.h"
 #include "store/memo.h"
 
-#include <string.h>
-
 static const pop_memo_kind selections = POP_MEMO_KIND(pop_selection, sim);
 
 static uint32_t select_block(const pop_selection *kept, uint32_t block, uint64_t *bits) {
     const pop_sim *sim = kept->sim;
     if (kept->test == POP_SELECT_EQUAL)
         return pop_lane_match_block(sim, kept->lane, kept->value, block, bits);
-    const pop_table *table = pop_sim_table(sim, kept->lane.part);
-    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
-    memset(flags, 1, sizeof flags);
-    uint32_t living = sim->loops->pack(flags, pop_table_block_alive(table, block),
-                                       pop_table_block_rows(table, block), bits);
+    uint32_t living = pop_table_living_bits(sim, pop_sim_table(sim, kept->lane.part), block, bits);
     if (kept->test == POP_SELECT_ALL || !living)
         return living;
     uint64_t equal[POP_BLOCK_WORDS];

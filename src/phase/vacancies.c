@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-#define LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
-
 typedef struct {
     pop_buffer pool, listed, order;
     pop_buffer occupied; /**< a byte for each place */
@@ -34,10 +32,10 @@ static scratch *scratch_of(pop_sim *sim) {
 
 /* NULL once the simulation has failed. */
 static const pop_table *places_of(pop_sim *sim, pop_lane place) {
-    uint32_t part = pop_sim_lane_def(sim, place)->place;
+    const uint32_t part = place.place;
     if (!part)
         pop_sim_fail(sim, POP_EMODEL, "%s_%s holds no place; declare it with PLACE",
-                     LANE_NAME(sim, place));
+                     POP_LANE_NAME(sim, place));
     if (pop_failed(sim) || !pop_lane_expect_writable(sim, place))
         return NULL;
     pop_table_bring_home(sim, pop_sim_table(sim, part - 1), ~0u);
@@ -60,12 +58,13 @@ void pop_place_apart(pop_sim *sim, pop_lane place, pop_stream *stream) {
     for (uint32_t i = 0; i < count; i++)
         pop__write(sim, place, pop_table_living(agents, i),
                    pop_table_living(places, ((const uint32_t *)work->pool.data)[i]));
+    pop_sim_keep_given(sim);
 }
 
 static bool expect_of_places(const relocation *job, pop_lane lane) {
     return pop_sim_table(job->sim, lane.part) == job->places ||
            pop_sim_fail(job->sim, POP_EMODEL, "%s_%s is not a lane of the places, %s",
-                        LANE_NAME(job->sim, lane), job->places->part->id);
+                        POP_LANE_NAME(job->sim, lane), job->places->part->id);
 }
 
 static bool carry(relocation *job, const pop_lane *lanes, uint32_t count) {

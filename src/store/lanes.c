@@ -3,12 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#define LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
-
 pop_lane pop_lane_handle(const pop_model_def *def, uint32_t part, uint32_t index) {
     const pop_lane_def *lane = &def->parts[part]->lanes[index];
     return (pop_lane){(uint8_t)part, (uint8_t)index, (uint8_t)lane->type,
-                      (uint16_t)lane->state_count};
+                      (uint16_t)lane->state_count, (uint16_t)lane->place};
 }
 
 bool pop_sim_find_real_lane(const pop_sim *sim, uint32_t part, const char *id, pop_lane *lane) {
@@ -43,7 +41,17 @@ bool pop_lane_encode(pop_lane lane, double value, int64_t *bits) {
 }
 
 bool pop_lane_refuse_value(pop_sim *sim, pop_lane lane, double value) {
-    return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g", LANE_NAME(sim, lane), value);
+    return pop_sim_fail(sim, POP_EMODEL, "%s_%s cannot hold %.10g%s%s", POP_LANE_NAME(sim, lane),
+                        value, lane.place ? ", which is no row of " : "",
+                        lane.place ? pop_sim_part(sim, lane.place - 1u)->id : "");
+}
+
+bool pop_lane_expect_value(pop_sim *sim, pop_lane lane, double value, int64_t *bits) {
+    bool fits =
+        pop_lane_encode(lane, value, bits) && (!lane.place || pop__may_hold(sim, lane, *bits));
+    if (!fits)
+        pop_lane_refuse_value(sim, lane, value);
+    return fits;
 }
 
 void pop__refuse_sum(pop_sim *sim, pop_lane lane, int64_t a, int64_t b) {
@@ -52,7 +60,7 @@ void pop__refuse_sum(pop_sim *sim, pop_lane lane, int64_t a, int64_t b) {
 
 static bool refuse_accessor(pop_sim *sim, pop_lane lane, const char *verb) {
     return pop_sim_fail(sim, POP_EMODEL, "%s_%s holds %s numbers; use pop_%s%s",
-                        LANE_NAME(sim, lane), lane.type == POP_F32 ? "real" : "whole", verb,
+                        POP_LANE_NAME(sim, lane), lane.type == POP_F32 ? "real" : "whole", verb,
                         lane.type == POP_F32 ? "_real" : "");
 }
 
@@ -67,7 +75,7 @@ const char *pop_lane_obstacle(const pop_sim *sim, pop_lane lane) {
 
 bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane) {
     const char *obstacle = pop_lane_obstacle(sim, lane);
-    return obstacle ? pop_sim_fail(sim, POP_EMODEL, "%s_%s %s", LANE_NAME(sim, lane), obstacle)
+    return obstacle ? pop_sim_fail(sim, POP_EMODEL, "%s_%s %s", POP_LANE_NAME(sim, lane), obstacle)
                     : !pop_failed(sim);
 }
 
@@ -81,10 +89,10 @@ bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value) {
         return false;
     if (lane.type == POP_F32)
         return pop_sim_fail(sim, POP_EMODEL, "%s_%s holds real numbers, which cannot be counted",
-                            LANE_NAME(sim, lane));
+                            POP_LANE_NAME(sim, lane));
     if (pop_sim_table(sim, lane.part)->borrowed_for_writing >> lane.index & 1)
         return pop_sim_fail(sim, POP_EMODEL, "release %s_%s before counting it",
-                            LANE_NAME(sim, lane));
+                            POP_LANE_NAME(sim, lane));
     return pop__fits(lane, value) || pop_lane_refuse_value(sim, lane, (double)value);
 }
 
@@ -93,7 +101,7 @@ bool pop_lane_expect_individuals(pop_sim *sim, pop_lane lane) {
            pop_sim_fail(sim, POP_EMODEL,
                         "this would take each cohort of %s_%s for one member; use "
                         "pop_cohorts_count, pop_cohorts_mean or pop_cohorts_split",
-                        LANE_NAME(sim, lane));
+                        POP_LANE_NAME(sim, lane));
 }
 
 bool pop_sim_expect_no_borrows(pop_sim *sim, const char *doing) {
@@ -118,16 +126,13 @@ bool pop__prepare_set(pop_sim *sim, pop_lane lane, uint32_t row, double value, b
     int64_t bits;
     return reach_row(sim, lane, row, true) && pop_lane_expect_allowed(sim, lane) &&
            (as_real == (lane.type == POP_F32) || refuse_accessor(sim, lane, "set")) &&
-           (lane.type == POP_I64 || pop_lane_encode(lane, value, &bits) ||
-            pop_lane_refuse_value(sim, lane, value));
+           (lane.type == POP_I64 || pop_lane_expect_value(sim, lane, value, &bits));
 }
 
 void pop_fill(pop_sim *sim, pop_lane lane, double value) {
     const pop_table *table = pop_sim_table(sim, lane.part);
     int64_t bits;
-    if (!pop_lane_encode(lane, value, &bits)) {
-        pop_lane_refuse_value(sim, lane, value);
-    } else if (pop_lane_expect_writable(sim, lane)) {
+    if (pop_lane_expect_value(sim, lane, value, &bits) && pop_lane_expect_writable(sim, lane)) {
         pop_table_fill(table, lane.index, 0, table->view->rows, bits);
         pop_table_stamp_all(sim, table, lane.index);
         pop_sim_keep_given(sim);
@@ -144,12 +149,30 @@ uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, 
     return sim->loops->pack(flags, pop_table_block_alive(table, block), count, bits);
 }
 
+uint32_t pop_table_living_bits(const pop_sim *sim, const pop_table *table, uint32_t block,
+                               uint64_t *bits) {
+    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
+    memset(flags, 1, sizeof flags);
+    return sim->loops->pack(flags, pop_table_block_alive(table, block),
+                            pop_table_block_rows(table, block), bits);
+}
+
+void pop_lane_replace_block(const pop_sim *sim, pop_lane lane, uint32_t block, const void *values) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    void *kept = pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS);
+    size_t bytes = (size_t)pop_table_block_rows(table, block) * table->lanes[lane.index].width;
+    if (memcmp(kept, values, bytes) != 0) {
+        memcpy(kept, values, bytes);
+        pop_table_stamps(table, block)[lane.index] = sim->head.clock;
+    }
+}
+
 pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing) {
     pop_table *table = pop_sim_table(sim, lane.part);
     uint32_t bit = 1u << lane.index;
     pop_lane_bring_home(sim, lane);
     if (table->borrowed & bit)
-        pop_sim_fail(sim, POP_EMODEL, "%s_%s is already borrowed", LANE_NAME(sim, lane));
+        pop_sim_fail(sim, POP_EMODEL, "%s_%s is already borrowed", POP_LANE_NAME(sim, lane));
     if (pop_failed(sim) || (for_writing && !pop_lane_expect_writable(sim, lane)))
         return (pop_borrowed){0};
     table->borrowed |= bit;
@@ -174,17 +197,32 @@ bool pop_lane_find_unfit(pop_lane lane, const void *values, uint32_t rows, doubl
     return not_numbers || (lane.state_count && highest >= lane.state_count);
 }
 
+/* Rows start at place 0, even while there is none. */
+bool pop_lane_find_astray(const pop_sim *sim, pop_lane lane, const void *values, uint32_t rows,
+                          double *astray) {
+    if (!lane.place)
+        return false;
+    const uint32_t *places = values;
+    uint32_t end = 0;
+    for (uint32_t row = 0; row < rows; row++)
+        end = places[row] + 1 > end ? places[row] + 1 : end;
+    *astray = end - 1;
+    return end > 1 && end > sim->head.views[lane.place - 1].rows;
+}
+
 void pop_release(pop_sim *sim, pop_lane lane) {
     pop_table *table = pop_sim_table(sim, lane.part);
     uint32_t bit = 1u << lane.index;
     if (!(table->borrowed & bit)) {
-        pop_sim_fail(sim, POP_EMODEL, "%s_%s is not borrowed", LANE_NAME(sim, lane));
+        pop_sim_fail(sim, POP_EMODEL, "%s_%s is not borrowed", POP_LANE_NAME(sim, lane));
         return;
     }
     if (table->borrowed_for_writing & bit) {
         pop_table_stamp_all(sim, table, lane.index);
         double unfit;
-        if (pop_lane_find_unfit(lane, table->view->lanes[lane.index], table->view->rows, &unfit))
+        const void *values = table->view->lanes[lane.index];
+        if (pop_lane_find_unfit(lane, values, table->view->rows, &unfit) ||
+            pop_lane_find_astray(sim, lane, values, table->view->rows, &unfit))
             pop_lane_refuse_value(sim, lane, unfit);
     }
     table->borrowed &= ~bit;

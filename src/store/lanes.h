@@ -7,7 +7,10 @@ static inline const pop_lane_def *pop_sim_lane_def(const pop_sim *sim, pop_lane 
     return &pop_sim_part(sim, lane.part)->lanes[lane.index];
 }
 
-/** The bits that a lane stores for `value`. False if it cannot hold it. */
+/** The two arguments for "%s_%s" in a message. */
+#define POP_LANE_NAME(sim, lane) pop_sim_part(sim, (lane).part)->id, pop_sim_lane_def(sim, lane)->id
+
+/** The bits that a lane stores for `value`. False if its type or its states do not allow it. */
 bool pop_lane_encode(pop_lane lane, double value, int64_t *bits);
 
 static inline void pop_lane_bring_home(pop_sim *sim, pop_lane lane) {
@@ -22,7 +25,8 @@ static inline double pop_lane_read(const pop_sim *sim, pop_lane lane, uint32_t r
 }
 
 /* If one of these is false, the simulation has failed. "Writable" is "allowed", and also brings the
- * lane home. */
+ * lane home. "Value" is pop_lane_encode, and also refuses a place that does not exist. */
+bool pop_lane_expect_value(pop_sim *sim, pop_lane lane, double value, int64_t *bits);
 bool pop_lane_expect_allowed(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_writable(pop_sim *sim, pop_lane lane);
 bool pop_lane_expect_matchable(pop_sim *sim, pop_lane lane, int64_t value);
@@ -35,6 +39,13 @@ bool pop_lane_refuse_value(pop_sim *sim, pop_lane lane, double value);
 /** The living rows of a block that hold `value`, as POP_BLOCK_WORDS words. Returns their number. */
 uint32_t pop_lane_match_block(const pop_sim *sim, pop_lane lane, int64_t value, uint32_t block,
                               uint64_t *bits);
+
+/** The same for all of its living rows. */
+uint32_t pop_table_living_bits(const pop_sim *sim, const pop_table *table, uint32_t block,
+                               uint64_t *bits);
+
+/** Copies in a block of a lane that is at home, and stamps it, unless it holds `values` already. */
+void pop_lane_replace_block(const pop_sim *sim, pop_lane lane, uint32_t block, const void *values);
 
 void pop_sim_release_all(pop_sim *sim);
 
@@ -56,5 +67,9 @@ const char *pop_lane_obstacle(const pop_sim *sim, pop_lane lane);
 
 /** Whether an array of the lane's type has a value that the lane cannot hold, and which. */
 bool pop_lane_find_unfit(pop_lane lane, const void *values, uint32_t rows, double *unfit);
+
+/** The same for a place that does not exist, if it is a PLACE lane. */
+bool pop_lane_find_astray(const pop_sim *sim, pop_lane lane, const void *values, uint32_t rows,
+                          double *astray);
 
 #endif

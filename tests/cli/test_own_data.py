@@ -126,3 +126,17 @@ def test_a_film_leaves_given_coordinates_alone(populace):
     filmed = populace(*run, "--frames", "film", "--picture-size", 32).stdout
     assert filmed == populace(*run).stdout
     assert filmed.endswith(",-84.3,39.3\n")
+
+
+def test_given_cells_must_exist_and_are_the_ones_taken(populace):
+    run = ["run", "sugarscape", "--agent-table", "foragers.csv", "--steps", 0, "--cells", "-"]
+    Path("foragers.csv").write_text("id,cell\n1,3\n2,2499\n")
+    taken = [row for row in populace(*run).stdout.splitlines() if row.endswith(",1")]
+    assert [row.split(",")[:2] for row in taken] == [["3", "0"], ["49", "49"]]
+    Path("foragers.csv").write_text("id,cell\n1,3\n2,2500\n")
+    assert "the place 2500, but land has 2500" in populace.refusal(*run)
+
+
+def test_one_person_can_have_a_random_network_of_no_contacts(populace):
+    alone = ["--set", "num_agents=1", "--set", "network=Random", "--set", "mean_degree=0"]
+    assert populace.json("run", "contact_seir", *alone)["stats"]["cases"] == 1

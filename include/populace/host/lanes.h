@@ -1,7 +1,8 @@
 /* Reading, writing and summing up lanes, of any population, graph or list.
  *
  * Storage is private, so that the engine knows what changed. A row that does not exist or is
- * retired, and a value that the lane cannot hold, are errors. */
+ * retired, and a value that the lane cannot hold, are errors. A PLACE lane holds a row of its
+ * places, or POP_NONE. */
 #ifndef POPULACE_HOST_LANES_H
 #define POPULACE_HOST_LANES_H
 
@@ -77,6 +78,13 @@ POP_INLINE bool pop__fits(pop_lane lane, int64_t value) {
     }
 }
 
+/* Also by where a PLACE lane can lead, as in a kernel. */
+POP_INLINE bool pop__may_hold(const pop_sim *sim, pop_lane lane, int64_t value) {
+    return pop__fits(lane, value) &&
+           (!lane.place ||
+            pop__is_place((uint32_t)value, pop__view_of(sim, lane.place - 1u)->rows));
+}
+
 POP_INLINE void pop__write(pop_sim *sim, pop_lane lane, uint32_t row, int64_t bits) {
     const pop__view *view = pop__view_of(sim, lane.part);
     size_t stamp = (size_t)(row / POP_BLOCK_ROWS) * view->stamps_per_block + lane.index;
@@ -105,7 +113,7 @@ POP_INLINE int64_t pop_get(pop_sim *sim, pop_lane lane, uint32_t row) {
 
 /** Writes a row of a lane of whole numbers or states. */
 POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value) {
-    if (__builtin_expect(pop__fits(lane, value) && pop__may_set(sim, lane, row), 1) ||
+    if (__builtin_expect(pop__may_hold(sim, lane, value) && pop__may_set(sim, lane, row), 1) ||
         pop__prepare_set(sim, lane, row, (double)value, false))
         pop__write(sim, lane, row, value);
 }
@@ -116,7 +124,8 @@ POP_INLINE void pop_add(pop_sim *sim, pop_lane lane, uint32_t row, int64_t amoun
         !pop__prepare_set(sim, lane, row, 0, false))
         return;
     int64_t old = pop__load(pop__view_of(sim, lane.part)->lanes[lane.index], lane.type, row), sum;
-    if (__builtin_expect(!__builtin_add_overflow(old, amount, &sum) && pop__fits(lane, sum), 1))
+    if (__builtin_expect(
+            !__builtin_add_overflow(old, amount, &sum) && pop__may_hold(sim, lane, sum), 1))
         pop__write(sim, lane, row, sum);
     else
         pop__refuse_sum(sim, lane, old, amount);

@@ -178,9 +178,10 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
      .states = pop__states_##lane_type,                       \
      .state_count = pop__state_count_##lane_type,             \
      __VA_ARGS__},
-#define POP__LANE_HANDLE(table, kind, type, id, ...)                                       \
-    POP_UNUSED static const pop_lane table##_##id = {table##__part, table##_##id##__index, \
-                                                     pop__type_##type, pop__state_count_##type};
+#define POP__LANE_HANDLE(table, kind, type, id, ...)                                            \
+    POP_UNUSED static const pop_lane table##_##id = {table##__part, table##_##id##__index,      \
+                                                     pop__type_##type, pop__state_count_##type, \
+                                                     POP__PLACE_##kind};
 
 #define POP__TABLE(number, kind, handle, table, details, ...)                                     \
     POP__TABLE_CODE(table, number, __VA_ARGS__)                                                   \

@@ -160,18 +160,16 @@ class Descriptor:
         if len(own) > (most := lib.POP_MAX_LANES - len(table._working)):
             raise InputError(f"{name} has {len(own)} lanes, and can have at most {most}")
         lanes = own | {working: WORKING[working] for working in table._working}
+        defs = self._array("pop_lane_def", [self._lane(*each) for each in lanes.items()])
         handles = self._array(
             "pop_lane",
-            [
-                (part, n, lane._type, len(lane._states or ()))
-                for n, lane in enumerate(lanes.values())
-            ],
+            [(part, n, lane.type, lane.state_count, lane.place) for n, lane in enumerate(defs)],
         )
         self._layout.lanes[name] = dict(zip(lanes, handles, strict=True))
         return {
             "kind": table._kind,
             "id": name,
-            "lanes": self._array("pop_lane_def", [self._lane(*each) for each in lanes.items()]),
+            "lanes": defs,
             "lane_count": len(own),
             "working_lane_count": len(table._working),
             "owner": self._part_named(table._population) if isinstance(table, Graph) else 0,
