@@ -4,6 +4,8 @@
 #include "base/parallel.h"
 #include "store/lanes.h"
 
+enum { AHEAD = 64 };
+
 typedef struct {
     const pop_residents *own;
     const uint32_t *places;
@@ -38,7 +40,12 @@ POP_INLINE bool store_block(storing *job, pop_lane lane, uint32_t block) {
     const void *results = job->results->lanes[lane.index].data;
     void *values = pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS);
     int64_t differences = 0;
+    const size_t width = lane.type == POP_I64 ? 8 : 4;
+    const uint32_t rest = table->view->rows - block * POP_BLOCK_ROWS;
     for (uint32_t i = 0, count = pop_table_block_rows(table, block); i < count; i++) {
+        /* A retired slot's place is stale, which a prefetch does not mind. */
+        __builtin_prefetch((const char *)results +
+                           places[i + AHEAD < rest ? i + AHEAD : i] * width);
         if (alive && !alive[i])
             continue;
         int64_t bits = result_at(results, lane, places[i]);
