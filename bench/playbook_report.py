@@ -11,7 +11,7 @@ from typing import Any
 from . import law, modelly, timing
 from .engine import Measurement, Timeable, execute
 from .modelly import Variant
-from .playbooks import GROWTH, Playbook
+from .playbooks import GROWTH, PAST_THE_CACHE, Playbook
 from .populace import Populace
 from .report import announced, duration, factors, mebibytes, table, verdict
 
@@ -85,9 +85,11 @@ def growth_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
     runs = [(build, row.work(times), 1) for times in (1, *GROWTH)]
     runs.append((build, row.work(GROWTH[-1]), timing.CORES))
     *sizes, on_all_cores = timing.in_turn(runs, min(rounds, MOST_GROWTH_ROUNDS))
+    sizes += timing.in_turn([(build, row.work(PAST_THE_CACHE), 1)], 1)
     line = [f"`{row.model}`", duration(sizes[0])]
     for smaller, larger in pairwise(sizes):
-        line.append(f"{duration(larger)} ({factors([timing.median_ratio(larger, smaller)])})")
+        growth = timing.median_seconds(larger) / timing.median_seconds(smaller)
+        line.append(f"{duration(larger)} ({factors([growth])})")
     memory = " / ".join(mebibytes(timing.peak(size)) for size in sizes)
     return [*line, duration(on_all_cores), memory]
 
@@ -115,13 +117,13 @@ def sections(
     else:
         yield "**Modelly and Mesa could not be installed**, so the playbooks have no peer."
     if not law_only:
-        head = ["Model", "`large`", *(f"{times} times" for times in GROWTH)]
+        head = ["Model", "`large`", *(f"{times} times" for times in (*GROWTH, PAST_THE_CACHE))]
         head += [f"{GROWTH[-1]} times, all cores", "MiB at each size"]
         lines = [
             growth_row(row, builds[0], rounds) for row in announced("playbook size", rows, str)
         ]
         yield (
             f"## Playbooks at larger sizes\n\nPopulace alone ({builds[0].name}), on one thread and "
-            f"at the same density. In brackets is the growth from the size before.\n\n"
-            + table(head, lines)
+            f"at the same density. In brackets is the growth from the size before. The largest "
+            "size has one round.\n\n" + table(head, lines)
         )

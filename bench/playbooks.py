@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from .engine import Settings, Timed, Work
 
 GROWTH = (10, 100)
+PAST_THE_CACHE = 1000
 
 
 @dataclass(frozen=True, eq=False)

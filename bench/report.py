@@ -6,12 +6,11 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from statistics import median
 from typing import TypeVar
 
 from . import cases, law
 from .cases import Case, Law, Scaling
-from .timing import CORES, Race, Rounds, median_ratio, peak
+from .timing import CORES, Race, Rounds, median_ratio, median_seconds, peak
 
 Row = TypeVar("Row")
 
@@ -31,7 +30,7 @@ def title(row: Case | Law | Scaling) -> str:
 
 
 def duration(rounds: Rounds) -> str:
-    seconds = median(measurement.seconds for measurement in rounds)
+    seconds = median_seconds(rounds)
     return f"{seconds:.2f} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"
 
 

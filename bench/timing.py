@@ -25,6 +25,10 @@ def median_ratio(over: Rounds, under: Rounds) -> float:
     return median(a.seconds / b.seconds for a, b in zip(over, under, strict=True))
 
 
+def median_seconds(rounds: Rounds) -> float:
+    return median(measurement.seconds for measurement in rounds)
+
+
 def peak(rounds: Rounds) -> int:
     return max(measurement.peak_bytes for measurement in rounds)
 
