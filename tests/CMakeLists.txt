@@ -37,8 +37,7 @@ foreach(source ${test_sources})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800 ENVIRONMENT "${environment}")
 endforeach()
 
-target_link_libraries(test_program_allocations PRIVATE populace_cli)
-link_app(test_program_allocations)
+target_link_libraries(test_program_allocations PRIVATE populace_cli populace_app)
 
 # In test_allocations a stand-in takes the place of OpenCL.
 target_sources(test_allocations PRIVATE driver/opencl.c)
