@@ -53,10 +53,11 @@ def test_a_port_in_use_and_a_wrong_parameter_are_refused_at_once():
         pass  # the port has been given back
 
 
-def test_the_app_shows_a_study_and_starts_a_sweep(tmp_path):
+def test_the_app_shows_a_study_and_starts_a_sweep(tmp_path, monkeypatch):
     small = {"grid_width": 8, "grid_height": 8}
     runs = populace.sweep("sir", out=tmp_path / "out", reps=2, steps=5, **small).runs
-    with populace.app(study=tmp_path / "out", studies=tmp_path, open=False) as app:
+    monkeypatch.setenv("HOME", str(tmp_path))
+    with populace.app(study="~/out", studies="~", open=False) as app:
         page = Page(app.url)
         page.do("study.open", study=0, point=runs.point[1], replicate=1)
         assert hash_in_the_page(app, 5) == runs.state_hash[1]
