@@ -151,9 +151,9 @@ static void try_on_device(const char *name, allocation_job job) {
     job.name = name;
     job.run = step_on_device;
     job.given = &plan;
-    driver_launches = 0;
+    long launches = driver_launches;
     expect_clean_failures(job);
-    assert_true(driver_launches > 0);
+    assert_true(driver_launches > launches);
     pop_model_close(model);
 }
 
@@ -175,6 +175,13 @@ TEST(a_run_may_fill_the_largest_buffer_and_no_more) {
     assert_int_equal(step_on_device(&plan, &error), POP_ENOMEM);
     expect_contains(error.message, "on \"Strict\", which gives a run at most 0.00391 GiB");
     pop_model_close(plan.model);
+}
+
+TEST(a_long_run_does_not_fill_the_queue) {
+    pop_model *model = model_shipped("game_of_life", POP_ISA_BEST);
+    pop_sim *sim = sim_build(model, (pop_options){.device = POP_DEVICE_GPU}, "grid_height=8");
+    sim_step(sim, 20000);
+    sim_close(sim);
 }
 
 /* ---- Readers, through scenarios ---- */
@@ -479,6 +486,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test_teardown(large_lanes_are_mapped, end_trials),
         cmocka_unit_test_teardown(models_run_on_a_device, end_trials),
         cmocka_unit_test(a_run_may_fill_the_largest_buffer_and_no_more),
+        cmocka_unit_test(a_long_run_does_not_fill_the_queue),
         cmocka_unit_test_teardown(networks_are_read, end_trials),
         cmocka_unit_test_teardown(other_data_is_read, end_trials),
         cmocka_unit_test_teardown(results_are_exported, end_trials),

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A driver holds memory for each command in its queue, and may set no limit to their number. */
+enum { MOST_QUEUED = 4096 };
+
 typedef struct pop_program {
     pop_cl_object built;
     char *file, *defines;
@@ -103,17 +106,18 @@ static int32_t enqueue(const pop_device *device, const pop_entry *entry, const p
 }
 
 void pop_device_launch(pop_sim *sim, const pop_launch *launch) {
-    const pop_device *device = sim->device;
+    pop_device *device = sim->device;
     pop_entry *entry = launch->items && !pop_failed(sim) ? find_entry(sim, launch) : NULL;
     if (!entry)
         return;
     entry->time.launches++;
-    sim->device->busy = true;
+    device->busy = true;
+    if (++device->launches % MOST_QUEUED == 0 || sim->options.time_phases)
+        pop_device_check(sim, device->cl.Finish(device->queue), "running the model");
     if (!sim->options.time_phases) {
         pop_device_check(sim, enqueue(device, entry, launch), launch->name);
         return;
     }
-    pop_device_check(sim, device->cl.Finish(device->queue), "running the model");
     double start = pop_seconds();
     if (pop_device_check(sim, enqueue(device, entry, launch), launch->name))
         pop_device_check(sim, device->cl.Finish(device->queue), launch->name);

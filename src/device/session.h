@@ -31,7 +31,7 @@ typedef struct pop_device {
     pop_device_usage usage;
 
     bool busy; /**< whether anything was launched since the last wait */
-    uint32_t ticket_count;
+    uint32_t launches, ticket_count;
     pop_ticket tickets[POP_MOST_TICKETS];
 } pop_device;
 

@@ -13,7 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARGUMENT_BYTES = 1024, WIDEST_GROUP = 256, WIDEST_MODEL_GROUP = 96 };
+enum {
+    MOST_ARGUMENT_BYTES = 1024,
+    WIDEST_GROUP = 256,
+    WIDEST_MODEL_GROUP = 96,
+    MOST_QUEUED = 5000
+};
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-non-const-parameter)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -29,6 +34,7 @@ struct _cl_kernel {
 };
 
 long driver_launches;
+static long finished_launches;
 
 /* The linker sends the engine's calls here, and it then finds OpenCL in the program itself. */
 void *__real_dlopen(const char *name, int flags);
@@ -112,6 +118,7 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id id,
 }
 
 cl_int clFinish(cl_command_queue queue) {
+    finished_launches = driver_launches;
     return work();
 }
 
@@ -225,8 +232,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     if (!*items || *items % *group ||
         (kernel->of_model ? *group > WIDEST_MODEL_GROUP : *group != WIDEST_GROUP))
         return CL_INVALID_WORK_GROUP_SIZE;
-    driver_launches++;
-    return work() ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+    return ++driver_launches - finished_launches > MOST_QUEUED || work() ? CL_OUT_OF_RESOURCES
+                                                                         : CL_SUCCESS;
 }
 
 #define RELEASE(name, type)               \
