@@ -1,4 +1,5 @@
-/* Binomial draws for 64-bit counts, many at a time. The bits are the same at every vector width. */
+/* Binomial draws for 64-bit counts, many at a time. The bits are the same at every vector width.
+ * A kernel's pop_binomial shares nothing with them, since a device may have only floats. */
 #ifndef POP_PHASE_BINOMIAL_H
 #define POP_PHASE_BINOMIAL_H
 

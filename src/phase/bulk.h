@@ -25,9 +25,6 @@ typedef struct {
 } pop_law_batch;
 
 typedef struct {
-    /** Whole numbers of a pop_type, to and from int64_t. */
-    void (*widen)(const void *values, uint32_t type, uint32_t count, int64_t *wide);
-    void (*narrow)(const int64_t *wide, uint32_t size, uint32_t count, void *values);
     /** Whether each is from `low` to `high`, or is `also`. */
     bool (*within)(const int64_t *wide, size_t count, int64_t low, int64_t high, int64_t also);
     /** False if an argument is outside the law's domain. */

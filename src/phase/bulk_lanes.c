@@ -1,5 +1,6 @@
 /* Lanes as arrays over the living rows. */
 #include "phase/bulk.h"
+#include "phase/ranks.h"
 #include "store/memo.h"
 
 #include <inttypes.h>
@@ -116,7 +117,8 @@ static void load_block(const pop_sim *sim, pop_lane lane, pop_type as, uint32_t 
     const uint8_t *from = pop_table_at(table, lane.index, (size_t)block * POP_BLOCK_ROWS);
     uint32_t count = pop_table_block_rows(table, block);
     if (as == POP_I64)
-        pop_sim_bulk_loops(sim)->widen(from, lane.type, count, to);
+        pop_sim_rank_loops(sim)->widen(pop_lane_numbers(sim, lane), block * POP_BLOCK_ROWS, count,
+                                       to);
     else if (as == POP_F32)
         memcpy(to, from, count * sizeof(float));
     else
@@ -129,7 +131,7 @@ static void store_block(const pop_sim *sim, pop_lane lane, pop_type as, uint32_t
     uint32_t count = pop_table_block_rows(pop_sim_table(sim, lane.part), block);
     _Alignas(64) int64_t narrowed[POP_BLOCK_ROWS];
     if (as == POP_I64)
-        pop_sim_bulk_loops(sim)->narrow(from, pop_type_size(lane.type), count, narrowed);
+        pop_sim_rank_loops(sim)->narrow(from, count, 0, pop_type_size(lane.type), narrowed);
     pop_lane_replace_block(sim, lane, block, as == POP_I64 ? narrowed : from);
 }
 

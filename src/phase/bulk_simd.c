@@ -6,37 +6,6 @@
 
 #define EACH for (uint32_t i = 0; i < count; i++)
 
-#define WIDEN(name, type)                                  \
-    case name:                                             \
-        EACH wide[i] = (int64_t)((const type *)values)[i]; \
-        break
-
-static void widen(const void *restrict values, uint32_t type, uint32_t count,
-                  int64_t *restrict wide) {
-    switch (type) {
-        WIDEN(POP_U8, uint8_t);
-        WIDEN(POP_U16, uint16_t);
-        WIDEN(POP_U32, uint32_t);
-        WIDEN(POP_I8, int8_t);
-        WIDEN(POP_I16, int16_t);
-        WIDEN(POP_I32, int32_t);
-    default:
-        EACH wide[i] = ((const int64_t *)values)[i];
-    }
-}
-
-static void narrow(const int64_t *restrict wide, uint32_t size, uint32_t count,
-                   void *restrict values) {
-    if (size == 1)
-        EACH((uint8_t *)values)[i] = (uint8_t)wide[i];
-    else if (size == 2)
-        EACH((uint16_t *)values)[i] = (uint16_t)wide[i];
-    else if (size == 4)
-        EACH((uint32_t *)values)[i] = (uint32_t)wide[i];
-    else
-        EACH((int64_t *)values)[i] = wide[i];
-}
-
 static bool within(const int64_t *wide, size_t count, int64_t low, int64_t high, int64_t also) {
     int64_t outside = 0;
     for (size_t i = 0; i < count; i++)
@@ -118,4 +87,4 @@ static bool draw_batch(const pop_law_batch *batch, void *restrict values) {
     return !faults;
 }
 
-const pop_bulk_loops POP_VARIANT(pop_bulk_loops) = {widen, narrow, within, draw_batch};
+const pop_bulk_loops POP_VARIANT(pop_bulk_loops) = {within, draw_batch};

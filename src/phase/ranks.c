@@ -22,8 +22,8 @@ typedef struct {
 uint32_t pop_lane_block_ranks(const pop_sim *sim, pop_lane lane, uint32_t block, int64_t *ranks) {
     const pop_table *table = pop_sim_table(sim, lane.part);
     uint32_t count = pop_table_block_rows(table, block), living = 0;
-    const pop_rank_loops *loops = POP_CHOOSE_VARIANT(pop_rank_loops, sim->isa);
-    loops->widen(pop_lane_numbers(sim, lane), block * POP_BLOCK_ROWS, count, ranks);
+    pop_sim_rank_loops(sim)->widen(pop_lane_numbers(sim, lane), block * POP_BLOCK_ROWS, count,
+                                   ranks);
     if (table->view->live == table->view->rows)
         return count;
     const uint8_t *alive = pop_table_block_alive(table, block);
@@ -36,7 +36,7 @@ uint32_t pop_lane_block_ranks(const pop_sim *sim, pop_lane lane, uint32_t block,
 
 static void range_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const ranging *job = context;
-    const pop_rank_loops *loops = POP_CHOOSE_VARIANT(pop_rank_loops, job->sim->isa);
+    const pop_rank_loops *loops = pop_sim_rank_loops(job->sim);
     _Alignas(64) int64_t ranks[POP_BLOCK_ROWS];
     for (const uint32_t *block = job->blocks + first; block < job->blocks + end; block++)
         job->ranges[*block] =

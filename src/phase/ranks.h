@@ -40,4 +40,8 @@ typedef struct {
 
 POP_DECLARE_VARIANTS(pop_rank_loops, pop_rank_loops);
 
+static inline const pop_rank_loops *pop_sim_rank_loops(const pop_sim *sim) {
+    return POP_CHOOSE_VARIANT(pop_rank_loops, sim->isa);
+}
+
 #endif
