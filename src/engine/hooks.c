@@ -164,11 +164,3 @@ pop_status pop_sim_stats(pop_sim *sim, double *columns, pop_error *error) {
     finish_columns(sim, columns);
     return pop_sim_status(sim, error);
 }
-
-float pop_table_cell(pop_sim *sim, pop_matrix table, uint32_t row, uint32_t column) {
-    if (row < table.rows && column < table.columns)
-        return ((const float *)sim->params.data)[table.first_cell + row * table.columns + column];
-    pop_sim_fail(sim, POP_EMODEL, "a %u by %u table has no cell (%u, %u)", table.rows,
-                 table.columns, row, column);
-    return 0;
-}

@@ -24,6 +24,14 @@ double pop_sim_param(const pop_sim *sim, uint32_t index, uint32_t cell) {
     return pop_params_get(&sim->def->params[index], sim->params.data, cell);
 }
 
+float pop_table_cell(pop_sim *sim, pop_matrix table, uint32_t row, uint32_t column) {
+    if (row < table.rows && column < table.columns)
+        return ((const float *)sim->params.data)[table.first_cell + row * table.columns + column];
+    pop_sim_fail(sim, POP_EMODEL, "a %u by %u table has no cell (%u, %u)", table.rows,
+                 table.columns, row, column);
+    return 0;
+}
+
 bool pop_model_has_agents(const pop_model *model) {
     return pop_model_part(model, POP_POPULATION_PART, 0) != POP_NONE ||
            pop_model_part(model, POP_COHORTS_PART, 0) != POP_NONE;

@@ -17,6 +17,29 @@ pop_status pop_isa_choose(pop_isa *isa, pop_error *error) {
     return POP_OK;
 }
 
+const char *pop_part_noun(pop_part_kind kind) {
+    static const char *const nouns[] = {
+        [POP_NO_PART] = "gap",          [POP_POPULATION_PART] = "population",
+        [POP_GRAPH_PART] = "graph",     [POP_LIST_PART] = "list",
+        [POP_GRID_PART] = "grid",       [POP_KERNEL_PART] = "kernel",
+        [POP_LAYOUT_PART] = "layout",   [POP_INIT_PART] = "init",
+        [POP_STEP_PART] = "step",       [POP_ACTION_PART] = "action",
+        [POP_STATS_PART] = "stats",     [POP_VIEW_PART] = "prepare_view",
+        [POP_RULE_PART] = "rule",       [POP_PLANE_PART] = "plane",
+        [POP_COHORTS_PART] = "cohorts", [POP_LOG_PART] = "log",
+    };
+    return (unsigned)kind <= POP_VIEW_PART ? nouns[kind] : "part";
+}
+
+bool pop_color_parse(const char *text, uint32_t *rgba) {
+    if (!text || text[0] != '#')
+        return false;
+    size_t digits = strspn(text + 1, "0123456789abcdefABCDEF");
+    uint32_t value = (uint32_t)strtoul(text + 1, NULL, 16);
+    *rgba = digits == 6 ? value << 8 | 0xFF : value;
+    return text[1 + digits] == '\0' && (digits == 6 || digits == 8);
+}
+
 static bool name_column(char **name, const pop_stat_def *stat, uint32_t nth) {
     static const char *const axes[] = {"x", "y", "magnitude"};
     int length = stat->kind == POP_SCALAR   ? asprintf(name, "%s", stat->id)
@@ -121,6 +144,11 @@ uint32_t pop_model_part(const pop_model *model, pop_part_kind kind, uint32_t nth
     return POP_NONE;
 }
 
+const pop_part *pop_model_nth(const pop_model *model, pop_part_kind kind, uint32_t nth) {
+    uint32_t part = pop_model_part(model, kind, nth);
+    return part == POP_NONE ? NULL : model->def.parts[part];
+}
+
 pop_lane pop_model_lane(const pop_model *model, uint32_t part, uint32_t index) {
     return pop_lane_handle(&model->def, part, index);
 }
@@ -172,9 +200,4 @@ pop_status pop_model_find_lane(const pop_model *model, const char *table, const 
         return POP_EINPUT;
     *lane = pop_model_lane(model, part, index);
     return POP_OK;
-}
-
-const pop_part *pop_model_nth(const pop_model *model, pop_part_kind kind, uint32_t nth) {
-    uint32_t part = pop_model_part(model, kind, nth);
-    return part == POP_NONE ? NULL : pop_model_describe(model)->parts[part];
 }
