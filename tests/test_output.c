@@ -193,6 +193,8 @@ TEST(floats_are_written_as_printf_would_with_the_fewest_digits) {
         float value = i % 3 == 0   ? ldexpf((float)(int32_t)bits, i % 97 - 90)
                       : i % 3 == 1 ? (float)((bits >> 22) * pow(10, -(i % 17)))
                                    : ldexpf((float)(bits >> 18), -(i % 23));
+        if (i < 80)
+            value = ldexpf(1, -i);
         char expected[32];
         for (int digits = 6; digits == 6 || strtof(expected, NULL) != value; digits++)
             snprintf(expected, sizeof expected, "%.*g", digits, (double)value);

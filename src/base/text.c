@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/digits.h"
 #include "base/error.h"
 #include "base/short_reals.h"
 
@@ -21,43 +22,13 @@ static void leave_c_locale(locale_t previous) {
 }
 
 bool pop_number_parse(const char *text, double *value) {
+    if (pop_real_parse_quickly(text, strlen(text), value))
+        return true;
     char *end;
     locale_t previous = enter_c_locale();
     *value = strtod(text, &end);
     leave_c_locale(previous);
     return end != text && *end == '\0' && isfinite(*value);
-}
-
-/* All eight digits, the first in the lowest byte: halves, then quarters and eighths side by side.
- */
-static uint64_t eight_digits(uint64_t value) {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007F;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-    return tens | (twos - 10 * tens) << 8 | 0x3030303030303030;
-}
-
-int pop_digit_count(uint64_t value) {
-    enum { EIGHT_ZEROES = 100000000 };
-    static const uint32_t powers[] = {0,      10,      100,      1000,     10000,
-                                      100000, 1000000, 10000000, 100000000};
-    int count = 0;
-    for (; value >= EIGHT_ZEROES; value /= EIGHT_ZEROES)
-        count += 8;
-    int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
-    return count + guess + (value >= powers[guess]);
-}
-
-char *pop_digits_put(char *text, uint64_t value, int count) {
-    const uint64_t eights[] = {value % 100000000, value / 100000000 % 100000000,
-                               value / 10000000000000000};
-    for (int part = (count - 1) / 8, length = count - 8 * part; part >= 0; part--, length = 8) {
-        uint64_t digits = eight_digits(eights[part]) >> 8 * (8 - length);
-        memcpy(text, &digits, sizeof digits);
-        text += length;
-    }
-    return text;
 }
 
 char *pop_whole_put(char *text, int64_t value) {

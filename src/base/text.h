@@ -16,12 +16,6 @@ typedef struct {
     char text[POP_NUMBER_ROOM];
 } pop_number_text;
 
-int pop_digit_count(uint64_t value);
-
-/** Writes the `count` digits of a value, and returns their end. Fewer than eight are followed by
- *  zero bytes up to eight, and otherwise by nothing. */
-char *pop_digits_put(char *text, uint64_t value, int count);
-
 /** Several times quicker than printf, for files of millions of numbers. */
 pop_number_text pop_whole_format(int64_t value);
 
