@@ -46,6 +46,41 @@ void pop_sort_words(uint64_t *words, uint64_t *spare, uint32_t count) {
     }
 }
 
+/* An in-place radix sort, from the eight bits that end at `top` downwards. */
+// NOLINTNEXTLINE(misc-no-recursion): at most eight deep
+static void sort_from_bit(uint32_t *indices, uint32_t count, const uint64_t *keys, uint32_t top) {
+    if (count <= 48 || !top) {
+        for (uint32_t i = 1; i < count; i++) {
+            uint32_t index = indices[i], at = i;
+            for (; at && keys[indices[at - 1]] > keys[index]; at--)
+                indices[at] = indices[at - 1];
+            indices[at] = index;
+        }
+        return;
+    }
+    uint32_t shift = top > 8 ? top - 8 : 0, ends[256] = {0}, next[256];
+    for (uint32_t i = 0; i < count; i++)
+        ends[keys[indices[i]] >> shift & 255]++;
+    for (uint32_t digit = 0, start = 0; digit < 256; digit++) {
+        next[digit] = start;
+        start = ends[digit] += start;
+    }
+    for (uint32_t digit = 0, start = 0; digit < 256; start = ends[digit++]) {
+        /* Sweeping on past each swap keeps the reads of keys from waiting on one another. */
+        while (next[digit] < ends[digit])
+            for (uint32_t i = next[digit]; i < ends[digit]; i++) {
+                uint32_t index = indices[i], *home = &indices[next[keys[index] >> shift & 255]++];
+                indices[i] = *home;
+                *home = index;
+            }
+        sort_from_bit(indices + start, ends[digit] - start, keys, shift);
+    }
+}
+
+void pop_sort_indices(uint32_t *indices, uint32_t count, const uint64_t *keys, uint64_t limit) {
+    sort_from_bit(indices, count, keys, 64 - (uint32_t)__builtin_clzll(limit | 1));
+}
+
 static int compare_reals(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }

@@ -1,4 +1,5 @@
 /* What a program may ask of a simulation without changing it. */
+#include "base/sort.h"
 #include "base/text.h"
 #include "engine/model.h"
 #include "store/table.h"
@@ -49,37 +50,6 @@ uint64_t pop_sim_population(const pop_sim *sim) {
     return total;
 }
 
-/* An in-place radix sort, from the eight bits that end at `top` downwards. */
-// NOLINTNEXTLINE(misc-no-recursion): at most eight deep
-static void sort_by_id(uint32_t *slots, uint32_t count, const uint64_t *ids, uint32_t top) {
-    if (count <= 48 || !top) {
-        for (uint32_t i = 1; i < count; i++) {
-            uint32_t slot = slots[i], at = i;
-            for (; at && ids[slots[at - 1]] > ids[slot]; at--)
-                slots[at] = slots[at - 1];
-            slots[at] = slot;
-        }
-        return;
-    }
-    uint32_t shift = top > 8 ? top - 8 : 0, ends[256] = {0}, next[256];
-    for (uint32_t i = 0; i < count; i++)
-        ends[ids[slots[i]] >> shift & 255]++;
-    for (uint32_t digit = 0, start = 0; digit < 256; digit++) {
-        next[digit] = start;
-        start = ends[digit] += start;
-    }
-    for (uint32_t digit = 0, start = 0; digit < 256; start = ends[digit++]) {
-        /* Sweeping on past each swap keeps the reads of ids from waiting on one another. */
-        while (next[digit] < ends[digit])
-            for (uint32_t i = next[digit]; i < ends[digit]; i++) {
-                uint32_t slot = slots[i], *home = &slots[next[ids[slot] >> shift & 255]++];
-                slots[i] = *home;
-                *home = slot;
-            }
-        sort_by_id(slots + start, ends[digit] - start, ids, shift);
-    }
-}
-
 void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t *slots) {
     const pop_table *table = pop_sim_table(sim, population.part);
     uint32_t count = 0;
@@ -87,8 +57,8 @@ void pop_sim_slots_by_id(const pop_sim *sim, pop_population population, uint32_t
     for (uint32_t slot = 0; slot < table->view->rows; slot++)
         if (pop__holds(table->view, slot))
             slots[count++] = slot;
-    if (count && table->view->alive)
-        sort_by_id(slots, count, table->view->ids, 64 - (uint32_t)__builtin_clzll(table->next_id));
+    if (table->view->alive)
+        pop_sort_indices(slots, count, table->view->ids, table->next_id);
 }
 
 bool pop_sim_agents_named(const pop_sim *sim, pop_population population) {

@@ -1,10 +1,10 @@
 #include "phase/history.h"
 
+#include "base/sort.h"
 #include "phase/places.h"
 #include "phase/ranks.h"
 #include "store/phase_times.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef pop_past_record record;
@@ -111,9 +111,18 @@ uint32_t pop_history_length(const pop_sim *sim, pop_lane lane) {
     return past ? (uint32_t)(past->end - past->first) : 0;
 }
 
-static int compare_ids(const void *a, const void *b) {
-    uint64_t first = ((const pop_past_value *)a)->id, second = ((const pop_past_value *)b)->id;
-    return (first > second) - (first < second);
+/* The order is worked out at the end of `values`, where each entry is read before a value covers
+ * it. So reading needs no memory, and cannot fail. */
+static const char *order_by_id(const record *kept, pop_past_value *values) {
+    const uint64_t *ids = kept->ids.data;
+    uint32_t *order = (uint32_t *)(values + kept->info.count) - kept->info.count;
+    uint64_t all_bits = 0;
+    for (uint32_t i = 0; i < kept->info.count; i++) {
+        order[i] = i;
+        all_bits |= ids[i];
+    }
+    pop_sort_indices(order, kept->info.count, ids, all_bits);
+    return (const char *)order;
 }
 
 pop_record_info pop_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth,
@@ -122,15 +131,17 @@ pop_record_info pop_history_read(const pop_sim *sim, pop_lane lane, uint32_t nth
         return (pop_record_info){0};
     const record *kept = pop_history_at(sim, lane, nth);
     const uint64_t *ids = kept->ids.data;
+    const char *order = values && ids ? order_by_id(kept, values) : NULL;
     pop__numbers offsets = {.values = kept->values.data, .size = kept->size};
     for (uint32_t i = 0; values && i < kept->info.count; i++) {
-        int64_t rank = (int64_t)((uint64_t)kept->least + (uint64_t)pop__rank(offsets, i));
+        uint32_t from = i;
+        if (order)
+            memcpy(&from, order + i * sizeof from, sizeof from);
+        int64_t rank = (int64_t)((uint64_t)kept->least + (uint64_t)pop__rank(offsets, from));
         values[i] = lane.type == POP_F32 ? (pop_past_value){.real = pop_rank_real(rank)}
                                          : (pop_past_value){.whole = rank};
-        values[i].id = ids ? ids[i] : i;
+        values[i].id = ids ? ids[from] : i;
     }
-    if (values && ids)
-        qsort(values, kept->info.count, sizeof *values, compare_ids);
     return kept->info;
 }
 

@@ -1,5 +1,6 @@
 #include "phase/journal.h"
 
+#include "base/sort.h"
 #include "phase/places.h"
 
 #include <populace/kernel/declare_log.h>
@@ -65,34 +66,38 @@ void pop__emit(pop_sim *sim, const int64_t *record, bool fits) {
         deliver(sim, record);
 }
 
-static int compare_records(const void *a, const void *b) {
-    const int64_t *first = *(const int64_t *const *)a, *second = *(const int64_t *const *)b;
-    if (*first >> 32 != *second >> 32)
-        return *first > *second ? 1 : -1;
-    return (first > second) - (first < second);
+/* Delivers by the high half of a record's first word, and then as they were made. */
+static bool deliver_in_order(pop_sim *sim, const pop_journal *journals, uint32_t count,
+                             size_t most) {
+    const int64_t **records =
+        most < UINT32_MAX ? (const int64_t **)calloc(most + 1, sizeof *records) : NULL;
+    uint64_t *order = records ? calloc(2 * most + 1, sizeof *order) : NULL;
+    uint32_t listed = 0;
+    for (const pop_journal *journal = journals; order && journal < journals + count; journal++)
+        for (size_t at = 0; at < journal->records.size; listed++) {
+            const int64_t *record = records[listed] = (const int64_t *)(journal->records.data + at);
+            order[listed] = (uint64_t)*record >> 32 << 32 | listed;
+            at += (1 + log_of(sim, record)->lane_count) * sizeof(int64_t);
+        }
+    const bool has_room = order;
+    if (has_room)
+        pop_sort_words(order, order + listed, listed);
+    for (uint32_t i = 0; i < listed; i++)
+        deliver(sim, records[(uint32_t)order[i]]);
+    free(order);
+    free((void *)records);
+    return has_room;
 }
 
 void pop_journals_deliver(pop_sim *sim, pop_journal *journals, uint32_t count) {
-    size_t words = 0, listed = 0;
+    size_t words = 0;
     bool whole = true;
     for (const pop_journal *journal = journals; journal < journals + count; journal++) {
         words += journal->records.size / sizeof(int64_t);
         whole &= !journal->out_of_memory;
     }
-    const int64_t **records = (const int64_t **)calloc(words / 2 + 1, sizeof *records);
-    if (records && whole && !pop_failed(sim)) {
-        for (const pop_journal *journal = journals; journal < journals + count; journal++)
-            for (size_t at = 0; at < journal->records.size; listed++) {
-                records[listed] = (const int64_t *)(journal->records.data + at);
-                at += (1 + log_of(sim, records[listed])->lane_count) * sizeof(int64_t);
-            }
-        qsort((void *)records, listed, sizeof *records, compare_records);
-        for (size_t i = 0; i < listed; i++)
-            deliver(sim, records[i]);
-    } else {
+    if (!whole || pop_failed(sim) || !deliver_in_order(sim, journals, count, words / 2))
         pop_sim_fail(sim, POP_ENOMEM, "out of memory for the events of a pass");
-    }
-    free((void *)records);
     for (pop_journal *journal = journals; journal < journals + count; journal++) {
         free(journal->records.data);
         *journal = (pop_journal){0};

@@ -162,6 +162,13 @@ static int compare_rows(const void *a, const void *b) {
     return (first->place.line > second->place.line) - (first->place.line < second->place.line);
 }
 
+static bool is_in_order(const pop_series *series) {
+    size_t row = 1;
+    while (row < series->row_count && series->rows[row - 1].time < series->rows[row].time)
+        row++;
+    return row >= series->row_count;
+}
+
 pop_status pop_series_open(pop_series *series, const char *path, const char *time_column,
                            pop_error *error) {
     *series = (pop_series){.time_column = SIZE_MAX};
@@ -177,7 +184,8 @@ pop_status pop_series_open(pop_series *series, const char *path, const char *tim
         return status;
     if (!series->rows)
         return refuse_empty(&series->records, error);
-    qsort(series->rows, series->row_count, sizeof *series->rows, compare_rows);
+    if (!is_in_order(series))
+        qsort(series->rows, series->row_count, sizeof *series->rows, compare_rows);
     for (const pop_series_row *row = series->rows + 1; row < series->rows + series->row_count;
          row++)
         if (row->time == row[-1].time)

@@ -49,7 +49,7 @@ bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const cha
     return true;
 }
 
-static pop_value_text past_text(const pop_sim *sim, pop_lane lane, pop_past_value value) {
+pop_value_text pop_past_text(const pop_sim *sim, pop_lane lane, pop_past_value value) {
     const pop_lane_def *def = pop_sim_lane_def(sim, lane);
     const pop_value_text empty = {0};
     if (def->refers)
@@ -87,7 +87,7 @@ pop_value_text pop_row_text(pop_sim *sim, pop_lane lane, uint32_t row) {
     const pop_table *places = pop_place_population(sim, lane);
     if (places)
         value.whole = pop_place_id(places, (uint32_t)value.whole);
-    return past_text(sim, lane, value);
+    return pop_past_text(sim, lane, value);
 }
 
 void pop_write_text(FILE *file, pop_value_text text) {
@@ -96,16 +96,4 @@ void pop_write_text(FILE *file, pop_value_text text) {
     else
         for (const char *digit = text.number.text; *digit; digit++)
             putc_unlocked(*digit, file);
-}
-
-void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id) {
-    pop_write_text(file, pop_agent_id_text(sim, population, id));
-}
-
-void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value) {
-    pop_write_text(file, past_text(sim, lane, value));
-}
-
-void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row) {
-    pop_write_text(file, pop_row_text(sim, lane, row));
 }

@@ -14,13 +14,10 @@ typedef struct {
     pop_number_text number; /**< otherwise this, which no format needs to quote */
 } pop_value_text;
 
-/** What pop_write_agent_id and pop_write_value write, and the way that they write it. */
-pop_value_text pop_agent_id_text(const pop_sim *sim, pop_population population, uint64_t id);
-pop_value_text pop_row_text(pop_sim *sim, pop_lane lane, uint32_t row);
 void pop_write_text(FILE *file, pop_value_text text);
 
 /** What the user calls the agent with this id, living or not. */
-void pop_write_agent_id(FILE *file, const pop_sim *sim, pop_population population, uint64_t id);
+pop_value_text pop_agent_id_text(const pop_sim *sim, pop_population population, uint64_t id);
 
 /** Reads such a name. False if no agent could ever have it. */
 bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const char *text,
@@ -28,9 +25,9 @@ bool pop_parse_agent_id(const pop_sim *sim, pop_population population, const cha
 
 /** A state by its name, a reference or a place that is an agent by its id, and anything else as a
  *  number. */
-void pop_write_past_value(FILE *file, const pop_sim *sim, pop_lane lane, pop_past_value value);
+pop_value_text pop_past_text(const pop_sim *sim, pop_lane lane, pop_past_value value);
 
 /** The same for a row's present value. A reference to the dead is empty. */
-void pop_write_value(FILE *file, pop_sim *sim, pop_lane lane, uint32_t row);
+pop_value_text pop_row_text(pop_sim *sim, pop_lane lane, uint32_t row);
 
 #endif

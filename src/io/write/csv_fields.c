@@ -1,5 +1,7 @@
 #include "io/write/csv_fields.h"
 
+#include "io/files/field.h"
+#include "io/files/output.h"
 #include "phase/places.h"
 #include "store/lanes.h"
 
@@ -31,36 +33,65 @@ void pop_fields_real(pop_fields *fields, double value, bool as_float) {
     end_field(fields, isnan(value) ? start : pop_number_put(start, value, as_float));
 }
 
+static void put_words_through_file(pop_fields *fields, const char *words) {
+    pop_fields_flush(fields);
+    pop_output_csv_text(fields->file, words);
+    end_field(fields, fields->end);
+}
+
 void pop_fields_word(pop_fields *fields, const char *word) {
     const size_t length = strlen(word);
     if (length < POP_NUMBER_ROOM)
         end_field(fields, mempcpy(make_room(fields), word, length));
     else
-        pop_fields_text(fields, (pop_value_text){.words = word});
-}
-
-void pop_fields_text(pop_fields *fields, pop_value_text text) {
-    if (text.words) {
-        pop_fields_flush(fields);
-        pop_write_text(fields->file, text);
-    }
-    end_field(fields, stpcpy(make_room(fields), text.words ? "" : text.number.text));
+        put_words_through_file(fields, word);
 }
 
 static bool is_plain_word(const char *word) {
-    return !word[strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_")];
+    while (pop_is_digit(*word) || (uint8_t)((*word | ' ') - 'a') < 26 || *word == '_')
+        word++;
+    return !*word;
+}
+
+void pop_fields_text(pop_fields *fields, pop_value_text text) {
+    if (text.words && !is_plain_word(text.words))
+        put_words_through_file(fields, text.words);
+    else
+        pop_fields_word(fields, text.words ? text.words : text.number.text);
+}
+
+static bool holds_agents_or_labels(const pop_sim *sim, pop_lane lane) {
+    uint32_t label_count;
+    return pop_sim_lane_def(sim, lane)->refers || pop_place_population(sim, lane) ||
+           pop_sim_lane_labels(sim, lane, &label_count);
 }
 
 pop_value_form pop_value_form_of(const pop_sim *sim, pop_lane lane) {
     const pop_lane_def *def = pop_sim_lane_def(sim, lane);
-    uint32_t label_count;
-    if (def->refers || pop_place_population(sim, lane) ||
-        pop_sim_lane_labels(sim, lane, &label_count))
+    if (holds_agents_or_labels(sim, lane))
         return POP_AS_ANYTHING;
     for (uint32_t state = 0; state < def->state_count; state++)
         if (!is_plain_word(def->states[state].name))
             return POP_AS_ANYTHING;
     return def->type == POP_F32 ? POP_AS_REAL : def->state_count ? POP_AS_STATE : POP_AS_WHOLE;
+}
+
+void pop_fields_past_value(pop_fields *fields, const pop_sim *sim, pop_lane lane,
+                           pop_past_value value) {
+    if (lane.state_count || holds_agents_or_labels(sim, lane))
+        pop_fields_text(fields, pop_past_text(sim, lane, value));
+    else if (lane.type == POP_F32)
+        pop_fields_real(fields, (double)value.real, true);
+    else
+        pop_fields_whole(fields, value.whole);
+}
+
+void pop_fields_agent_id(pop_fields *fields, const pop_sim *sim, pop_population population,
+                         uint64_t id) {
+    if (pop_sim_agents_named(sim, population))
+        pop_fields_text(fields, pop_agent_id_text(sim, population, id));
+    else
+        pop_fields_whole(fields, (int64_t)id);
 }
 
 void pop_fields_value(pop_fields *fields, pop_sim *sim, pop_lane lane, pop_value_form form,

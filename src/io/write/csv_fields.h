@@ -29,8 +29,13 @@ void pop_fields_real(pop_fields *fields, double value, bool as_float);
 void pop_fields_word(pop_fields *fields, const char *word);
 void pop_fields_text(pop_fields *fields, pop_value_text text);
 
+/** Replaces the last field's comma. */
+static inline void pop_fields_end_with(pop_fields *fields, char separator) {
+    fields->end[-1] = separator;
+}
+
 static inline void pop_fields_end_row(pop_fields *fields) {
-    fields->end[-1] = '\n';
+    pop_fields_end_with(fields, '\n');
 }
 
 typedef enum { POP_AS_ANYTHING, POP_AS_WHOLE, POP_AS_REAL, POP_AS_STATE } pop_value_form;
@@ -38,8 +43,14 @@ typedef enum { POP_AS_ANYTHING, POP_AS_WHOLE, POP_AS_REAL, POP_AS_STATE } pop_va
 /** The quickest way to write all of a lane's values. */
 pop_value_form pop_value_form_of(const pop_sim *sim, pop_lane lane);
 
-/** What pop_write_value writes. */
+/** As pop_row_text. POP_AS_ANYTHING suits every lane. */
 void pop_fields_value(pop_fields *fields, pop_sim *sim, pop_lane lane, pop_value_form form,
                       uint32_t row);
+
+/** As pop_past_text and pop_agent_id_text. */
+void pop_fields_past_value(pop_fields *fields, const pop_sim *sim, pop_lane lane,
+                           pop_past_value value);
+void pop_fields_agent_id(pop_fields *fields, const pop_sim *sim, pop_population population,
+                         uint64_t id);
 
 #endif

@@ -1,28 +1,49 @@
 #include <populace/export.h>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "io/write/agent_fields.h"
+#include "io/files/parallel_rows.h"
+#include "io/write/csv_fields.h"
 #include "store/lanes.h"
 
 #include <stdlib.h>
 
-static bool write_record(FILE *file, const pop_sim *sim, pop_lane lane, uint32_t nth) {
-    pop_record_info record = pop_history_read(sim, lane, nth, NULL);
-    pop_past_value *values = calloc((size_t)record.count + 1, sizeof *values);
-    if (!values)
-        return false;
-    pop_history_read(sim, lane, nth, values);
-    for (uint32_t i = 0; i < record.count && !ferror(file); i++) {
-        fprintf(file, "%s_%s,%s,", pop_sim_part(sim, lane.part)->id,
-                pop_sim_lane_def(sim, lane)->id, pop_whole_format((int64_t)record.tick).text);
-        pop_write_agent_id(file, sim, (pop_population){lane.part}, values[i].id);
-        fputc(',', file);
-        pop_write_past_value(file, sim, lane, values[i]);
-        fputc('\n', file);
+typedef struct {
+    const pop_sim *sim;
+    pop_lane lane;
+    const char *name;
+    uint64_t tick;
+    const pop_past_value *values;
+} record;
+
+static void write_values(const void *context, FILE *file, uint32_t first, uint32_t end) {
+    const record *past = context;
+    pop_fields fields;
+    pop_fields_start(&fields, file);
+    for (const pop_past_value *value = past->values + first; value < past->values + end; value++) {
+        pop_fields_word(&fields, past->name);
+        pop_fields_whole(&fields, (int64_t)past->tick);
+        pop_fields_agent_id(&fields, past->sim, (pop_population){past->lane.part}, value->id);
+        pop_fields_past_value(&fields, past->sim, past->lane, *value);
+        pop_fields_end_row(&fields);
     }
+    pop_fields_flush(&fields);
+}
+
+static bool write_record(FILE *file, const pop_sim *sim, pop_lane lane, uint32_t nth) {
+    const pop_record_info info = pop_history_read(sim, lane, nth, NULL);
+    char *name;
+    if (asprintf(&name, "%s_%s", pop_sim_part(sim, lane.part)->id,
+                 pop_sim_lane_def(sim, lane)->id) < 0)
+        return false;
+    pop_past_value *values = calloc((size_t)info.count + 1, sizeof *values);
+    if (values)
+        pop_history_read(sim, lane, nth, values);
+    const bool written =
+        values && pop_parallel_rows(file, pop_sim_threads(sim), info.count, write_values,
+                                    &(record){sim, lane, name, info.tick, values});
     free(values);
-    return true;
+    free(name);
+    return written;
 }
 
 pop_status pop_history_write(FILE *file, const pop_sim *sim, uint64_t *records, pop_error *error) {

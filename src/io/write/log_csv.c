@@ -1,8 +1,7 @@
 #include <populace/log.h>
 
 #include "base/error.h"
-#include "base/text.h"
-#include "io/write/agent_fields.h"
+#include "io/write/csv_fields.h"
 #include "store/lanes.h"
 
 #include <stdlib.h>
@@ -67,32 +66,34 @@ pop_status pop_log_writer_start(FILE *file, const pop_model *model, pop_log_writ
     return POP_OK;
 }
 
-static void write_field(FILE *file, const pop_sim *sim, pop_lane field, pop_log_value value) {
+static void put_field(pop_fields *row, const pop_sim *sim, pop_lane field, pop_log_value value) {
     const pop_lane_def *def = pop_sim_lane_def(sim, field);
     if ((def->refers || def->place) && value.whole < 0)
-        return;
-    if (def->refers)
-        pop_write_agent_id(file, sim, (pop_population){pop_lane_target(sim->def, def)},
-                           (uint64_t)value.whole);
+        pop_fields_word(row, "");
+    else if (def->refers)
+        pop_fields_agent_id(row, sim, (pop_population){pop_lane_target(sim->def, def)},
+                            (uint64_t)value.whole);
     else
-        pop_write_past_value(file, sim, field,
-                             def->type == POP_F32 ? (pop_past_value){.real = (float)value.real}
-                                                  : (pop_past_value){.whole = value.whole});
+        pop_fields_past_value(row, sim, field,
+                              def->type == POP_F32 ? (pop_past_value){.real = (float)value.real}
+                                                   : (pop_past_value){.whole = value.whole});
 }
 
 pop_status pop_log_write(void *context, const pop_sim *sim, const pop_log_entry *entry,
                          POP_UNUSED pop_error *error) {
     const pop_log_writer *writer = context;
-    fputs(pop_whole_format((int64_t)entry->tick).text, writer->file);
-    fputc(',', writer->file);
-    fputs(pop_sim_part(sim, entry->log)->id, writer->file);
+    pop_fields row;
+    pop_fields_start(&row, writer->file);
+    pop_fields_whole(&row, (int64_t)entry->tick);
+    pop_fields_word(&row, pop_sim_part(sim, entry->log)->id);
     for (uint32_t column = 0; column < writer->column_count; column++) {
         uint32_t field = writer->fields[entry->log][column];
-        fputc(',', writer->file);
         if (field)
-            write_field(writer->file, sim, writer->shown_as[entry->log][field - 1],
-                        entry->values[field - 1]);
+            put_field(&row, sim, writer->shown_as[entry->log][field - 1], entry->values[field - 1]);
+        else
+            pop_fields_word(&row, "");
     }
-    fputc('\n', writer->file);
+    pop_fields_end_row(&row);
+    pop_fields_flush(&row);
     return POP_OK;
 }

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/files/output.h"
+#include "io/files/parallel_rows.h"
+#include "io/write/csv_fields.h"
 #include "store/lanes.h"
 
 #include <math.h>
@@ -55,7 +57,7 @@ static double free_nodata(const pop_sim *sim, pop_lane lane, pop_map *map) {
         bool missing = lacks_data(map, cell, value);
         map->has_nodata |= missing;
         taken |= !missing && (float)value == (float)nodata;
-        least = missing ? least : fmin(least, value);
+        least = missing || value > least ? least : value;
     }
     map->has_nodata |= taken;
     return taken ? floor(10 * least - 9) : nodata;
@@ -70,6 +72,32 @@ static void write_header(FILE *file, const pop_map *map) {
     else
         fprintf(file, "dx %s\ndy %s\n", pop_number_format(map->cell_width, false).text,
                 pop_number_format(map->cell_height, false).text);
+}
+
+typedef struct {
+    const pop_sim *sim;
+    pop_lane lane;
+    const pop_map *map;
+    const char *gap;
+} raster;
+
+static void write_cells(const void *context, FILE *file, uint32_t first, uint32_t end) {
+    const raster from = *(const raster *)context;
+    const void *values = from.sim->head.views[from.lane.part].lanes[from.lane.index];
+    pop_fields fields;
+    pop_fields_start(&fields, file);
+    for (uint32_t cell = first, column = first % from.map->columns; cell < end; cell++) {
+        const double value = pop_lane_read(from.sim, from.lane, cell);
+        if (lacks_data(from.map, cell, value))
+            pop_fields_word(&fields, from.gap);
+        else if (from.lane.type == POP_F32)
+            pop_fields_real(&fields, value, true);
+        else
+            pop_fields_whole(&fields, pop__load(values, from.lane.type, cell));
+        column = column + 1 < from.map->columns ? column + 1 : 0;
+        pop_fields_end_with(&fields, column ? ' ' : '\n');
+    }
+    pop_fields_flush(&fields);
 }
 
 pop_status pop_raster_write(FILE *file, pop_sim *sim, pop_lane lane, pop_error *error) {
@@ -87,16 +115,10 @@ pop_status pop_raster_write(FILE *file, pop_sim *sim, pop_lane lane, pop_error *
     write_header(file, &map);
     if (map.has_nodata)
         fprintf(file, "NODATA_value %s\n", gap.text);
-    for (uint32_t cell = 0; cell < map.columns * map.rows && !ferror_unlocked(file); cell++) {
-        double value = pop_lane_read(sim, lane, cell);
-        const pop_number_text text = lacks_data(&map, cell, value) ? gap
-                                     : lane.type == POP_F32
-                                         ? pop_number_format(value, true)
-                                         : pop_whole_format(pop_get(sim, lane, cell));
-        fputs_unlocked(text.text, file);
-        putc_unlocked((cell + 1) % map.columns ? ' ' : '\n', file);
-    }
-    return POP_OK;
+    return pop_parallel_rows(file, pop_sim_threads(sim), map.columns * map.rows, write_cells,
+                             &(raster){sim, lane, &map, gap.text})
+               ? POP_OK
+               : pop_error_no_memory(error);
 }
 
 pop_status pop_raster_write_projection(const char *path, const pop_sim *sim, pop_error *error) {

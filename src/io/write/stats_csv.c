@@ -1,8 +1,6 @@
 #include "io/write/stats_csv.h"
 
-#include "base/text.h"
-
-#include <math.h>
+#include "io/write/csv_fields.h"
 
 void pop_stats_write_header(FILE *file, const pop_model *model) {
     fputs("tick", file);
@@ -16,13 +14,11 @@ void pop_stats_write_row(FILE *file, const pop_model *model, uint64_t tick, cons
 }
 
 void pop_stats_write_columns(FILE *file, uint32_t count, uint64_t tick, const double *columns) {
-    flockfile(file);
-    fputs_unlocked(pop_whole_format((int64_t)tick).text, file);
-    for (uint32_t i = 0; i < count; i++) {
-        putc_unlocked(',', file);
-        if (!isnan(columns[i]))
-            fputs_unlocked(pop_number_format(columns[i], false).text, file);
-    }
-    putc_unlocked('\n', file);
-    funlockfile(file);
+    pop_fields fields;
+    pop_fields_start(&fields, file);
+    pop_fields_whole(&fields, (int64_t)tick);
+    for (uint32_t i = 0; i < count; i++)
+        pop_fields_real(&fields, columns[i], false);
+    pop_fields_end_row(&fields);
+    pop_fields_flush(&fields);
 }

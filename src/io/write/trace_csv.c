@@ -1,10 +1,9 @@
 #include <populace/export.h>
 
 #include "base/error.h"
-#include "io/write/agent_fields.h"
+#include "io/write/csv_fields.h"
 #include "store/table.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* A network's own ids may hold colons, so only a population's id makes a prefix. */
@@ -73,13 +72,17 @@ pop_status pop_trace_write(FILE *file, pop_sim *sim, pop_trace *trace, pop_error
     pop_status status = table->view_lanes ? pop_sim_prepare_view(sim, error) : POP_OK;
     if (status)
         return status;
-    fprintf(file, "%" PRIu64, pop_tick(sim));
-    for (uint32_t lane = 0; lane < table->part->lane_count; lane++) {
-        fputc(',', file);
-        pop_write_value(file, sim, pop_model_lane(sim->model, trace->population.part, lane),
-                        trace->slot);
+    pop_fields fields;
+    pop_fields_start(&fields, file);
+    pop_fields_whole(&fields, (int64_t)pop_tick(sim));
+    for (uint32_t index = 0; index < table->part->lane_count; index++) {
+        const pop_lane lane = pop_model_lane(sim->model, trace->population.part, index);
+        pop_fields_value(&fields, sim, lane,
+                         lane.state_count ? POP_AS_ANYTHING : pop_value_form_of(sim, lane),
+                         trace->slot);
     }
-    fputc('\n', file);
+    pop_fields_end_row(&fields);
+    pop_fields_flush(&fields);
     trace->rows++;
     return pop_sim_status(sim, error);
 }
