@@ -100,22 +100,55 @@ static bool settle(claim *job, uint32_t claimant, uint32_t member) {
     return true;
 }
 
-/* A place is settled at the turn of the member who heads its chain. Finding those first lets their
- * cache misses overlap. */
-static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
-    claim *job = context;
-    uint32_t claimants[POP_BLOCK_ROWS], members[POP_BLOCK_ROWS], count = 0;
+/** Places, by the heads of their two chains. */
+typedef struct {
+    uint32_t claimants[POP_BLOCK_ROWS], members[POP_BLOCK_ROWS];
+} meetings;
+
+static inline void add_if(meetings *list, uint32_t *count, uint32_t claimant, uint32_t member,
+                          bool wanted) {
+    list->claimants[*count] = claimant;
+    list->members[*count] = member;
+    *count += wanted;
+}
+
+/* A place is settled at the turn of the member who heads its chain. */
+static uint32_t find_heads(const claim *job, pop_batch batch, meetings *places) {
+    uint32_t claimants[POP_BLOCK_ROWS], heads[POP_BLOCK_ROWS], count = 0;
     for (uint32_t i = 0; i < batch.count; i++)
         claimants[i] = job->heads[batch.places[i]];
-    for (uint32_t i = 0; i < batch.count; i++) {
-        uint32_t claimant = claimants[count] = claimants[i];
-        members[count] = batch.slots[i] + 1;
-        __builtin_prefetch(&job->claimants.next[claimant]);
-        count += job->member_heads[claimant] == members[count];
+    for (uint32_t i = 0; i < batch.count; i++)
+        heads[i] = job->member_heads[claimants[i]];
+    for (uint32_t i = 0; i < batch.count; i++)
+        add_if(places, &count, claimants[i], heads[i], heads[i] == batch.slots[i] + 1);
+    return count;
+}
+
+/* Each link of the chains is read in a loop of its own, so that the cache misses overlap. Where one
+ * claimant meets one member, as most do when they are spread out, there is nothing to draw. */
+static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
+    claim *job = context;
+    const side claimants = job->claimants, members = job->members;
+    meetings places, couples, others;
+    const uint32_t count = find_heads(job, batch, &places);
+    uint32_t seconds[POP_BLOCK_ROWS], couple_count = 0, other_count = 0;
+    for (uint32_t i = 0; i < count; i++)
+        seconds[i] = claimants.next[places.claimants[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t claimant = places.claimants[i], member = places.members[i];
+        const bool alone = !(seconds[i] | members.next[member]);
+        __builtin_prefetch(&claimants.next[seconds[i]]);
+        __builtin_prefetch(&members.next[members.next[member]]);
+        add_if(&couples, &couple_count, claimant, member, alone);
+        add_if(&others, &other_count, claimant, member, !alone);
     }
-    for (uint32_t i = 0; i < count && i < batch.count; i++)
-        if (settle(job, claimants[i], members[i]))
-            job->member_heads[claimants[i]] = 0;
+    for (uint32_t i = 0; i < couple_count; i++) {
+        record(&claimants, couples.claimants[i], couples.members[i]);
+        record(&members, couples.members[i], couples.claimants[i]);
+    }
+    for (uint32_t i = 0; i < other_count; i++)
+        if (settle(job, others.claimants[i], others.members[i]))
+            job->member_heads[others.claimants[i]] = 0;
 }
 
 static void pair_off_throngs(pop_sim *sim, claim *job) {

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { BATCH = 256, LOOK_AHEAD = 8 };
+enum { BATCH = 256, LOOK_AHEAD = 16, MOST_SOURCES = 2 * POP_LISTED_ROWS };
 
 typedef struct {
     pop_buffer arrivals; /**< per node, the complement of the earliest time and its source */
@@ -21,10 +21,11 @@ typedef struct {
     atomic_bool invalid, any_reached;
 } racing;
 
+/** Some sources, and a batch of their edges. */
 typedef struct {
-    uint32_t sources[BATCH], targets[BATCH], places[BATCH], nths[BATCH];
-    uint32_t key_lows[BATCH], key_highs[BATCH];
-    uint32_t count;
+    uint32_t sources[MOST_SOURCES], key_lows[MOST_SOURCES], key_highs[MOST_SOURCES];
+    uint32_t owners[BATCH]; /**< where each edge's source stands in the list */
+    uint32_t targets[BATCH], nths[BATCH];
 } batch;
 
 static void arrive(racing *job, uint32_t target, uint32_t time, uint32_t source) {
@@ -39,79 +40,106 @@ static void arrive(racing *job, uint32_t target, uint32_t time, uint32_t source)
         job->any_reached = true;
 }
 
-static void judge(racing *job, const pop_race *race, batch *edges) {
-    uint32_t numbers[BATCH], lows[BATCH], highs[BATCH], count = edges->count;
+/* Drops the edges whose targets are in another state, and returns how many are left. */
+static uint32_t keep_open(const pop_race *race, batch *edges, uint32_t count) {
+    const uint8_t *states = race->states;
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        numbers[i] = race->weights ? ((const uint32_t *)race->halves)[edges->places[i]] / 2 : 0;
-        if (race->weights)
+        const uint32_t target = edges->targets[kept] = edges->targets[i];
+        edges->owners[kept] = edges->owners[i];
+        edges->nths[kept] = edges->nths[i];
+        kept += states[target] == race->to;
+    }
+    return kept;
+}
+
+static void judge(racing *job, const pop_race *race, batch *edges, uint32_t listed) {
+    const uint32_t count = keep_open(race, edges, listed), *targets = edges->targets;
+    const pop__span *spans = race->spans;
+    uint32_t sources[BATCH], numbers[BATCH], lows[BATCH], highs[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        sources[i] = edges->sources[edges->owners[i]];
+        lows[i] = edges->key_lows[edges->owners[i]];
+        highs[i] = edges->key_highs[edges->owners[i]];
+        numbers[i] = 0;
+        if (race->weights) {
+            numbers[i] =
+                ((const uint32_t *)race->halves)[spans[sources[i]].start + edges->nths[i]] / 2;
             __builtin_prefetch((const float *)race->weights + numbers[i]);
+        }
         if (race->susceptibility)
-            __builtin_prefetch((const float *)race->susceptibility + edges->targets[i]);
+            __builtin_prefetch((const float *)race->susceptibility + targets[i]);
         if (race->groups)
-            __builtin_prefetch((char *)race->groups + (size_t)edges->targets[i] * race->group_size);
+            __builtin_prefetch((char *)race->groups + (size_t)targets[i] * race->group_size);
     }
     for (uint32_t i = 0; i < count; i++) {
-        pop_words key = {edges->key_lows[i], edges->key_highs[i]};
-        pop_words bits = pop_race_bits(key, edges->nths[i]);
+        const pop_words bits = pop_race_bits((pop_words){lows[i], highs[i]}, edges->nths[i]);
         lows[i] = bits.low;
         highs[i] = bits.high;
     }
+    /* An atomic holds up all else while it waits for its line, so the lines are fetched first. */
+    uint32_t times[BATCH], in_time[BATCH], arrivals = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t time = pop_race_time(NULL, race, edges->sources[i], edges->targets[i], numbers[i],
-                                      (pop_words){lows[i], highs[i]});
-        if (time < POP_RACE_TOO_LATE)
-            arrive(job, edges->targets[i], time, edges->sources[i]);
-        else if (time == POP_RACE_INVALID)
+        times[i] = pop_race_time(NULL, race, sources[i], targets[i], numbers[i],
+                                 (pop_words){lows[i], highs[i]});
+        if (times[i] < POP_RACE_TOO_LATE) {
+            __builtin_prefetch((uint64_t *)job->arrivals.data + targets[i], 1);
+            in_time[arrivals++] = i;
+        } else if (times[i] == POP_RACE_INVALID) {
             job->invalid = true;
-    }
-    edges->count = 0;
-}
-
-static void list_edges(racing *job, const pop_race *race, uint32_t source, batch *edges) {
-    const pop__span span = ((const pop__span *)race->spans)[source];
-    const pop_words key = pop_race_source_key(NULL, race, source);
-    const uint32_t *neighbors = (const uint32_t *)race->neighbors + span.start;
-    const uint8_t *states = race->states;
-    uint32_t at = edges->count;
-    for (uint32_t nth = 0; nth < span.count; nth++) {
-        edges->sources[at] = source;
-        edges->targets[at] = neighbors[nth];
-        edges->places[at] = span.start + nth;
-        edges->nths[at] = nth;
-        edges->key_lows[at] = key.low;
-        edges->key_highs[at] = key.high;
-        at += states[neighbors[nth]] == race->to;
-        if (at == BATCH) {
-            edges->count = at;
-            judge(job, race, edges);
-            at = 0;
         }
     }
-    edges->count = at;
+    for (const uint32_t *i = in_time; i < in_time + arrivals; i++)
+        arrive(job, targets[*i], times[*i], sources[*i]);
+}
+
+static void fetch_row(const pop_race *race, uint32_t source) {
+    const pop__span span = ((const pop__span *)race->spans)[source];
+    __builtin_prefetch((const uint32_t *)race->neighbors + span.start);
+    __builtin_prefetch((const uint32_t *)race->neighbors + span.start + span.count);
+    if (race->weights)
+        __builtin_prefetch((const uint32_t *)race->halves + span.start);
+}
+
+static void run_listed(racing *job, const pop_race *race, batch *edges, uint32_t count) {
+    const pop__span *spans = race->spans;
+    const uint32_t *sources = edges->sources;
+    for (uint32_t i = 0; i < count; i++) {
+        const pop_words key = pop_race_source_key(NULL, race, sources[i]);
+        edges->key_lows[i] = key.low;
+        edges->key_highs[i] = key.high;
+    }
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&spans[sources[i + 2 * LOOK_AHEAD < count ? i + 2 * LOOK_AHEAD : i]]);
+        fetch_row(race, sources[i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i]);
+        const pop__span span = spans[sources[i]];
+        const uint32_t *neighbors = (const uint32_t *)race->neighbors + span.start;
+        for (uint32_t nth = 0; nth < span.count; nth++) {
+            __builtin_prefetch((const uint8_t *)race->states + neighbors[nth]);
+            edges->targets[listed] = neighbors[nth];
+            edges->owners[listed] = i;
+            edges->nths[listed] = nth;
+            if (++listed == BATCH) {
+                judge(job, race, edges, listed);
+                listed = 0;
+            }
+        }
+    }
+    judge(job, race, edges, listed);
 }
 
 static void run_sources(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     racing *job = context;
     const pop_race race = job->race;
-    const pop__span *spans = race.spans;
-    uint32_t sources[2 * POP_LISTED_ROWS], count = 0;
-    batch edges = {.count = 0};
-    for (uint32_t nth = first; nth < end; nth++) {
-        count += pop_selection_list(job->sources, nth, sources + count);
-        if (count < POP_BLOCK_ROWS / 2 && nth + 1 < end)
-            continue;
-        for (uint32_t i = 0; i < count; i++) {
-            if (i + 2 * LOOK_AHEAD < count)
-                __builtin_prefetch(&spans[sources[i + 2 * LOOK_AHEAD]]);
-            uint32_t start = spans[sources[i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i]].start;
-            __builtin_prefetch((const uint32_t *)race.neighbors + start);
-            if (race.weights)
-                __builtin_prefetch((const uint32_t *)race.halves + start);
-            list_edges(job, &race, sources[i], &edges);
+    batch edges;
+    for (uint32_t nth = first, count = 0; nth < end; nth++) {
+        count += pop_selection_list(job->sources, nth, edges.sources + count);
+        if (count >= POP_BLOCK_ROWS / 2 || nth + 1 == end) {
+            run_listed(job, &race, &edges, count);
+            count = 0;
         }
-        count = 0;
     }
-    judge(job, &race, &edges);
 }
 
 static void infect_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
