@@ -19,6 +19,7 @@ typedef struct {
     pop_bit_grid bits; /**< the cells in the counted state */
     pop_bit_rule bit_rule;
     const pop_bit_loops *loops;
+    bool was_counted; /**< whether the lane was counted since the last tick, in the way of bits */
     uint64_t purpose, tabulated;
     uint64_t seen; /**< when the lane last agreed with what is kept here, or 0 to start afresh */
 } pop_automaton;

@@ -24,6 +24,13 @@ static uint32_t tile_count(uint32_t blocks) {
     return (blocks - 1) / TILE_BLOCKS + 1;
 }
 
+static void count_tile(const pop_automaton *self, uint64_t *plane, uint32_t tile) {
+    summary *known = (summary *)self->summaries.data + tile;
+    known->set = (uint16_t)self->loops->count_set(&self->bits, plane, tile * TILE_BLOCKS,
+                                                  tile_end(self, tile));
+    known->counted = true;
+}
+
 static void step_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_automaton *self = context;
     uint8_t *marks = self->marks.data;
@@ -33,6 +40,9 @@ static void step_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED u
                                          tile_end(self, tile));
         summary *known = (summary *)self->summaries.data + tile;
         *known = (summary){.ahead = known->ahead || changed};
+        /* Whoever counted at the last tick will count again, and now the tile is in the cache. */
+        if (self->was_counted)
+            count_tile(self, self->bits.next, tile);
         marks[tile] = changed ? POP_TILE_STIRS : 0;
     }
 }
@@ -57,12 +67,10 @@ static void unpack_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED
 
 static void count_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_automaton *self = context;
-    summary *known = self->summaries.data;
+    const summary *known = self->summaries.data;
     for (uint32_t tile = first; tile < end; tile++)
         if (!known[tile].counted)
-            known[tile] = (summary){(uint16_t)self->loops->count_set(
-                                        &self->bits, tile * TILE_BLOCKS, tile_end(self, tile)),
-                                    true, known[tile].ahead};
+            count_tile(self, self->bits.now, tile);
 }
 
 static void bring_home(pop_sim *sim, pop_keeper *keeper, POP_UNUSED pop_lane lane) {
@@ -81,8 +89,10 @@ static uint32_t count(pop_sim *sim, pop_keeper *keeper, POP_UNUSED pop_lane lane
     uint32_t tiles = tile_count(self->bits.blocks), stale = 0, set = 0;
     for (uint32_t tile = 0; tile < tiles; tile++)
         stale += !known[tile].counted;
-    pop_parallel_for(pop_sim_workers(sim, 0.3 * TILE_NANOSECONDS * stale), tiles, 64, count_tiles,
-                     self);
+    if (stale)
+        pop_parallel_for(pop_sim_workers(sim, 0.3 * TILE_NANOSECONDS * stale), tiles, 64,
+                         count_tiles, self);
+    self->was_counted = true;
     for (uint32_t tile = 0; tile < tiles; tile++)
         set += known[tile].set;
     return value == self->request.value ? set : self->bits.cells - set;
@@ -108,6 +118,7 @@ void pop_automaton_run_bits(pop_automaton *self) {
                          tile_count(pop_table_blocks(grid)) * sizeof(summary)))
         return;
     pop_automaton_sweep(self, TILE_BLOCKS, TILE_NANOSECONDS, step_tiles);
+    self->was_counted = false;
     if (pop_failed(sim) || pop_automaton_holds_lane(self, sim, lane))
         return;
     self->seen = pop_sim_mark_time(sim);

@@ -41,8 +41,8 @@ typedef struct {
     bool (*step)(const pop_bit_grid *grid, const pop_bit_rule *rule, uint32_t block, uint32_t end);
     /** How many neighbours are set in `now`, for a whole block. `counts` is aligned. */
     void (*count_neighbors)(const pop_bit_grid *grid, uint32_t block, uint8_t *counts);
-    /** The cells set in `now` in some blocks. */
-    uint32_t (*count_set)(const pop_bit_grid *grid, uint32_t block, uint32_t end);
+    /** The cells set in fewer than 64 blocks of one of its planes. */
+    uint32_t (*count_set)(const pop_bit_grid *grid, uint64_t *plane, uint32_t block, uint32_t end);
     /** A block of `now` as bytes of 0 or 1, each exclusive-ored with `flip`. `states` is aligned.
      */
     void (*unpack)(const pop_bit_grid *grid, uint32_t block, uint8_t flip, uint8_t *states);

@@ -195,15 +195,28 @@ static void count_neighbors(const pop_bit_grid *grid, uint32_t block, uint8_t *c
                                spread(digits[2], i, 4) | spread(digits[3], i, 8);
 }
 
-static uint32_t count_set(const pop_bit_grid *grid, uint32_t block, uint32_t end) {
-    uint32_t total = 0;
+/* Each byte becomes the number of its bits that are set. */
+POP_INLINE bits count_in_bytes(bits set) {
+    set -= set >> 1 & 0x5555555555555555u;
+    set = (set & 0x3333333333333333u) + (set >> 2 & 0x3333333333333333u);
+    return (set + (set >> 4)) & 0x0F0F0F0F0F0F0F0Fu;
+}
+
+static uint32_t count_set(const pop_bit_grid *grid, uint64_t *plane, uint32_t block, uint32_t end) {
+    bits quarters = {0};
     for (; block < end; block++) {
-        const uint64_t *words = pop_bit_block(grid->now, block);
-        for (int i = 0; i < POP_BLOCK_WORDS; i++)
-            total += (uint32_t)__builtin_popcountll(
-                block + 1 < grid->blocks ? words[i] : words[i] & grid->tail[i]);
+        const uint64_t *words = pop_bit_block(plane, block);
+        bits eighths = {0};
+        for (int i = 0; i < POP_BLOCK_WORDS; i += WORDS)
+            eighths +=
+                count_in_bytes(block + 1 < grid->blocks ? load(words + i)
+                                                        : load(words + i) & load(grid->tail + i));
+        quarters += (eighths + (eighths >> 8)) & 0x00FF00FF00FF00FFu;
     }
-    return total;
+    uint64_t total = 0;
+    for (int i = 0; i < WORDS; i++)
+        total += quarters[i];
+    return (uint32_t)(total * 0x0001000100010001u >> 48);
 }
 
 static void unpack(const pop_bit_grid *grid, uint32_t block, uint8_t flip, uint8_t *states) {
