@@ -4,9 +4,16 @@
 
 #include "store/state.h"
 
+/* ---- given_params.c ---- */
+
 /** Checks the options' network, rosters and lanes, and sets the parameters that follow from them.
  *  `options` still has its settings. */
 pop_status pop_given_adopt(pop_sim *sim, const pop_options *options, pop_error *error);
+
+/* ---- given_agents.c ---- */
+
+/** The population of the graph that takes the given network, or POP_NONE. */
+uint32_t pop_networked_part(const pop_sim *sim);
 
 /** False if the options give this population no agents. `networked` is the population of the graph
  *  that takes their network. */
@@ -19,8 +26,15 @@ bool pop_options_find_roster(const pop_options *options, uint32_t networked, uin
 /** False unless the name is that prefix and digits. */
 bool pop_newborn_number(const char *name, uint64_t *number);
 
+/** The number that the first newborn's name has. */
+uint64_t pop_roster_first_newborn(pop_roster roster);
+
 /** Whether the user gave this population its size. */
 bool pop_given_size(const pop_sim *sim, uint32_t part, uint32_t *count);
+
+/* ---- given_lanes.c ---- */
+
+pop_status pop_given_check_lanes(const pop_sim *sim, const pop_options *options, pop_error *error);
 
 /** NULL if the user gave no values for this lane. */
 const pop_given_lane *pop_given_find(const pop_sim *sim, pop_lane lane);
