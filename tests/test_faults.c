@@ -115,6 +115,13 @@ TEST(serial_calls_refuse_what_a_lane_cannot_hold) {
     EXPECT_REFUSED(pop_spawn_child(sim, cell, POP_NONE), "POP_NONE is not a row");
     pop_list_push(sim, queue);
     EXPECT_REFUSED(pop_list_remove(sim, queue, 0, 2), "queue has no row 1");
+    pop_list_push(sim, queue);
+    pop_borrow(sim, queue_who, false);
+    EXPECT_REFUSED(pop_list_push(sim, queue), "while a lane is borrowed");
+    pop_list_push(sim, queue);
+    pop_fail(sim, "on purpose");
+    assert_int_equal(pop_list_push(sim, queue), POP_NONE);
+    expect_broken(sim, "on purpose");
     EXPECT_REFUSED(pop_table_cell(sim, (pop_matrix){0, 2, 2}, 0, 2), "has no cell (0, 2)");
     sim_close(sim);
 }

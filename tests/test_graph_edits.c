@@ -251,8 +251,12 @@ TEST(random_edits_match_plain_arrays) {
             w.ids[slot] = slot;
         }
         for (uint32_t round = 0; round < 200; round++) {
-            for (uint32_t edits = dice_below(&w.random, 80); edits--;)
+            for (uint32_t edits = dice_below(&w.random, 80); edits--;) {
                 edit(&w, 40u << seed % 6);
+                /* Components are kept from one call to the next, through every kind of edit. */
+                if (seed % 6 < 2 || round < 3)
+                    expect_components(&w, &w.graphs[dice_below(&w.random, 2)]);
+            }
             expect_world(&w);
         }
         sim = w.sim;

@@ -103,6 +103,10 @@ TEST(joining_a_group_equals_joining_each_pair) {
         pop_graph_join_group(sim, roads, (const uint32_t[]){1, 2, 1}, 3, found);
         assert_int_equal(found[0], POP_NONE);
         expect_broken(sim, "cannot join slot 1 to itself");
+        /* Two turns at joining would overrun the last row. */
+        group[64] = group[63];
+        pop_graph_join_group(sim, roads, group, 65, NULL);
+        expect_broken(sim, "to itself");
         sim_close(sim);
     }
 }

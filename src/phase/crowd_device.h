@@ -6,12 +6,9 @@
 #include "device/sort.h"
 #include "phase/selection_shared.h"
 #include "phase/transmit_shared.h"
+#include "store/random.h"
 
 /* ---- crowd_device.c ---- */
-
-static inline uint64_t pop_words_joined(pop_words words) {
-    return (uint64_t)words.high << 32 | words.low;
-}
 
 /** The living rows of a lane's table: all, or those that hold `value`. */
 pop_row_test pop_device_row_test(pop_sim *sim, pop_lane lane, bool everyone, int64_t value);

@@ -24,7 +24,7 @@ bool pop_population_store_identities(pop_sim *sim, pop_table *table) {
 }
 
 /* `slot` is that of a death, or POP_NONE for a birth. */
-static bool prepare_change(pop_sim *sim, const pop_table *table, uint32_t slot) {
+static bool reach_slot(pop_sim *sim, const pop_table *table, uint32_t slot) {
     pop_table_recall_rows(table);
     const pop__view *view = table->view;
     if (slot == POP_NONE)
@@ -35,11 +35,18 @@ static bool prepare_change(pop_sim *sim, const pop_table *table, uint32_t slot) 
     return pop_table_expect_editable(sim, table);
 }
 
-static inline bool may_change(pop_sim *sim, pop_table *table, uint32_t slot) {
-    if (!pop_table_is_editable(sim, table) && !prepare_change(sim, table, slot))
+__attribute__((noinline)) static bool prepare_change(pop_sim *sim, pop_table *table,
+                                                     uint32_t slot) {
+    if (!pop_table_is_editable(sim, table) && !reach_slot(sim, table, slot))
         return false;
     pop_table_order(table);
-    return table->view->alive || pop_population_store_identities(sim, table);
+    return pop_population_store_identities(sim, table);
+}
+
+static inline bool may_change(pop_sim *sim, pop_table *table, uint32_t slot) {
+    const bool routine = pop_table_is_editable(sim, table) && POP__USUALLY(table->view->alive) &&
+                         POP__USUALLY(!(table->unordered | table->view->rows_away));
+    return routine || prepare_change(sim, table, slot);
 }
 
 bool pop_population_reserve(pop_sim *sim, pop_table *table, uint64_t rows) {
@@ -59,7 +66,7 @@ bool pop_population_expect_births(pop_sim *sim, pop_table *parents, pop_table *i
            pop_population_reserve(sim, into, into->view->live + born);
 }
 
-static bool add_slot(pop_sim *sim, pop_table *table) {
+__attribute__((noinline)) static bool add_slot(pop_sim *sim, pop_table *table) {
     uint32_t slot = table->view->rows;
     if (slot == table->capacity && !pop_population_reserve(sim, table, (uint64_t)slot + 1))
         return false;
@@ -69,7 +76,7 @@ static bool add_slot(pop_sim *sim, pop_table *table) {
     return true;
 }
 
-static inline uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
+POP_INLINE uint32_t spawn(pop_sim *sim, pop_table *table, uint64_t key) {
     pop__view *view = table->view;
     if (table->is_place)
         pop_evictions_settle(sim, (uint32_t)(table - sim->tables));

@@ -1,8 +1,24 @@
 /* Reaching an agent's edges takes a chain of cache misses, each of which needs the one before. So
  * every hint also takes three earlier hints one link further along. */
-#include "space/graph.h"
+#include "phase/prefetch.h"
 
 enum { GAP = POP_PREFETCH_LEAD / 4, MOST_EDGES = 16 };
+
+POP_INLINE void fetch_lanes(const pop_table *table, uint32_t slot) {
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
+        __builtin_prefetch(pop_table_at(table, lane, slot));
+    if (table->view->alive)
+        __builtin_prefetch((const uint8_t *)table->view->alive + slot);
+}
+
+void pop_population_fetch(const pop_sim *sim, const pop_table *table, uint32_t slot) {
+    for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1) {
+        const pop_edges *edges = &sim->graphs[__builtin_ctzll(graphs)];
+        if (edges->indexed)
+            pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__SOURCE)[slot]);
+    }
+    fetch_lanes(table, slot);
+}
 
 POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_t *slots) {
     const pop__span *spans = pop_edges_spans(edges, side), *others = pop_edges_spans(edges, !side);
@@ -30,8 +46,7 @@ void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot) {
         slots[stage] = table->hinted[(table->hints - stage * GAP) % POP_PREFETCH_LEAD];
         slots[stage] = slots[stage] < table->view->rows ? slots[stage] : 0;
     }
-    for (uint32_t lane = 0; lane < table->lane_count; lane++)
-        __builtin_prefetch(pop_table_at(table, lane, slots[0]));
+    fetch_lanes(table, slots[0]);
     if (table->view->alive) {
         const uint32_t *ranks = pop_table_extra(table, POP_RANKS);
         __builtin_prefetch(&ranks[slots[0]]);

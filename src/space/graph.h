@@ -35,8 +35,9 @@ typedef struct pop_edges {
     uint32_t vacant[32];
     bool directed, indexed, given;
     uint64_t version, lanes_seen;
+    uint64_t cuts; /**< changes with any edit but the adding of edges */
     pop_watch *watches;
-    pop_buffer marks, candidates; /**< scratch: marks are all zero between calls */
+    pop_buffer marks, scratch; /**< marks are all zero between calls */
 } pop_edges;
 
 static inline pop_edges *pop_sim_edges(const pop_sim *sim, pop_graph graph) {
@@ -71,44 +72,70 @@ static inline void pop_edges_watch(pop_edges *edges, pop_watch *watch) {
     }
 }
 
-static inline uint32_t pop_edges_search(const pop_edges *edges, pop__span row, uint32_t wanted) {
+enum { POP_SEARCHED_AT_ONCE = 8 };
+
+/** A bit for each of that many entries that holds `wanted`. */
+static inline uint32_t pop_edges_match(const uint32_t *entries, uint32_t wanted) {
+    typedef int32_t four __attribute__((vector_size(16)));
+    four first, second;
+    uint64_t bits[2];
+    __builtin_memcpy(&first, entries, sizeof first);
+    __builtin_memcpy(&second, entries + 4, sizeof second);
+    const four hits = ((first == (int32_t)wanted) & (four){1, 2, 4, 8}) |
+                      ((second == (int32_t)wanted) & (four){16, 32, 64, 128});
+    __builtin_memcpy(bits, &hits, sizeof bits);
+    return (uint32_t)((bits[0] | bits[1]) >> 32 | bits[0] | bits[1]);
+}
+
+/** Where `wanted` first stands among `count` entries from `start` on, or POP_NONE. A short row is
+ *  read whole, so that no branch is mispredicted. */
+static inline uint32_t pop_edges_search(const pop_edges *edges, uint32_t start, uint32_t count,
+                                        uint32_t wanted) {
+    if (!count)
+        return POP_NONE;
     const uint32_t *neighbors = edges->neighbors.data;
-    for (uint32_t at = row.start; at < row.start + row.count; at++)
-        if (neighbors[at] == wanted)
-            return at;
-    return POP_NONE;
+    uint32_t hits = pop_edges_match(neighbors + start, wanted);
+    while (count > POP_SEARCHED_AT_ONCE && !hits) {
+        count -= POP_SEARCHED_AT_ONCE;
+        start += POP_SEARCHED_AT_ONCE;
+        hits = pop_edges_match(neighbors + start, wanted);
+    }
+    const uint32_t nth = (uint32_t)__builtin_ctz(hits | 1u << POP_SEARCHED_AT_ONCE);
+    return (start + nth) | -(uint32_t)(nth >= count);
 }
 
 /** Where an edge from `source` to `target` stands, in the shorter of the two rows that hold it. */
 static inline uint32_t pop_edges_find(const pop_edges *edges, uint32_t source, uint32_t target) {
-    pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
-    pop__span in = pop_edges_spans(edges, POP__TARGET)[target];
-    bool outwards = out.count <= in.count;
-    return pop_edges_search(
-        edges, (pop__span){outwards ? out.start : in.start, outwards ? out.count : in.count, 0},
-        outwards ? target : source);
+    const pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
+    const pop__span in = pop_edges_spans(edges, POP__TARGET)[target];
+    const uint32_t outwards = -(uint32_t)(out.count <= in.count);
+    return pop_edges_search(edges, in.start ^ ((in.start ^ out.start) & outwards),
+                            out.count <= in.count ? out.count : in.count,
+                            source ^ ((source ^ target) & outwards));
 }
 
 /** The same, but a short row of `source` is read without a look at the other, which is likelier to
- *  be out of the cache. It is read whole, so that no branch is mispredicted. */
+ *  be out of the cache. */
 static inline uint32_t pop_edges_find_from(const pop_edges *edges, uint32_t source,
                                            uint32_t target) {
-    enum { SHORT = 8 };
     const pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
-    if (out.count > SHORT || !out.count)
-        return pop_edges_find(edges, source, target);
-    const uint32_t *row = (const uint32_t *)edges->neighbors.data + out.start;
-    uint32_t hits = 0;
-    for (uint32_t i = 0; i < SHORT; i++)
-        hits |= (uint32_t)(row[i] == target) << i;
-    hits &= (1u << out.count) - 1;
-    return hits ? out.start + (uint32_t)__builtin_ctz(hits) : POP_NONE;
+    return out.count > POP_SEARCHED_AT_ONCE ? pop_edges_find(edges, source, target)
+                                            : pop_edges_search(edges, out.start, out.count, target);
 }
 
 /* Inlined by force: gcc drops a call that only prefetches. */
 POP_INLINE void pop_edges_fetch_row(const pop_edges *edges, pop__span span) {
     __builtin_prefetch((const uint32_t *)edges->neighbors.data + span.start);
     __builtin_prefetch((const uint32_t *)edges->halves.data + span.start);
+}
+
+/** Room for `count` words, good until the next call. NULL if memory is short. */
+static inline uint32_t *pop_edges_scratch(pop_sim *sim, pop_edges *edges, size_t count) {
+    const size_t bytes = count * sizeof(uint32_t);
+    return POP__USUALLY(bytes <= edges->scratch.bytes) ||
+                   pop_sim_reserve(sim, &edges->scratch, bytes)
+               ? edges->scratch.data
+               : NULL;
 }
 
 /* ---- graph_rows.c ---- */
@@ -133,7 +160,7 @@ bool pop_edges_rebuild(pop_sim *sim, pop_edges *edges);
 bool pop_edges_build_index(pop_sim *sim, pop_edges *edges);
 
 static inline bool pop_edges_index(pop_sim *sim, pop_edges *edges) {
-    return edges->indexed || pop_edges_build_index(sim, edges);
+    return POP__USUALLY(edges->indexed) || pop_edges_build_index(sim, edges);
 }
 
 /** Whether most of the shared array is stale, or is room in rows that have since emptied. */
@@ -147,16 +174,21 @@ void pop_edges_repack(pop_sim *sim, pop_edges *edges);
 
 /* ---- graph_build.c ---- */
 
-/** The sort behind pop_edges_rebuild, for a graph with at least one edge and room for its rows. */
-bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges);
+/** The sort behind pop_edges_rebuild, for a graph with at least one edge and room for its rows,
+ * each of which gets `slack` spare entries. */
+bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges, uint32_t slack);
 
-/* ---- graph_edit.c ---- */
+/* ---- graph_add.c ---- */
 
 /** pop_graph_add_edge, for ends that are known to be good. */
 uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target);
 
+/* ---- graph_remove.c ---- */
+
 /** Removes every edge that touches `node`. */
 void pop_edges_detach(pop_sim *sim, pop_edges *edges, uint32_t node);
+
+/* ---- graph_edit.c ---- */
 
 /** Tells the watches that a node's count may have changed. */
 void pop_edges_touch(pop_sim *sim, pop_edges *edges, uint32_t node);

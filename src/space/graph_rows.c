@@ -6,6 +6,9 @@ static void publish_addresses(pop_edges *edges) {
     pop__view *view = edges->table->view;
     view->spans[POP__SOURCE] = edges->spans[0].data;
     view->spans[POP__TARGET] = edges->spans[edges->directed].data;
+    size_t out_bytes = edges->spans[0].bytes, in_bytes = edges->spans[edges->directed].bytes;
+    view->span_count =
+        (uint32_t)((out_bytes < in_bytes ? out_bytes : in_bytes) / sizeof(pop__span));
     view->neighbors = edges->neighbors.data;
     view->halves = pop_edges_have_state(edges) ? edges->halves.data : NULL;
     size_t bytes = edges->neighbors.bytes;
@@ -24,7 +27,7 @@ void pop_edges_init(pop_sim *sim, uint32_t part) {
 
 void pop_edges_free(pop_sim *sim, pop_edges *edges) {
     pop_buffer *buffers[] = {&edges->spans[0], &edges->spans[1], &edges->neighbors,
-                             &edges->halves,   &edges->marks,    &edges->candidates};
+                             &edges->halves,   &edges->marks,    &edges->scratch};
     for (size_t i = 0; i < sizeof buffers / sizeof(pop_buffer *); i++)
         pop_buffer_free(&sim->heap, buffers[i]);
 }
@@ -71,6 +74,7 @@ static void lose_watches(pop_edges *edges) {
 
 static void note_rebuild(pop_edges *edges) {
     edges->version++;
+    edges->cuts++;
     lose_watches(edges);
 }
 
@@ -99,24 +103,31 @@ bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
            pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * count);
 }
 
-static bool sort_halves(pop_sim *sim, pop_edges *edges) {
-    uint32_t count = pop_edges_count(edges);
+static bool sort_halves(pop_sim *sim, pop_edges *edges, uint32_t slack) {
+    const uint64_t halves = 2 * (uint64_t)pop_edges_count(edges);
+    const uint64_t spare = ((uint64_t)edges->nodes->view->rows << edges->directed) * slack;
+    /* Not for a graph that is mostly isolated nodes, or nearly too large. */
+    const bool roomy = spare <= halves && halves + spare <= INT32_MAX;
     clear_spans(edges);
-    return pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * (uint64_t)count) &&
-           (!count || pop_edges_fill_rows(sim, edges));
+    return pop_edges_fit_nodes(sim, edges) &&
+           pop_edges_reserve(sim, edges, halves + roomy * spare) &&
+           (!halves || pop_edges_fill_rows(sim, edges, roomy * slack));
 }
 
 bool pop_edges_rebuild(pop_sim *sim, pop_edges *edges) {
     note_rebuild(edges);
-    return sort_halves(sim, edges);
+    return sort_halves(sim, edges, 0);
 }
 
-/* A graph with no index has had no edit since its rows were built, so they come out the same. */
+/* A graph with no index has had no edit since its rows were built, so they come out in the same
+ * order. Edits are about to begin, and full rows would each move at their first. */
 bool pop_edges_build_index(pop_sim *sim, pop_edges *edges) {
+    enum { SLACK = 2 };
     if (pop_failed(sim) || !pop_table_add_extra(sim, edges->table, POP_PLACES))
         return false;
     edges->indexed = true;
-    return sort_halves(sim, edges);
+    lose_watches(edges);
+    return sort_halves(sim, edges, SLACK);
 }
 
 static uint32_t room_for(uint32_t count) {

@@ -107,4 +107,5 @@ void pop_edges_follow_timeline(pop_sim *sim) {
     pop_table_stamp_all(sim, table, table->lane_count);
     fill_listed_rows(sim, edges);
     edges->version++;
+    edges->cuts++;
 }

@@ -176,6 +176,7 @@ pop_borrowed pop_borrow(pop_sim *sim, pop_lane lane, bool for_writing) {
     if (pop_failed(sim) || (for_writing && !pop_lane_expect_writable(sim, lane)))
         return (pop_borrowed){0};
     table->borrowed |= bit;
+    table->view->ready = 0;
     table->borrowed_for_writing |= for_writing ? bit : 0;
     sim->borrows++;
     return (pop_borrowed){table->view->lanes[lane.index], table->view->rows};

@@ -7,6 +7,10 @@
 
 uint64_t pop_hash_name(const char *name, uint64_t within);
 
+static inline uint64_t pop_words_joined(pop_words words) {
+    return (uint64_t)words.high << 32 | words.low;
+}
+
 static inline pop_cursor *pop_sim_cursor(const pop_sim *sim, uint32_t hook, uint32_t part) {
     return &sim->cursors[(size_t)hook * sim->part_count + part];
 }
@@ -21,6 +25,14 @@ static inline uint64_t pop_sim_count_use(pop_sim *sim, uint32_t part) {
 
 /** 128 bits from the seed, the running hook, `purpose`, the tick and `use`. */
 void pop_sim_derive_key(const pop_sim *sim, uint64_t purpose, uint64_t use, uint64_t *key);
+
+/** The draw that comes `later` after a stream's next, unspent. It means nothing past the end of the
+ *  batch. */
+static inline pop_draw pop_stream_peek(const pop_stream *stream, uint32_t later) {
+    const uint64_t bits = stream->values[(stream->next + later) % POP__STREAM_BATCH];
+    return (pop_draw){
+        .agent = pop_words_from(bits), .mode = POP__DRAW_READY, .ledger = stream->ledger};
+}
 
 /** Puts a hook's streams and cursors back to the start of the tick. */
 void pop_random_rewind(pop_sim *sim, uint32_t hook);

@@ -17,7 +17,7 @@ static void fail(pop_sim *sim, pop_status status, const char *format, va_list va
         pop_error_append(&sim->error, " at tick %" PRIu64, sim->head.tick);
     pop_error_append(&sim->error, ": %s", cause.message);
     for (uint32_t part = 0; sim->head.views && part < sim->part_count; part++)
-        sim->head.views[part].writable = 0;
+        sim->head.views[part].writable = sim->head.views[part].ready = 0;
 }
 
 bool pop_sim_fail(pop_sim *sim, pop_status status, const char *format, ...) {

@@ -20,6 +20,8 @@ static void publish_addresses(pop_table *table) {
         view->before[lane] = table->before[lane].buffer.data;
     }
     view->alive = pop_table_extra(table, POP_ALIVE);
+    view->readable = view->alive ? 0 : ~view->away;
+    view->ready = 0;
     view->keys = pop_table_extra(table, POP_KEYS);
     view->ids = pop_table_extra(table, POP_IDS);
     view->stamps = table->stamps.data;
@@ -236,9 +238,10 @@ uint32_t pop_table_changed_blocks(pop_sim *sim, const pop_table *table, uint32_t
 }
 
 void pop_table_update_access(const pop_sim *sim, const pop_table *table) {
-
     table->view->writable =
         pop_failed(sim) ? 0 : pop_table_allowed_lanes(sim, table) & ~table->view->away;
+    table->view->readable = table->view->alive ? 0 : ~table->view->away;
+    table->view->ready = 0;
 }
 
 bool pop_table_expect_editable(pop_sim *sim, const pop_table *table) {

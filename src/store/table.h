@@ -146,6 +146,15 @@ static inline void pop_table_stamp_row(const pop_sim *sim, const pop_table *tabl
     pop_table_stamps(table, row / POP_BLOCK_ROWS)[table->lane_count] = sim->head.clock;
 }
 
+/** `count` is at least 1. */
+static inline void pop_table_stamp_rows(const pop_sim *sim, const pop_table *table, uint32_t first,
+                                        uint32_t count) {
+    uint32_t block = first / POP_BLOCK_ROWS;
+    do
+        pop_table_stamps(table, block)[table->lane_count] = sim->head.clock;
+    while (block++ != (first + count - 1) / POP_BLOCK_ROWS);
+}
+
 /** From now on `keeper` has the lane's current values. */
 void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper);
 
@@ -195,8 +204,7 @@ static inline void pop_table_start_last_rows(const pop_sim *sim, const pop_table
         for (uint32_t i = 0, width = table->lanes[lane].width; i < count; i++, at += width)
             __builtin_memcpy(at, &bits, POP_SPARE_BYTES);
     }
-    for (uint32_t row = first; row < first + count; row = (row | (POP_BLOCK_ROWS - 1)) + 1)
-        pop_table_stamp_row(sim, table, row);
+    pop_table_stamp_rows(sim, table, first, count);
 }
 
 /** Copies one lane's value between rows, without stamping. */
@@ -242,7 +250,7 @@ static inline uint32_t pop_table_allowed_lanes(const pop_sim *sim, const pop_tab
     return sim->observing ? table->view_lanes : ~table->end_lanes;
 }
 
-/** What serial code may set follows from those, from what is away, and from failure. */
+/** What inlined calls may do follows from those, from what is away, and from failure. */
 void pop_table_update_access(const pop_sim *sim, const pop_table *table);
 
 /** pop_table_may_edit, leaving the lanes where they are. */
@@ -255,7 +263,7 @@ void pop_table_reach_row(pop_sim *sim, const pop_table *table, uint32_t lanes, u
                          bool for_writing);
 
 static inline bool pop_table_is_editable(const pop_sim *sim, const pop_table *table) {
-    return !(sim->head.status | sim->observing | table->borrowed | table->view->away);
+    return POP__USUALLY(!(sim->head.status | sim->observing | table->borrowed | table->view->away));
 }
 
 /** Whether rows may be added or removed just now, which brings every lane home. If not, the
@@ -269,7 +277,7 @@ bool pop_table_refuse_row(pop_sim *sim, const pop_table *table, uint32_t row);
 /** Whether `row` exists and is alive. If not, the simulation has failed. */
 static inline bool pop_table_expect_row(pop_sim *sim, const pop_table *table, uint32_t row) {
     pop_table_recall_rows(table);
-    return pop__holds(table->view, row) || pop_table_refuse_row(sim, table, row);
+    return pop__surely_holds(table->view, row) || pop_table_refuse_row(sim, table, row);
 }
 
 #endif

@@ -51,13 +51,17 @@ POP_API bool pop__expect_node(pop_sim *sim, pop_graph graph, uint32_t node);
 
 POP_INLINE pop_neighbors pop__graph_row(pop_sim *sim, pop_graph graph, uint32_t side,
                                         uint32_t node) {
-    const pop__view *edges = pop__view_of(sim, graph.part),
-                    *nodes = pop__view_of(sim, edges->nodes);
-    if (!__builtin_expect(!pop_failed(sim) && !nodes->rows_away && pop__holds(nodes, node), 1) &&
-        !pop__expect_node(sim, graph, node))
-        return (pop_neighbors){0};
-    const pop__span *span = (const pop__span *)edges->spans[side] + node;
-    return (pop_neighbors){(const uint32_t *)edges->neighbors + span->start, span->count};
+    const pop__view *edges = pop__view_of(sim, graph.part);
+    /* A node that has an edge is alive. */
+    if (!pop_failed(sim) && POP__USUALLY(node < edges->span_count)) {
+        const pop__span *span = (const pop__span *)edges->spans[side] + node;
+        if (POP__USUALLY(span->count))
+            return (pop_neighbors){(const uint32_t *)edges->neighbors + span->start, span->count};
+    }
+    const pop__view *nodes = pop__view_of(sim, edges->nodes);
+    if (nodes->rows_away || !pop__surely_holds(nodes, node))
+        pop__expect_node(sim, graph, node);
+    return (pop_neighbors){(const uint32_t *)edges->neighbors, 0};
 }
 
 /** The nodes with an edge to `node`. On an undirected graph, all of its neighbours. */
@@ -75,8 +79,10 @@ POP_INLINE pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, 
 POP_INLINE uint32_t pop_graph_random_neighbor(pop_sim *sim, pop_graph graph, uint32_t node,
                                               pop_draw draw) {
     const pop_neighbors row = pop_graph_out_neighbors(sim, graph, node);
-    const uint32_t nth = pop_below(draw, row.count + !row.count);
-    return row.count ? row.nodes[nth] : POP_NONE;
+    if (POP__USUALLY(row.count))
+        return row.nodes[pop_below(draw, row.count)];
+    pop__spend(draw);
+    return POP_NONE;
 }
 
 /** The number of edges that touch `node`. */
@@ -102,7 +108,8 @@ typedef struct {
     uint32_t count, largest;
 } pop_components;
 
-/** The number of components, and the nodes in the largest. */
+/** The number of components, and the nodes in the largest. Asking again costs only the new nodes
+ * and edges, unless an edge was removed or rewired meanwhile. */
 POP_API pop_components pop_graph_components(pop_sim *sim, pop_graph graph);
 
 /** Sets each node's `counts`, a u32 lane, to the number of edges that reach it from nodes whose

@@ -94,14 +94,15 @@ POP_INLINE void pop__write(pop_sim *sim, pop_lane lane, uint32_t row, int64_t bi
 
 POP_INLINE bool pop__may_get(pop_sim *sim, pop_lane lane, uint32_t row, bool as_real) {
     const pop__view *view = pop__view_of(sim, lane.part);
-    bool ready = as_real == (lane.type == POP_F32) && !(view->away >> lane.index & 1) &&
-                 pop__holds(view, row);
-    return __builtin_expect(ready, 1) || pop__prepare_get(sim, lane, row, as_real);
+    return (POP__USUALLY(as_real == (lane.type == POP_F32)) && POP__USUALLY(row < view->rows) &&
+            (POP__USUALLY(view->readable >> lane.index & 1) ||
+             (POP__USUALLY(!(view->away >> lane.index & 1)) && pop__surely_holds(view, row)))) ||
+           pop__prepare_get(sim, lane, row, as_real);
 }
 
 POP_INLINE bool pop__may_set(const pop_sim *sim, pop_lane lane, uint32_t row) {
     const pop__view *view = pop__view_of(sim, lane.part);
-    return (view->writable >> lane.index & 1) && pop__holds(view, row);
+    return POP__USUALLY(view->writable >> lane.index & 1) && pop__surely_holds(view, row);
 }
 
 /** A row of a lane of whole numbers or states. */
@@ -113,19 +114,19 @@ POP_INLINE int64_t pop_get(pop_sim *sim, pop_lane lane, uint32_t row) {
 
 /** Writes a row of a lane of whole numbers or states. */
 POP_INLINE void pop_set(pop_sim *sim, pop_lane lane, uint32_t row, int64_t value) {
-    if (__builtin_expect(pop__may_hold(sim, lane, value) && pop__may_set(sim, lane, row), 1) ||
+    if ((POP__USUALLY(pop__may_hold(sim, lane, value)) && pop__may_set(sim, lane, row)) ||
         pop__prepare_set(sim, lane, row, (double)value, false))
         pop__write(sim, lane, row, value);
 }
 
 /** Adds to a row of a lane of whole numbers. */
 POP_INLINE void pop_add(pop_sim *sim, pop_lane lane, uint32_t row, int64_t amount) {
-    if (!__builtin_expect(lane.type != POP_F32 && pop__may_set(sim, lane, row), 1) &&
+    if (!(POP__USUALLY(lane.type != POP_F32) && pop__may_set(sim, lane, row)) &&
         !pop__prepare_set(sim, lane, row, 0, false))
         return;
     int64_t old = pop__load(pop__view_of(sim, lane.part)->lanes[lane.index], lane.type, row), sum;
-    if (__builtin_expect(
-            !__builtin_add_overflow(old, amount, &sum) && pop__may_hold(sim, lane, sum), 1))
+    if (POP__USUALLY(!__builtin_add_overflow(old, amount, &sum)) &&
+        POP__USUALLY(pop__may_hold(sim, lane, sum)))
         pop__write(sim, lane, row, sum);
     else
         pop__refuse_sum(sim, lane, old, amount);
@@ -140,8 +141,8 @@ POP_INLINE float pop_get_real(pop_sim *sim, pop_lane lane, uint32_t row) {
 
 /** Writes a row of an f32 lane. NaN is an error. */
 POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float value) {
-    if (__builtin_expect(lane.type == POP_F32 && value == value && pop__may_set(sim, lane, row),
-                         1) ||
+    if ((POP__USUALLY(lane.type == POP_F32) && POP__USUALLY(value == value) &&
+         pop__may_set(sim, lane, row)) ||
         pop__prepare_set(sim, lane, row, (double)value, true))
         pop__write(sim, lane, row, pop_float_to_bits(value));
 }

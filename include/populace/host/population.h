@@ -15,6 +15,12 @@ POP_INLINE bool pop__holds(const pop__view *view, uint32_t row) {
     return row < view->rows && (!view->alive || ((const uint8_t *)view->alive)[row]);
 }
 
+/* The same, where anything else is a mistake. */
+POP_INLINE bool pop__surely_holds(const pop__view *view, uint32_t row) {
+    return POP__USUALLY(row < view->rows) &&
+           (!view->alive || POP__USUALLY(((const uint8_t *)view->alive)[row]));
+}
+
 /** The number of living agents. */
 POP_INLINE uint32_t pop_size(const pop_sim *sim, pop_population population) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, population.part)->live;
@@ -61,10 +67,11 @@ POP_API uint32_t pop_pick_other(pop_sim *sim, pop_population population, const u
 POP_API void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot);
 
 /** A hint for serial code that works through a list: this agent and its edges will be wanted about
- *  POP_PREFETCH_LEAD calls from now. It changes no result, and any slot is allowed. */
+ *  POP_PREFETCH_LEAD calls from now. It changes no result. Any slot is allowed, and POP_NONE is no
+ * call. */
 enum { POP_PREFETCH_LEAD = 16 };
 POP_INLINE void pop_prefetch(pop_sim *sim, pop_population population, uint32_t slot) {
-    if (pop__view_of(sim, population.part)->rows > 8 * POP_BLOCK_ROWS)
+    if (pop__view_of(sim, population.part)->rows > 8 * POP_BLOCK_ROWS && slot != POP_NONE)
         pop__prefetch(sim, population, slot);
 }
 
@@ -73,8 +80,19 @@ POP_INLINE uint32_t pop_list_length(const pop_sim *sim, pop_list list) {
     return pop_failed(sim) ? 0 : pop__view_of(sim, list.part)->rows;
 }
 
+POP_API bool pop__prepare_push(pop_sim *sim, pop_list list);
+
 /** Appends a row of initial values and returns its index. */
-POP_API uint32_t pop_list_push(pop_sim *sim, pop_list list);
+POP_INLINE uint32_t pop_list_push(pop_sim *sim, pop_list list) {
+    pop__view *view = &((pop__head *)sim)->views[list.part];
+    if (!POP__USUALLY(view->rows < view->ready) && !pop__prepare_push(sim, list))
+        return POP_NONE;
+    const uint32_t row = view->rows;
+    view->rows = view->live = row + 1;
+    ((uint64_t *)view->stamps)[(size_t)(row / POP_BLOCK_ROWS + 1) * view->stamps_per_block - 1] =
+        ((const pop__head *)sim)->clock;
+    return row;
+}
 
 /** Removes `count` rows from `first` on, and moves the later ones down. */
 POP_API void pop_list_remove(pop_sim *sim, pop_list list, uint32_t first, uint32_t count);

@@ -4,6 +4,10 @@
 
 #include <populace/descriptor.h>
 
+/* For each test on an inlined call's usual path. gcc does not carry one hint through a chain of
+ * them, and would put that path out of line. */
+#define POP__USUALLY(condition) __builtin_expect(!!(condition), 1)
+
 /* The start of every pop_sim, which lets the commonest calls be inlined. Not for models. */
 typedef struct {
     pop__view *views;
@@ -20,7 +24,7 @@ POP_INLINE uint64_t pop_tick(const pop_sim *sim) {
 
 /** A loop that waits for an engine call to give some result should also end on this. */
 POP_INLINE bool pop_failed(const pop_sim *sim) {
-    return ((const pop__head *)sim)->status != POP_OK;
+    return !POP__USUALLY(((const pop__head *)sim)->status == POP_OK);
 }
 
 /** Ends the run with a message of the model's own. */
@@ -50,7 +54,7 @@ POP_API void pop__stream_refill(pop_stream *stream);
 /** The stream's next draw. Keep to one for each statement: compilers differ in the order in which
  *  they evaluate arguments. */
 POP_INLINE pop_draw pop_next(pop_stream *stream) {
-    if (stream->next == POP__STREAM_BATCH)
+    if (!POP__USUALLY(stream->next != POP__STREAM_BATCH))
         pop__stream_refill(stream);
     pop_words bits = pop_words_from(stream->values[stream->next++]);
     return (pop_draw){.agent = bits, .mode = POP__DRAW_READY, .ledger = stream->ledger};

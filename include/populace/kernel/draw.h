@@ -111,8 +111,9 @@ POP_INLINE bool pop_chance(pop_draw draw, float chance) {
         return margin >= 1.0f;
     }
     pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
-    if (draw.mode == POP__DRAW_READY) {
+    if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE) {
         /* Comparing whole numbers lets the branch that follows be settled sooner. */
+        pop__spend(draw);
         uint64_t bits = (uint64_t)draw.agent.high << 32 | draw.agent.low;
         return chance >= 1.0f ||
                (chance > 0.0f && (int64_t)(bits >> 1) < (int64_t)(chance * 0x1p63f));

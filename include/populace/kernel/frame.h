@@ -34,9 +34,12 @@ typedef struct {
     pop_address neighbors, halves;
     uint32_t rows, live;
     uint32_t stamps_per_block;
-    uint32_t nodes, unused; /* the part that a graph joins */
-    uint32_t writable;      /* a bit for each lane that serial code may set just now */
-    uint32_t away;          /* a bit for each lane whose array is out of date (store/table.h) */
+    uint32_t nodes;      /* the part that a graph joins */
+    uint32_t span_count; /* on each side; those of slots with no agent are empty */
+    uint32_t readable;   /* a bit for each lane that is at home, while `alive` is 0 */
+    uint32_t ready;      /* a list may grow to this length as it is: the rows hold initial values */
+    uint32_t writable;   /* a bit for each lane that serial code may set just now */
+    uint32_t away;       /* a bit for each lane whose array is out of date (store/table.h) */
     uint32_t rows_away; /* whether `alive` and the other identities are, which implies every lane */
 } pop__view;
 
