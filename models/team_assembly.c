@@ -1,6 +1,6 @@
 #include <populace/model.h>
 
-enum { MOST_MEMBERS = 8 };
+enum { MOST_MEMBERS = 8, LONG_SERVICE = 20000 };
 
 // clang-format off
 POP_MODEL(team_assembly, "Team Assembly",
@@ -50,7 +50,7 @@ static void place(pop_sim *sim, const pop_params *p, pop_globals *g, const uint3
     }
 }
 
-static void enlist(pop_sim *sim, uint32_t who, int64_t when) {
+POP_INLINE void enlist(pop_sim *sim, uint32_t who, int64_t when) {
     uint32_t entry = pop_list_push(sim, service);
     pop_set(sim, service_who, entry, who);
     pop_set(sim, service_when, entry, when);
@@ -74,22 +74,28 @@ POP_INIT {
     }
 }
 
+/* The person of an entry, unless they have been on a team since. */
+POP_INLINE uint32_t idle_since(pop_sim *sim, uint32_t entry, int64_t when) {
+    uint32_t who = (uint32_t)pop_get(sim, service_who, entry);
+    return pop_get(sim, person_last, who) == when ? who : POP_NONE;
+}
+
 static void retire_idle(pop_sim *sim, const pop_params *p, pop_globals *g, int64_t now) {
-    for (; g->next_due < pop_list_length(sim, service); g->next_due++) {
-        int64_t when = pop_get(sim, service_when, g->next_due);
-        uint32_t who = (uint32_t)pop_get(sim, service_who, g->next_due);
-        if (now - (when > 1 ? when : 1) <= p->max_downtime)
+    const uint32_t length = pop_list_length(sim, service);
+    const int64_t cutoff = now - p->max_downtime;
+    uint32_t due = g->next_due;
+    for (; cutoff > 1 && due < length; due++) {
+        int64_t when = pop_get(sim, service_when, due);
+        if (when >= cutoff)
             break;
-        if (g->next_due + POP_PREFETCH_LEAD < pop_list_length(sim, service))
-            pop_prefetch(sim, person,
-                         (uint32_t)pop_get(sim, service_who, g->next_due + POP_PREFETCH_LEAD));
-        if (pop_get(sim, person_last, who) == when)
+        uint32_t soon = due + 2 * POP_PREFETCH_LEAD, who = idle_since(sim, due, when);
+        if (length > LONG_SERVICE && soon < length)
+            pop_prefetch(sim, person, idle_since(sim, soon, pop_get(sim, service_when, soon)));
+        if (who != POP_NONE)
             pop_retire(sim, person, who);
     }
-    if (g->next_due > pop_list_length(sim, service) / 2) {
-        pop_list_remove(sim, service, 0, g->next_due);
-        g->next_due = 0;
-    }
+    g->next_due = due > length / 2 ? 0 : due;
+    pop_list_remove(sim, service, 0, due - g->next_due);
 }
 
 POP_STEP {

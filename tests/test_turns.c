@@ -78,24 +78,22 @@ static uint64_t priority_of(uint64_t row) {
 }
 
 TEST(the_order_is_that_of_all_64_bits_at_every_size) {
-    static const uint32_t sizes[] = {0, 1, 24, 25, 1000, 32768, 32769, 400000};
+    static const uint32_t sizes[] = {0, 1, 4, 5, 63, 64, 65, 1000, 32768, 32769, 400000};
     FOR_EACH_ISA(isa) {
         pop_sim *sim =
             sim_build(model_from(&pop_model_export, isa), (pop_options){.threads = 1 + isa}, "");
         for (size_t size = 0; size < LENGTH_OF(sizes); size++) {
             uint32_t count = sizes[size], shared_halves = 0;
-            uint64_t *room = test_calloc(2 * (size_t)count + 1, sizeof *room);
-            for (uint32_t i = 0; i < count; i++)
-                room[i] = i;
+            pop_buffer room = {0};
             const uint64_t *rows =
-                pop_order_rows(sim, pop_sim_table(sim, person.part), some_key, room, count);
+                pop_order_rows(sim, pop_sim_table(sim, person.part), some_key, NULL, count, &room);
             for (uint32_t i = 1; i < count; i++) {
                 assert_true((uint32_t)rows[i] < count &&
                             priority_of(rows[i - 1]) < priority_of(rows[i]));
                 shared_halves += rows[i - 1] >> 32 == rows[i] >> 32;
             }
             assert_true(count < 400000 || shared_halves > 0);
-            test_free(room);
+            pop_buffer_free(&sim->heap, &room);
         }
         sim_close(sim);
     }

@@ -1,31 +1,169 @@
 #include "phase/order.h"
 
-POP_INLINE uint64_t joined(pop_words words) {
-    return (uint64_t)words.high << 32 | words.low;
+#include <string.h>
+
+/* Each step of the generator waits for the one before, so four vectors go through it together. */
+enum { TOGETHER = POP_VECTOR_BYTES };
+typedef uint32_t words __attribute__((vector_size(TOGETHER * sizeof(uint32_t))));
+
+typedef struct {
+    uint32_t low[TOGETHER], high[TOGETHER];
+} staged;
+
+POP_INLINE void repeat(pop_words key, staged *copies) {
+    for (size_t i = 0; i < TOGETHER; i++) {
+        copies->low[i] = key.low;
+        copies->high[i] = key.high;
+    }
 }
 
-static void draw(pop_words key, const uint64_t *restrict keys, const uint64_t *restrict rows,
-                 uint32_t count, uint64_t *restrict bits) {
-    if (keys)
-        for (uint32_t i = 0; i < count; i++)
-            bits[i] = joined(pop_order_bits(key, keys, rows[i]));
+POP_INLINE void gather_keys(const uint64_t *restrict keys, const uint32_t *restrict rows,
+                            size_t count, uint32_t *restrict low, uint32_t *restrict high) {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t key = keys[rows[i]];
+        low[i] = (uint32_t)key;
+        high[i] = (uint32_t)(key >> 32);
+    }
+}
+
+/* `high` is NULL for zeroes. */
+POP_INLINE void scramble(const staged *key, const uint32_t *low, const uint32_t *high,
+                         staged *bits) {
+    static const uint32_t zeroes[TOGETHER];
+    words a, b, key_low, key_high;
+    memcpy(&a, low, sizeof a);
+    memcpy(&b, high ? high : zeroes, sizeof b);
+    memcpy(&key_low, key->low, sizeof key_low);
+    memcpy(&key_high, key->high, sizeof key_high);
+    POP__THREEFRY_2X32(a, b, key_low, key_high, false);
+    memcpy(bits->low, &a, sizeof a);
+    memcpy(bits->high, &b, sizeof b);
+}
+
+/* Stored by halves, which compilers turn into one shuffle for each vector. */
+POP_INLINE void join(const uint32_t *restrict low, const uint32_t *restrict high, size_t count,
+                     uint64_t *restrict whole) {
+    typedef uint32_t __attribute__((may_alias)) half;
+    for (size_t i = 0; i < count; i++) {
+        ((half *)whole)[2 * i] = low[i];
+        ((half *)whole)[2 * i + 1] = high[i];
+    }
+}
+
+static void draw(const pop_words *draw_keys, uint32_t draw_count, const uint64_t *keys,
+                 const uint64_t *restrict ordered, uint32_t count, uint32_t *restrict rows,
+                 uint64_t (*bits)[POP__TURN_BATCH]) {
+    const size_t padded = ((size_t)count + TOGETHER - 1) / TOGETHER * TOGETHER;
+    uint32_t low[POP__TURN_BATCH], high[POP__TURN_BATCH];
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)ordered[i];
+    for (size_t i = count; i < padded; i++)
+        rows[i] = 0;
+    if (keys && draw_count)
+        gather_keys(keys, rows, padded, low, high);
+    for (uint32_t nth = 0; nth < draw_count; nth++) {
+        staged key, drawn;
+        repeat(draw_keys[nth], &key);
+        for (size_t i = 0; i < padded; i += TOGETHER) {
+            scramble(&key, (keys ? low : rows) + i, keys ? high + i : NULL, &drawn);
+            join(drawn.low, drawn.high, TOGETHER, bits[nth] + i);
+        }
+    }
+}
+
+POP_INLINE void prioritise_some(const pop_ordering *job, const staged *key, uint32_t first,
+                                uint32_t count, uint64_t *restrict ordered) {
+    uint32_t rows[TOGETHER] = {0};
+    staged bits;
+    if (job->listed)
+        memcpy(rows, job->listed + first, count * sizeof *rows);
     else
         for (uint32_t i = 0; i < count; i++)
-            bits[i] = joined(pop_order_bits(key, NULL, rows[i]));
+            rows[i] = first + i;
+    if (job->keys)
+        gather_keys(job->keys, rows, TOGETHER, bits.low, bits.high);
+    scramble(key, job->keys ? bits.low : rows, job->keys ? bits.high : NULL, &bits);
+    join(rows, bits.high, count, ordered + first);
 }
 
-POP_INLINE uint64_t with_priority(pop_words key, const uint64_t *keys, uint64_t row) {
-    return joined((pop_words){(uint32_t)row, pop_order_bits(key, keys, row).high});
+static void prioritise(const pop_ordering *job, uint32_t first, uint32_t end, uint64_t *ordered) {
+    staged key;
+    repeat(job->key, &key);
+    for (; end - first >= TOGETHER; first += TOGETHER)
+        prioritise_some(job, &key, first, TOGETHER, ordered);
+    if (first < end)
+        prioritise_some(job, &key, first, end - first, ordered);
 }
 
-static void prioritise(pop_words key, const uint64_t *restrict keys, uint64_t *restrict rows,
-                       uint32_t count) {
-    if (keys)
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = with_priority(key, keys, rows[i]);
-    else
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = with_priority(key, NULL, rows[i]);
+static uint32_t tie_breaker(const pop_ordering *job, uint64_t row) {
+    const uint64_t key = job->keys ? job->keys[row & UINT32_MAX] : (uint32_t)row;
+    return pop_threefry13(pop_words_from(key), job->key).low;
 }
 
-const pop_order_loops POP_VARIANT(pop_order_loops) = {draw, prioritise};
+static bool goes_before(const pop_ordering *job, uint64_t a, uint64_t b) {
+    return (a ^ b) >> 32 ? a < b : tie_breaker(job, a) < tie_breaker(job, b);
+}
+
+/* An insertion sort that passes over whole runs which are in order. */
+static void insert_strays(const pop_ordering *job, uint64_t *rows, size_t count) {
+    enum { RUN = 32 };
+    for (size_t first = 1; first < count; first += RUN) {
+        uint64_t strays = count - first < RUN;
+        if (!strays)
+            for (size_t i = 0; i < RUN; i++)
+                strays |= (int64_t)(rows[first + i] >> 32) <= (int64_t)(rows[first + i - 1] >> 32);
+        for (size_t i = first; strays && i < first + RUN && i < count; i++) {
+            const uint64_t row = rows[i];
+            size_t at = i;
+            for (; at && goes_before(job, row, rows[at - 1]); at--)
+                rows[at] = rows[at - 1];
+            rows[at] = row;
+        }
+    }
+}
+
+static void order_pairs(uint64_t *rows, size_t pairs) {
+    for (size_t i = 0; i < pairs; i++) {
+        const uint64_t a = rows[2 * i], b = rows[2 * i + 1];
+        rows[2 * i] = a < b ? a : b;
+        rows[2 * i + 1] = a < b ? b : a;
+    }
+}
+
+/* One product sums four counts, none of which carries into the next. */
+static void counts_to_starts(uint16_t *counts, size_t digits) {
+    const uint64_t each = 0x0001000100010001;
+    for (uint64_t digit = 0, before = 0, four; digit < digits; digit += 4) {
+        memcpy(&four, counts + digit, sizeof four);
+        const uint64_t sums = four * each, starts = (sums << 16) + before;
+        before += (sums >> 48) * each;
+        memcpy(counts + digit, &starts, sizeof starts);
+    }
+}
+
+static void sort_pile(const pop_ordering *job, const uint64_t *restrict from, uint64_t *restrict to,
+                      uint32_t count) {
+    /* Only rows that share their keys could make a pile too large to count. */
+    if (count <= 4 || count > UINT16_MAX) {
+        memcpy(to, from, count * sizeof *to);
+    } else {
+        uint32_t bits = 32 - (uint32_t)__builtin_clz(count - 1);
+        bits = bits < POP_PILE_BITS ? bits : POP_PILE_BITS;
+        const uint64_t shift = 64 - job->shared_bits - bits, mask = (1u << bits) - 1;
+        uint16_t starts[1 << POP_PILE_BITS];
+        memset(starts, 0, sizeof *starts << bits);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            starts[from[i] >> shift & mask]++;
+        counts_to_starts(starts, mask + 1);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            to[starts[from[i] >> shift & mask]++] = from[i];
+        /* Four rounds between neighbours sort any four rows that share a digit. */
+        for (uint32_t round = 0; round < 4; round++)
+            order_pairs(to + round % 2, (count - round % 2) / 2);
+    }
+    insert_strays(job, to, count);
+}
+
+const pop_order_loops POP_VARIANT(pop_order_loops) = {draw, prioritise, sort_pile};

@@ -5,17 +5,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* A smaller table stays in the second-level cache. */
-enum { PREFETCH_FROM_BYTES = 1 << 20 };
+enum { FIRST_CACHE_BYTES = 1 << 15, SECOND_CACHE_BYTES = 1 << 20 };
 
 typedef struct {
     pop_buffer room;
-    pop__turn_batch batch;
     const pop_table *table; /**< NULL between loops */
     const uint64_t *next, *end;
-    bool prefetches;
+    size_t bytes; /**< that the agents and their rows take */
     uint32_t draw_count;
     pop_words draw_keys[POP_MAX_DRAWS];
+    _Alignas(64) pop__turn_batch batch;
 } loop;
 
 static loop *loop_of(pop__turn_batch *batch) {
@@ -24,7 +23,7 @@ static loop *loop_of(pop__turn_batch *batch) {
 
 /* Loops may nest, so there is a memo for each depth. */
 static loop *idle_loop(pop_sim *sim) {
-    static const pop_memo_kind kind = POP_MEMO_KIND(loop, batch);
+    static const pop_memo_kind kind = POP_MEMO_KIND(loop, table);
     for (uint64_t depth = 0;; depth++) {
         loop *turns = pop_sim_memo(sim, &kind, depth);
         if (!turns || !turns->table)
@@ -35,8 +34,7 @@ static loop *idle_loop(pop_sim *sim) {
 static uint64_t draw_origin(pop_sim *sim, const pop_table *table) {
     char name[128];
     snprintf(name, sizeof name, "turns of %s", table->part->id);
-    pop_words bits = pop_bits(pop_next(pop_stream_named(sim, name)));
-    return (uint64_t)bits.high << 32 | bits.low;
+    return pop_words_joined(pop_bits(pop_next(pop_stream_named(sim, name))));
 }
 
 static size_t bytes_of_agents(const pop_sim *sim, const pop_table *table) {
@@ -55,21 +53,20 @@ pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population, const
     pop_table_bring_home(sim, table, ~0u);
     uint32_t count = table->view->live;
     loop *turns = idle_loop(sim);
-    if (pop_failed(sim) ||
-        !pop_sim_reserve(sim, &turns->room, (2 * (size_t)count + 1) * sizeof(uint64_t)))
+    if (pop_failed(sim))
         return NULL;
 
-    uint64_t origin = draw_origin(sim, table), *rows = turns->room.data;
+    uint64_t origin = draw_origin(sim, table);
     for (uint32_t draw = 0; draw < draw_count; draw++)
         turns->draw_keys[draw] = pop_words_from(pop_hash_name(draws[draw], origin));
-    const uint32_t *living = pop_table_order(table);
-    for (uint32_t i = 0; i < count; i++)
-        rows[i] = living ? living[i] : i;
-    turns->next = pop_order_rows(sim, table, pop_words_from(origin), rows, count);
+    turns->next = pop_order_rows(sim, table, pop_words_from(origin), pop_table_order(table), count,
+                                 &turns->room);
+    if (!turns->next)
+        return NULL;
     turns->end = turns->next + count;
     turns->table = table;
     turns->draw_count = draw_count;
-    turns->prefetches = bytes_of_agents(sim, table) > PREFETCH_FROM_BYTES;
+    turns->bytes = bytes_of_agents(sim, table);
     turns->batch.first_newborn = table->view->alive ? table->next_id : count;
     return &turns->batch;
 }
@@ -101,16 +98,20 @@ POP_INLINE void fetch_agents(const pop_sim *sim, const pop_table *table, const u
 }
 
 /* The spans of these rows were fetched with the batch before. */
-POP_INLINE void fetch_neighbors(const pop_sim *sim, const pop_table *table, const uint64_t *rows,
+POP_INLINE void fetch_neighbors(const pop_sim *sim, const pop_table *table, const uint32_t *slots,
                                 uint32_t count) {
     for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1) {
         const pop__view *graph = pop__view_of(sim, (uint32_t)__builtin_ctzll(graphs));
         const pop__span *spans = graph->spans[POP__SOURCE];
-        for (uint32_t i = 0; graph->rows && i < count; i++) {
-            const uint32_t start = spans[(uint32_t)rows[i]].start;
-            __builtin_prefetch((const uint32_t *)graph->neighbors + start);
-            if (graph->halves)
-                __builtin_prefetch((const uint32_t *)graph->halves + start);
+        if (!graph->rows)
+            continue;
+        const uint32_t *neighbors = graph->neighbors, *halves = graph->halves;
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < count; i++) {
+            const uint32_t start = spans[slots[i]].start;
+            __builtin_prefetch(neighbors + start);
+            if (halves)
+                __builtin_prefetch(halves + start);
         }
     }
 }
@@ -118,16 +119,14 @@ POP_INLINE void fetch_neighbors(const pop_sim *sim, const pop_table *table, cons
 uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch) {
     loop *turns = loop_of(batch);
     uint32_t count = batch_size(turns);
-    batch->order = turns->next;
+    POP_CHOOSE_VARIANT(pop_order_loops, sim->isa)
+        ->draw(turns->draw_keys, turns->draw_count, turns->table->view->keys, turns->next, count,
+               batch->slots, batch->bits);
     turns->next += count;
-    if (turns->prefetches) {
-        fetch_neighbors(sim, turns->table, batch->order, count);
+    if (turns->bytes > FIRST_CACHE_BYTES)
+        fetch_neighbors(sim, turns->table, batch->slots, count);
+    if (turns->bytes > SECOND_CACHE_BYTES)
         fetch_agents(sim, turns->table, turns->next, batch_size(turns));
-    }
-    for (uint32_t draw = 0; draw < turns->draw_count; draw++)
-        POP_CHOOSE_VARIANT(pop_order_loops, sim->isa)
-            ->draw(turns->draw_keys[draw], turns->table->view->keys, batch->order, count,
-                   batch->bits[draw]);
     return count;
 }
 

@@ -75,7 +75,7 @@ static bool carry(relocation *job, const pop_lane *lanes, uint32_t count) {
 }
 
 /* Moves go in batches, a stage at a time, so that their cache misses overlap. */
-enum { BATCH = 128 };
+enum { BATCH = POP__TURN_BATCH };
 
 typedef struct {
     uint32_t from[BATCH], to[BATCH], count;
@@ -102,21 +102,21 @@ static uint32_t *pool_entry(const relocation *job, uint64_t bits) {
     return (uint32_t *)job->work->pool.data + pop_below(choice, job->empty_count);
 }
 
-static uint32_t move_batch(relocation *job, const uint64_t *movers, const uint64_t *choices,
+static uint32_t move_batch(relocation *job, const uint32_t *movers, const uint64_t *choices,
                            uint32_t count) {
     const uint32_t *pool = job->work->pool.data;
     const uint32_t *homes =
         job->place ? job->sim->head.views[job->place->part].lanes[job->place->index] : NULL;
     moves made;
     for (uint32_t i = 0; i < count; i++) {
-        made.from[i] = homes ? homes[(uint32_t)movers[i]] : (uint32_t)movers[i];
+        made.from[i] = homes ? homes[movers[i]] : movers[i];
         __builtin_prefetch(pool_entry(job, choices[i]));
     }
     for (made.count = 0; made.count < count && job->empty_count; made.count++) {
         uint32_t from = made.from[made.count], *entry = pool_entry(job, choices[made.count]);
         made.to[made.count] = *entry;
         if (homes)
-            pop__write(job->sim, *job->place, (uint32_t)movers[made.count], *entry);
+            pop__write(job->sim, *job->place, movers[made.count], *entry);
         bool vacates = from != POP_NONE && (!job->crowds || --job->crowds[from] == 0);
         *entry = vacates ? from : pool[--job->empty_count];
     }
@@ -131,18 +131,17 @@ static uint32_t take_turns(relocation *job, const pop_table *movers, pop_stream 
     pop_words order_key = pop_bits(pop_next(stream));
     pop_words choice_key = pop_bits(pop_next(stream));
     uint32_t count = job->mover_count, moved = 0;
-    if (pop_failed(sim) || !count || !job->empty_count ||
-        !pop_sim_reserve(sim, &job->work->order, 2 * (size_t)count * sizeof(uint64_t)))
+    if (pop_failed(sim) || !count || !job->empty_count)
         return 0;
-    uint64_t *order = job->work->order.data, choices[BATCH];
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = ((const uint32_t *)job->work->listed.data)[i];
-    order = pop_order_rows(sim, movers, order_key, order, count);
+    const uint64_t *order =
+        pop_order_rows(sim, movers, order_key, job->work->listed.data, count, &job->work->order);
+    uint32_t rows[BATCH];
+    uint64_t choices[BATCH];
     const pop_order_loops *loops = POP_CHOOSE_VARIANT(pop_order_loops, sim->isa);
-    while (moved < count && job->empty_count) {
+    while (order && moved < count && job->empty_count) {
         uint32_t now = count - moved < BATCH ? count - moved : BATCH;
-        loops->draw(choice_key, movers->view->keys, order + moved, now, choices);
-        moved += move_batch(job, order + moved, choices, now);
+        loops->draw(&choice_key, 1, movers->view->keys, order + moved, now, rows, &choices);
+        moved += move_batch(job, rows, choices, now);
     }
     return moved;
 }

@@ -15,12 +15,12 @@
 #include <populace/host/population.h>
 #include <populace/kernel/each.h>
 
-enum { POP__TURN_BATCH = 128 };
+enum { POP__TURN_BATCH = 256 };
 
 /* The next few turns. */
 typedef struct {
+    uint32_t slots[POP__TURN_BATCH];
     uint64_t bits[POP_MAX_DRAWS][POP__TURN_BATCH];
-    const uint64_t *order; /* slots, in the low halves */
     uint64_t first_newborn;
 } pop__turn_batch;
 
@@ -34,7 +34,8 @@ typedef struct {
     pop_sim *sim;
     const pop__view *view;
     pop__turn_batch *batch;
-    uint32_t at, count, slot;
+    size_t at, count;
+    uint32_t slot;
     pop_ledger ledger;
 } pop__turns;
 
@@ -48,13 +49,13 @@ POP_INLINE pop__turns pop__turns_of(pop_sim *sim, pop_population population,
 POP_INLINE bool pop__next_turn(pop__turns *turns) {
     const pop__view *view = turns->view;
     turns->ledger.spent = 0;
-    while (!turns->ledger.fault && !pop_failed(turns->sim)) {
+    while (POP__USUALLY(!turns->ledger.fault) && !pop_failed(turns->sim)) {
         if (__builtin_expect(++turns->at >= turns->count, 0)) {
             turns->at = 0;
             if (!(turns->count = pop__turns_refill(turns->sim, turns->batch)))
                 break;
         }
-        uint32_t slot = turns->slot = (uint32_t)turns->batch->order[turns->at];
+        uint32_t slot = turns->slot = turns->batch->slots[turns->at];
         if (__builtin_expect(!view->alive, 1))
             return true;
         if (__builtin_expect(view->rows_away, 0))
