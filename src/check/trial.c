@@ -59,6 +59,9 @@ pop_status pop_trial_sample(pop_sim *sim, pop_error *error) {
 static void announce(pop_trial_run *run, uint64_t tick) {
     pop_finding_doing(run->finding, "at tick %" PRIu64 "%s%s%s", tick, run->variation ? " " : "",
                       run->variation ? run->variation : "", run->last_event);
+    /* A device's driver may compile a kernel when it is first launched. */
+    if (pop_sim_device(run->sim))
+        pop_finding_compiling(run->finding);
 }
 
 bool pop_trial_expect_ok(pop_trial_run *run, pop_status status, const pop_error *cause) {
@@ -132,6 +135,8 @@ bool pop_trial_begin(pop_trial_run *run, const pop_model *model, const pop_optio
     run->last_event[0] = '\0';
     pop_finding_doing(run->finding, "in set-up%s%s", run->variation ? " " : "",
                       run->variation ? run->variation : "");
+    if ((options ? options : &run->trial->options.run)->device)
+        pop_finding_compiling(run->finding);
     pop_status status =
         pop_sim_create(model ? model : run->trial->model,
                        options ? options : &run->trial->options.run, &run->sim, &cause);
