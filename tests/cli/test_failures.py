@@ -189,3 +189,20 @@ def test_casts_conditions_and_narrower_reals_are_accepted(populace):
     kernel = "float x = 0.1; me.x = 0.1; if (x) me.c = (uint32_t)x + pop_chance(draw.u, 0.1);"
     write_converter(kernel, "bool any = p->k; pop_set(sim, a_c, 0, any * 1e3 > 1);")
     assert "error" not in populace("run", "m.c", "--steps", "1").stderr
+
+
+@pytest.mark.parametrize(
+    ("value", "hint"),
+    [
+        ("exp(me.luck)", "use pop_exp"),
+        ("pop_tick(sim)", "a kernel has no `sim`"),
+        ("pop_chance(coin, 0.5f)", "takes a draw first"),
+    ],
+)
+def test_a_newcomers_slip_in_a_kernel_gets_a_hint(populace, value, hint):
+    Path("m.c").write_text(
+        '#include <populace/model.h>\nPOP_MODEL(m, "M", "", AGENTS(person, 3));\n'
+        "POP_POPULATION(person, PLAIN(f32, luck));\n"
+        f"POP_KERNEL(toss, person, DRAWS(coin)) {{ me.luck = {value}; }}\n"
+    )
+    assert hint in populace.refusal("run", "m.c")

@@ -28,6 +28,12 @@ static const struct {
     "this turns a real number into an integer; if that is meant, cast it after pop_round or " \
     "pop_clamp, as in (int32_t)pop_round(x)"
 
+#define SIM_ADVICE \
+    "a kernel has no `sim`; make the call in POP_STEP, and keep its result in a GLOBAL"
+#define DRAW_ADVICE \
+    "only a kernel with DRAWS has `draw`; pass a helper the draw, or the value that it gave"
+#define MATHS_ADVICE "use pop_exp, pop_log, pop_pow and pop_sqrt, which are the same everywhere"
+
 /* The first that an error holds is added to it. */
 static const struct {
     const char *sign, *advice;
@@ -35,6 +41,14 @@ static const struct {
     {"double-promotion", "a kernel works in float, so write 0.3f for 0.3 and pop_exp for exp"},
     {"pop__reference_to_",
      "a REF lane takes POP_NOBODY, or pop_ref of the population that it names"},
+    {"'sim' undeclared", SIM_ADVICE},
+    {"identifier 'sim'", SIM_ADVICE},
+    {"'draw' undeclared", DRAW_ADVICE},
+    {"identifier 'draw'", DRAW_ADVICE},
+    {"function 'exp'", MATHS_ADVICE},
+    {"function 'log'", MATHS_ADVICE},
+    {"function 'pow'", MATHS_ADVICE},
+    {"function 'sqrt'", MATHS_ADVICE},
     {"[-Wfloat-", CAST_ADVICE},
     {"[-Wliteral-conversion]", CAST_ADVICE},
     {"[-Woverflow]", CAST_ADVICE},
@@ -96,6 +110,12 @@ static bool has_bare_me(const char *next) {
     return false;
 }
 
+static bool has_chance_without_draw(const char *next) {
+    char source[LONGEST_LINE];
+    copy_line(source, next);
+    return strstr(source, "pop_chance(") && !strstr(source, "draw.") && !strstr(source, "pop_next");
+}
+
 static void append_error(pop_error *error, const char *line, const char *next) {
     append_reworded(error, line);
     append_quotation(error, next);
@@ -106,6 +126,9 @@ static void append_error(pop_error *error, const char *line, const char *next) {
         }
     if (has_bare_me(next))
         pop_error_append(error, "\nhint: `me` is a kernel's own row; give a variable another name");
+    else if (has_chance_without_draw(next))
+        pop_error_append(error, "\nhint: a chance takes a draw first, as in pop_chance(draw.NAME, "
+                                "0.5f) for a kernel with DRAWS(NAME)");
 }
 
 /* The length of the "file:line:" that starts an error in the modeller's own files, or 0. */
