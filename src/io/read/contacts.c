@@ -135,10 +135,11 @@ static pop_status refuse_time_elsewhere(const reader *in) {
     if (network->edge_count < TELLING_ROWS || in->contacts->dated ||
         ((first_ascends || !third_ascends) && 50 * on_both_sides >= network->node_count))
         return POP_OK;
-    return pop_error_set(in->error, POP_EINPUT,
-                         "%s has no header, and its third column looks more like a time than an "
-                         "id; give --contacts-columns 3,1,2 if it is, or 1,2,3 if not",
-                         in->records.path);
+    return pop_error_set(
+        in->error, POP_EINPUT,
+        "%s has no header, and its third column could be a time, since it rises or shares few "
+        "values with the second; give --contacts-columns 3,1,2 if it is, or 1,2,3 if not",
+        in->records.path);
 }
 
 /* Returns the longest step that every time is a whole number of, from the first; or 0. */
