@@ -185,4 +185,5 @@ const cli_command cli_bench = {
     .examples = "  populace bench virus_network --set num_agents=1e6\n"
                 "  populace bench team_assembly --warmup 1000 --steps 1e5 --every 1 --json\n",
     .run = bench_model,
+    .refused = (const char *const[]){"--stop", NULL},
 };

@@ -116,4 +116,6 @@ const cli_command cli_check = {
                 "  populace check flu.c --set num_agents=50000 --only threads,vectors\n"
                 "  populace check virus_network --network contacts.csv --json\n",
     .run = check,
+    .refused =
+        (const char *const[]){"--act", "--stop", "--resume", "--new-schedule", "--threads", NULL},
 };

@@ -14,6 +14,8 @@ typedef struct cli_command {
     /** argv[0] is the command's name. cli_main prints a failure's message, unless it is empty, and
      *  exits with 2 for POP_EINPUT and POP_ENOMEM, and otherwise with 1. */
     pop_status (*run)(const struct cli_command *command, int argc, char **argv, pop_error *error);
+    /** Shared options that it refuses, and so leaves out of its help. NULL, or ends with NULL. */
+    const char *const *refused;
 } cli_command;
 
 extern const cli_command cli_list, cli_info, cli_run, cli_app, cli_bench, cli_inspect, cli_new,

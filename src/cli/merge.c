@@ -41,4 +41,4 @@ static pop_status merge(const cli_command *command, int argc, char **argv, pop_e
 }
 
 const cli_command cli_merge = {"merge", "DIR...", "Join the shards of a sweep",
-                               "  populace merge shards/* --out results\n", merge};
+                               "  populace merge shards/* --out results\n", .run = merge};

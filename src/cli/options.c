@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/files/field.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -70,6 +71,8 @@ static _Noreturn void show_help(const cli_command *command, const option_list *l
            command->operand ? " " : "", command->operand ? command->operand : "", command->summary);
     for (size_t i = 0; i < list->count; i++) {
         const cli_option *option = list->items[i];
+        if (command->refused && pop_field_is_among(pop_field_of(option->name), command->refused))
+            continue;
         int used = printf("  %s %s", option->name, option->value ? option->value : "");
         printf("%*s %s\n", used < HELP_COLUMN ? HELP_COLUMN - used : 0, "", option->help);
     }
@@ -146,8 +149,8 @@ static pop_status take_options(const cli_command *command, int argc, char **argv
 pop_status cli_parse(const cli_command *command, int argc, char **argv, const cli_option *own,
                      const cli_option *shared, const char **operand, pop_error *error) {
     option_list list = {0};
-    add_options(&list, shared);
     add_options(&list, own);
+    add_options(&list, shared);
     list.items[list.count++] = &help_option;
     const char *few[2] = {0}, **found = operand_repeats(command) ? operand : few;
     int count = operand_count(command);

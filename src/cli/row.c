@@ -53,4 +53,4 @@ static pop_status print_row(const cli_command *command, int argc, char **argv, p
 const cli_command cli_row = {"row", "DIR ROW", "Print the command that repeats one run of a study",
                              "  populace row results 57\n"
                              "  populace row results p4k9x0c2m7qd:3\n",
-                             print_row};
+                             .run = print_row};

@@ -138,12 +138,12 @@ const cli_command cli_sweep = {
     "  populace sweep sir --vary infection_rate=0.1:0.5:0.1 --reps 20 --out rates\n"
     "  populace sweep study.yaml --dry-run\n"
     "  mpirun -n 64 populace sweep study.yaml --out results\n",
-    run_study};
+    .run = run_study};
 
 const cli_command cli_search = {"search", "STUDY",
                                 "Search for the settings that a YAML file asks for",
                                 "  populace search fit.yaml --out fit\n"
                                 "  populace search fit.yaml --budget 2000 --out fit\n",
-                                run_study};
+                                .run = run_study};
 
 const cli_command cli_sweep_worker = {.name = "sweep-worker", .run = serve};
