@@ -20,7 +20,6 @@ enum {
     MOST_QUEUED = 5000
 };
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-non-const-parameter)
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 struct _cl_mem {
@@ -246,4 +245,3 @@ RELEASE(CommandQueue, cl_command_queue)
 RELEASE(MemObject, cl_mem)
 RELEASE(Program, cl_program)
 RELEASE(Kernel, cl_kernel)
-// NOLINTEND(bugprone-reserved-identifier,readability-non-const-parameter)
