@@ -202,20 +202,32 @@ POP_INLINE bits count_in_bytes(bits set) {
     return (set + (set >> 4)) & 0x0F0F0F0F0F0F0F0Fu;
 }
 
+POP_INLINE bits join_bytes(bits counts) {
+    return (counts + (counts >> 8)) & 0x00FF00FF00FF00FFu;
+}
+
+/* Vectors are added in pairs, so that only the carries need counting as it goes. */
 static uint32_t count_set(const pop_bit_grid *grid, uint64_t *plane, uint32_t block, uint32_t end) {
-    bits quarters = {0};
+    bits odd = {0}, pairs = {0};
     for (; block < end; block++) {
         const uint64_t *words = pop_bit_block(plane, block);
-        bits eighths = {0};
-        for (int i = 0; i < POP_BLOCK_WORDS; i += WORDS)
-            eighths +=
-                count_in_bytes(block + 1 < grid->blocks ? load(words + i)
-                                                        : load(words + i) & load(grid->tail + i));
-        quarters += (eighths + (eighths >> 8)) & 0x00FF00FF00FF00FFu;
+        bits in_bytes = {0};
+        for (int i = 0; i < POP_BLOCK_WORDS; i += 2 * WORDS) {
+            bits first = load(words + i), second = load(words + i + WORDS);
+            if (__builtin_expect(block + 1 == grid->blocks, 0)) {
+                first &= load(grid->tail + i);
+                second &= load(grid->tail + i + WORDS);
+            }
+            const added three = add(odd, first, second);
+            odd = three.sum;
+            in_bytes += count_in_bytes(three.carry);
+        }
+        pairs += join_bytes(in_bytes);
     }
+    const bits all = 2 * pairs + join_bytes(count_in_bytes(odd));
     uint64_t total = 0;
     for (int i = 0; i < WORDS; i++)
-        total += quarters[i];
+        total += all[i];
     return (uint32_t)(total * 0x0001000100010001u >> 48);
 }
 
