@@ -6,11 +6,6 @@
 #include <populace/kernel/maths.h>
 #include <populace/kernel/threefry.h>
 
-/* A node moves by its force times its gain. */
-#define FIRST_GAIN 1.0f
-#define MIN_GAIN 0.05f
-#define MAX_GAIN 50.0f
-
 pop_force pop_layout_draw(const pop_sim *sim, uint64_t purpose, uint64_t key) {
     pop_words stream = pop_threefry20(pop_words_from(purpose), pop_words_from(sim->options.seed));
     pop_words words = pop_threefry20(pop_words_from(key), stream);
@@ -36,10 +31,10 @@ pop_status pop_forces_fit(pop_forces *forces, pop_error *error) {
     const struct {
         pop_buffer *buffer;
         size_t bytes;
-    } needs[] = {{&forces->nodes, slots * sizeof(pop_node)},
+    } needs[] = {{&forces->nodes, (slots + 1) * sizeof(pop_node)},
                  {&forces->motions, slots * sizeof(pop_motion)},
                  {&forces->forces, slots * sizeof(pop_force)},
-                 {&forces->bodies, slots * sizeof(pop_body)},
+                 {&forces->bodies, (slots + POP_LEAF_BODIES) * sizeof(pop_body)},
                  {&forces->groups, (cells + slots / 2 + 1) * sizeof(pop_group)},
                  {&forces->cell_starts, (cells + 1) * sizeof(uint32_t)}};
     pop_status status =
@@ -69,48 +64,9 @@ static void pull(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_
     POP_CHOOSE_VARIANT(pop_force_loops, forces->sim->isa)->pull(forces, first, end);
 }
 
-static inline float length(float x, float y) {
-    return sqrtf(x * x + y * y);
-}
-
-/* Swing is how much the force changed, and traction how much of it held. A node that swings slows
- * down, and one that is pulled steadily speeds up. */
-static inline float next_gain(pop_motion last, pop_force force) {
-    float swing = length(force.x - last.force_x, force.y - last.force_y);
-    float traction = length(force.x + last.force_x, force.y + last.force_y);
-    float steadiness = traction / (traction + swing + 1e-30f);
-    float gain = pop_clamp(last.gain * (0.6f + 0.7f * steadiness), MIN_GAIN, MAX_GAIN);
-    return last.gain == 0 ? FIRST_GAIN : gain;
-}
-
-/* A wall takes up its share of a force, which would else pass for a steady pull along it. */
-static inline float unless_blocked(float force, float position, float low, float high) {
-    return (force < 0 ? position <= low : position >= high) ? 0 : force;
-}
-
 static void move(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_forces *forces = context;
-    pop_node *nodes = forces->nodes.data;
-    pop_motion *motions = forces->motions.data;
-    float width = forces->width, height = forces->height, longest = (width + height) / 50;
-    float deepest = fminf(forces->spacing, fminf(width, height)) / 20;
-    for (uint32_t slot = first; slot < end; slot++) {
-        pop_node *node = &nodes[slot];
-        pop_force force = ((const pop_force *)forces->forces.data)[slot];
-        if (isnan(node->x) || !(length(force.x, force.y) < 1e18f))
-            continue; /* retired, or under constants so large that they overflow */
-        /* Each slot meets the walls at a depth of its own. Nodes that were exactly in line on one,
-         * or together in a corner, could never push each other out of it. */
-        float inset = deepest * (float)(slot * 0x9E3779B9u >> 8) * 0x1p-24f;
-        force.x = unless_blocked(force.x, node->x, inset, width - inset);
-        force.y = unless_blocked(force.y, node->y, inset, height - inset);
-        float gain = next_gain(motions[slot], force);
-        float scale =
-            pop_clamp(longest / (length(force.x, force.y) + 1e-30f), 0, gain * forces->spacing);
-        node->x = pop_clamp(node->x + scale * force.x, inset, width - inset);
-        node->y = pop_clamp(node->y + scale * force.y, inset, height - inset);
-        motions[slot] = (pop_motion){force.x, force.y, gain};
-    }
+    POP_CHOOSE_VARIANT(pop_move_loops, forces->sim->isa)->move(forces, first, end);
 }
 
 void pop_forces_iterate(pop_forces *forces) {
@@ -128,10 +84,10 @@ static float crowd_radius(const pop_forces *forces, float x, float y) {
     enum { BINS = 2048 };
     const pop_node *nodes = forces->nodes.data;
     uint32_t bins[BINS] = {0}, bin = BINS - 1, outside = 0;
-    float bin_width = length(forces->width, forces->height) / BINS;
+    float bin_width = pop_length_of(forces->width, forces->height) / BINS;
     for (uint32_t slot = 0; slot < forces->slots; slot++)
         if (!isnan(nodes[slot].x))
-            bins[(int)pop_clamp(length(nodes[slot].x - x, nodes[slot].y - y) / bin_width, 0,
+            bins[(int)pop_clamp(pop_length_of(nodes[slot].x - x, nodes[slot].y - y) / bin_width, 0,
                                 BINS - 1)]++;
     while (bin > 0 && (outside += bins[bin]) <= forces->living / 20)
         bin--;
@@ -151,7 +107,7 @@ void pop_forces_gather_strays(pop_forces *forces) {
     float x = (float)sum_x, y = (float)sum_y, near = 1.2f * crowd_radius(forces, x, y);
     float band = near / 10;
     for (pop_node *node = nodes; node < nodes + forces->slots; node++) {
-        float distance = length(node->x - x, node->y - y);
+        float distance = pop_length_of(node->x - x, node->y - y);
         if (distance > near) {
             float scale = (near + band * pop_tanh((distance - near) / band)) / distance;
             node->x = pop_clamp(x + (node->x - x) * scale, 0, forces->width);

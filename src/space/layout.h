@@ -62,8 +62,8 @@ typedef struct {
 
     pop_heap heap;
     pop_buffer nodes, motions, forces; /**< by slot */
-    pop_buffer bodies, groups;
-    pop_buffer cell_starts; /**< uint32_t: each cell's first body, then the end of the last */
+    pop_buffer bodies, groups; /**< a node, and a leaf of bodies, may be read past the last */
+    pop_buffer cell_starts;    /**< uint32_t: each cell's first body, then the end of the last */
     uint32_t slots, living, columns, rows;
     float spacing;
     pop_ruler cells;
@@ -76,6 +76,10 @@ static inline pop_group *pop_forces_tree(const pop_forces *forces, uint32_t cell
      */
     return (pop_group *)forces->groups.data + cell +
            ((const uint32_t *)forces->cell_starts.data)[cell] / 2;
+}
+
+static inline float pop_length_of(float x, float y) {
+    return sqrtf(x * x + y * y);
 }
 
 /* ---- layout.c ---- */
@@ -108,5 +112,14 @@ typedef struct {
 } pop_force_loops;
 
 POP_DECLARE_VARIANTS(pop_force_loops, pop_force_loops);
+
+/* ---- layout_move_simd.c ---- */
+
+typedef struct {
+    /** Moves the nodes in some slots by their forces. */
+    void (*move)(const pop_forces *forces, uint32_t first_slot, uint32_t end_slot);
+} pop_move_loops;
+
+POP_DECLARE_VARIANTS(pop_move_loops, pop_move_loops);
 
 #endif

@@ -2,16 +2,18 @@
 
 #include <math.h>
 #include <populace/kernel/maths.h>
+#include <string.h>
 
 /* An uncrowded cell holds about six nodes, which would leave most of a wider vector idle. */
 enum { WIDTH = POP_VECTOR_BYTES < 32 ? 4 : 8 };
 typedef float reals __attribute__((vector_size(4 * WIDTH)));
 typedef int32_t masks __attribute__((vector_size(4 * WIDTH)));
+typedef float four_reals __attribute__((vector_size(16)));
 
 enum {
     PUSHERS_PER_CELL = 256, /* after which no further group of that cell is opened */
     MAX_TREE_DEPTH = 80,    /* each level sheds at least a quarter of at most 2^31 bodies */
-    MAX_PUSHERS = 9 * (PUSHERS_PER_CELL + POP_LEAF_BODIES + MAX_TREE_DEPTH),
+    MAX_PUSHERS = 9 * (PUSHERS_PER_CELL + POP_LEAF_BODIES + MAX_TREE_DEPTH) + POP_LEAF_BODIES,
     PULL_BATCH = 512
 };
 
@@ -36,6 +38,23 @@ static inline reals square_root(reals value) {
     return value;
 }
 
+/* Copying a full leaf costs less than mispredicting where this one ends. */
+static inline void copy_leaf(const pop_body *bodies, pop_pusher *pushers) {
+    _Static_assert(sizeof *bodies == 16 && sizeof *pushers == 16, "they differ in the fourth word");
+    typedef uint32_t words __attribute__((vector_size(POP_VECTOR_BYTES)));
+    words kept, weights;
+    for (int i = 0; i < POP_VECTOR_BYTES / 4; i++) {
+        kept[i] = i % 4 == 3 ? 0 : UINT32_MAX;
+        weights[i] = i % 4 == 3 ? pop_float_to_bits(1) : 0;
+    }
+    for (size_t i = 0; i < POP_LEAF_BODIES; i += sizeof(words) / sizeof *bodies) {
+        words some;
+        memcpy(&some, bodies + i, sizeof some);
+        some = (some & kept) | weights;
+        memcpy(pushers + i, &some, sizeof some);
+    }
+}
+
 /* Lists what one cell's tree pushes `leaf` with. */
 static uint32_t list_pushers(const pop_forces *forces, const pop_group *leaf, const pop_group *tree,
                              pop_pusher *pushers) {
@@ -51,9 +70,10 @@ static uint32_t list_pushers(const pop_forces *forces, const pop_group *leaf, co
             pushers[count++] = (pop_pusher){group->x, group->y, group->degree, (float)group->count};
             group += group->size;
         } else {
-            const pop_body *bodies = (const pop_body *)forces->bodies.data + group->first;
-            for (uint32_t i = 0, held = group->size == 1 ? group->count : 0; i < held; i++)
-                pushers[count++] = (pop_pusher){bodies[i].x, bodies[i].y, bodies[i].degree, 1};
+            if (group->size == 1) {
+                copy_leaf((const pop_body *)forces->bodies.data + group->first, pushers + count);
+                count += group->count;
+            }
             group++;
         }
     }
@@ -120,30 +140,35 @@ typedef struct {
     uint32_t slots[PULL_BATCH], others[PULL_BATCH];
 } pull_batch;
 
+static inline four_reals read_node(const pop_node *node) {
+    four_reals values;
+    memcpy(&values, node, sizeof values);
+    return values;
+}
+
 static void apply_pulls(const pop_forces *forces, pull_batch *batch) {
     const pop_node *nodes = forces->nodes.data;
-    float dx[PULL_BATCH], dy[PULL_BATCH], degrees[PULL_BATCH];
+    four_reals spans[PULL_BATCH]; /* from a node to the other, and the sum of their degrees */
+    pop_force pulls[PULL_BATCH];
     uint32_t count = batch->count;
-    for (uint32_t i = 0; i < count; i++) {
-        pop_node node = nodes[batch->slots[i]], other = nodes[batch->others[i]];
-        dx[i] = other.x - node.x;
-        dy[i] = other.y - node.y;
-        degrees[i] = other.degree + node.degree;
-    }
+    for (uint32_t i = 0; i < count; i++)
+        spans[i] = read_node(&nodes[batch->others[i]]) +
+                   read_node(&nodes[batch->slots[i]]) * (four_reals){-1, -1, 1, 0};
     pop_springs springs = forces->springs;
     float per_spacing = 1 / forces->spacing, per_saturation = 1 / springs.saturation;
-    for (uint32_t i = 0; i < count; i++) {
-        float distance = sqrtf(dx[i] * dx[i] + dy[i] * dy[i]);
+    for (size_t i = 0; i < count; i++) {
+        const float *span = (const float *)spans + 4 * i;
+        float distance = pop_length_of(span[0], span[1]);
         float stretch = (distance * per_spacing - springs.length) * per_saturation;
         float strength = 2 * springs.spring * springs.saturation * pop_tanh(stretch) /
-                         (degrees[i] * (distance + 1e-20f));
-        dx[i] *= strength;
-        dy[i] *= strength;
+                         (span[2] * (distance + 1e-20f));
+        pulls[i].x = span[0] * strength;
+        pulls[i].y = span[1] * strength;
     }
     pop_force *sums = forces->forces.data;
     for (uint32_t i = 0; i < count; i++) {
-        sums[batch->slots[i]].x += dx[i];
-        sums[batch->slots[i]].y += dy[i];
+        sums[batch->slots[i]].x += pulls[i].x;
+        sums[batch->slots[i]].y += pulls[i].y;
     }
     batch->count = 0;
 }
