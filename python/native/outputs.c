@@ -55,18 +55,32 @@ pop_status python_write_chart(const char *path, const pop_model *model, const py
     return status;
 }
 
-static void put_real(pop_fields *fields, double value) {
+static void put_real(pop_fields *fields, double value, bool single) {
     if (fabs(value) < 1e15 && value == trunc(value)) {
         char text[POP_NUMBER_ROOM];
         memcpy(pop_whole_put(text, (int64_t)value), ".0", sizeof ".0");
         pop_fields_word(fields, text);
     } else {
-        pop_fields_real(fields, value, false);
+        pop_fields_real(fields, value, single);
     }
 }
 
-pop_status python_write_numbers(const char *path, const char *header, const python_column *columns,
-                                size_t column_count, size_t row_count, pop_error *error) {
+static void put_cell(pop_fields *fields, const python_column *column, size_t row, const char *gap) {
+    if (column->missing[row]) {
+        pop_fields_word(fields, gap);
+    } else if (column->words) {
+        const int64_t *ends = column->ends + column->wholes[row];
+        pop_fields_bytes(fields, column->words + ends[0], (size_t)(ends[1] - ends[0]));
+    } else if (column->wholes) {
+        pop_fields_whole(fields, column->wholes[row]);
+    } else {
+        put_real(fields, column->reals[row], column->single);
+    }
+}
+
+pop_status python_write_columns(const char *path, const char *header, const char *gap,
+                                const python_column *columns, size_t column_count, size_t row_count,
+                                pop_error *error) {
     pop_output output;
     pop_status status = pop_output_open(path, &output, error);
     if (status)
@@ -76,10 +90,7 @@ pop_status python_write_numbers(const char *path, const char *header, const pyth
     pop_fields_start(&fields, output.file);
     for (size_t row = 0; row < row_count && column_count; row++) {
         for (const python_column *column = columns; column < columns + column_count; column++)
-            if (column->wholes)
-                pop_fields_whole(&fields, column->wholes[row]);
-            else
-                put_real(&fields, column->reals[row]);
+            put_cell(&fields, column, row, gap);
         pop_fields_end_row(&fields);
     }
     pop_fields_flush(&fields);

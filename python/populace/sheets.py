@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._calls import call, encode
+from ._calls import CData, call, encode
 from ._native import ffi, lib
 from .errors import InputError
 
@@ -37,7 +37,8 @@ def _index_heading(key: str, value: pd.DataFrame | pd.Series[Any]) -> str | None
     if key in _TIMED and (alone or kind not in "iu"):
         return "date" if kind == "M" else "tick"
     if key == "agent-table" and has_header(value) and value.index.is_unique:
-        return ""  # the reader takes it for the ids, unless a column has them
+        # The reader takes a column with no heading for the ids, unless another has them.
+        return None if "id" in value else ""
     return "id" if value.ndim == 1 or kind not in "iu" else None
 
 
@@ -54,7 +55,7 @@ def _plain(column: pd.Series[Any]) -> pd.Series[Any]:
     if column.dtype.kind not in "bf":
         return column
     numbers = column.dropna().astype(float)
-    is_whole = ((numbers % 1 == 0) & (numbers.abs() <= 2**53)).all()
+    is_whole = ((numbers == np.trunc(numbers)) & (numbers.abs() <= 2**53)).all()
     return column.astype("Int64") if is_whole else column
 
 
@@ -62,27 +63,47 @@ def _is_adjacency(frame: pd.DataFrame) -> bool:
     return len(frame) > 2 and frame.index.equals(frame.columns)
 
 
-def _is_bare_numbers(column: pd.Series[Any]) -> bool:
-    if column.dtype.kind == "i":
-        return not column.hasnans
-    return column.dtype == np.float64 and bool(np.isfinite(column).all())
+def _array(kind: str, values: Any, dtype: type) -> CData:
+    return ffi.from_buffer(f"{kind}[]", np.ascontiguousarray(values, dtype))
+
+
+def _as_words(column: pd.Series[Any]) -> dict[str, CData] | None:
+    if pd.api.types.infer_dtype(column) not in ("string", "categorical"):
+        return None
+    codes, distinct = column.factorize()
+    words = np.asarray(distinct, object)
+    if pd.api.types.infer_dtype(words) != "string":
+        return None
+    quoted = [b'"%b"' % word.encode().replace(b'"', b'""') for word in words]
+    return {
+        "wholes": _array("int64_t", codes, np.int64),
+        "words": ffi.from_buffer(b"".join(quoted)),
+        "ends": _array("int64_t", np.cumsum([0, *map(len, quoted)]), np.int64),
+    }
+
+
+def _as_native(column: pd.Series[Any]) -> dict[str, CData] | None:
+    """The members of a python_column, or None for values such as dates."""
+    kind, values = column.dtype.kind, None
+    if kind == "i" or (kind == "u" and not (column >= 2**63).any()):
+        values = {"wholes": _array("int64_t", column.fillna(0), np.int64)}
+    elif column.dtype in (np.float32, np.float64):
+        reals = _array("double", column, np.float64)
+        values = {"reals": reals, "single": column.dtype == np.float32}
+    elif kind == "O":
+        values = _as_words(column)
+    return values and {**values, "missing": _array("bool", column.isna(), np.bool_)}
 
 
 def _write(frame: pd.DataFrame, path: Path, **form: Any) -> None:
-    """The engine writes numbers ten times sooner than pandas."""
-    columns = [column for _, column in frame.items()]
-    if frame.empty or not all(map(_is_bare_numbers, columns)):
+    """The engine writes numbers and words several times sooner than pandas."""
+    columns = [_as_native(column) for _, column in frame.items()]
+    if frame.empty or not all(columns):
         frame.to_csv(path, index=False, **form)
         return
-    fields = [
-        {"wholes": ffi.from_buffer("int64_t[]", np.ascontiguousarray(column, np.int64))}
-        if column.dtype.kind == "i"
-        else {"reals": ffi.from_buffer("double[]", np.ascontiguousarray(column))}
-        for column in columns
-    ]
     header = frame.head(0).to_csv(index=False, **form).encode()
-    table = ffi.new("python_column[]", fields)
-    call(lib.python_write_numbers, encode(path), header, table, len(columns), len(frame))
+    gap, table = form.get("na_rep", '""').encode(), ffi.new("python_column[]", columns)
+    call(lib.python_write_columns, encode(path), header, gap, table, len(columns), len(frame))
 
 
 def write_csv(key: str, value: Any, path: Path) -> None:
@@ -99,7 +120,8 @@ def write_csv(key: str, value: Any, path: Path) -> None:
         return
     frame = _with_index(key, given)
     header = not isinstance(frame.columns, pd.RangeIndex)
-    plain = pd.DataFrame({n: _plain(column) for n, (_, column) in enumerate(frame.items())})
+    columns = {n: _plain(column) for n, (_, column) in enumerate(frame.items())}
+    plain = pd.DataFrame(columns, copy=False)
     plain.columns = frame.columns
     # Unquoted, a row whose id starts with # would be a comment.
     _write(plain, path, header=header, quoting=csv.QUOTE_NONNUMERIC)

@@ -1,11 +1,13 @@
 """Frames and arrays in place of the files of a scenario."""
 
+import csv
 import pickle
 
 import numpy as np
 import pandas as pd
 import populace
 import pytest
+from populace import sheets
 
 RATES = [0.5, 0.1, 0.9]
 SMALL = {"grid_width": 16, "grid_height": 16}
@@ -95,6 +97,27 @@ def test_agents_are_joined_by_their_column_of_ids_or_else_their_index(arrange):
     people = pd.DataFrame({"group": ["c", "a", "b"], "ticks_left": [5, 6, 7]}, index=[2, 0, 1])
     sim = populace.Simulation("contact_seir", network=[(0, 1), (1, 2)], agent_table=arrange(people))
     assert sim.agents().group.to_dict() == {0: "a", 1: "b", 2: "c"}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["a", 'say "b"', None, "", "#c,\n" + "\u00e9" * 40],
+        pd.Categorical(["x", None, "y", "x", "y"], categories=["z", "y", "x"]),
+        pd.Categorical([3, 1, 3, 1, 2]),
+        ["a", 1, 1.5, True, None],
+        [0.5, np.nan, np.inf, -np.inf, 2.0],
+        np.array([0.1, 0.25, 1e-6, 3, np.nan], np.float32),
+        pd.array([1, None, -(2**63), 4, 5], dtype="Int64"),
+        np.array([0, 1, 2, 3, 2**64 - 1], np.uint64),
+        np.arange(5, dtype=np.uint8),
+    ],
+)
+def test_a_frame_is_written_as_pandas_would(values, tmp_path):
+    frame = pd.DataFrame({"id": range(5), "value": values})
+    sheets.write_csv("agent-table", frame, tmp_path / "table.csv")
+    expected = frame.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
+    assert (tmp_path / "table.csv").read_text(encoding="utf-8") == expected
 
 
 def test_messages_name_the_keyword_and_no_temporary_file():

@@ -33,18 +33,14 @@ void pop_fields_real(pop_fields *fields, double value, bool as_float) {
     end_field(fields, isnan(value) ? start : pop_number_put(start, value, as_float));
 }
 
-static void put_words_through_file(pop_fields *fields, const char *words) {
+void pop_fields_bytes(pop_fields *fields, const char *bytes, size_t length) {
+    if (length < POP_NUMBER_ROOM) {
+        end_field(fields, mempcpy(make_room(fields), bytes, length));
+        return;
+    }
     pop_fields_flush(fields);
-    pop_output_csv_text(fields->file, words);
+    fwrite(bytes, 1, length, fields->file);
     end_field(fields, fields->end);
-}
-
-void pop_fields_word(pop_fields *fields, const char *word) {
-    const size_t length = strlen(word);
-    if (length < POP_NUMBER_ROOM)
-        end_field(fields, mempcpy(make_room(fields), word, length));
-    else
-        put_words_through_file(fields, word);
 }
 
 static bool is_plain_word(const char *word) {
@@ -54,10 +50,13 @@ static bool is_plain_word(const char *word) {
 }
 
 void pop_fields_text(pop_fields *fields, pop_value_text text) {
-    if (text.words && !is_plain_word(text.words))
-        put_words_through_file(fields, text.words);
-    else
+    if (!text.words || is_plain_word(text.words)) {
         pop_fields_word(fields, text.words ? text.words : text.number.text);
+        return;
+    }
+    pop_fields_flush(fields);
+    pop_output_csv_text(fields->file, text.words);
+    end_field(fields, fields->end);
 }
 
 static bool holds_agents_or_labels(const pop_sim *sim, pop_lane lane) {

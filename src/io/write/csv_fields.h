@@ -5,6 +5,8 @@
 
 #include "io/write/agent_fields.h"
 
+#include <string.h>
+
 /** Each field is followed by a comma, of which the end of a row takes the last. */
 typedef struct {
     FILE *file;
@@ -25,8 +27,14 @@ void pop_fields_whole(pop_fields *fields, int64_t value);
 /** NaN is empty. */
 void pop_fields_real(pop_fields *fields, double value, bool as_float);
 
+/** As they are, with whatever quotes they need. */
+void pop_fields_bytes(pop_fields *fields, const char *bytes, size_t length);
+
 /** A word that needs no quotes, such as an id of the model's. */
-void pop_fields_word(pop_fields *fields, const char *word);
+static inline void pop_fields_word(pop_fields *fields, const char *word) {
+    pop_fields_bytes(fields, word, strlen(word));
+}
+
 void pop_fields_text(pop_fields *fields, pop_value_text text);
 
 /** Replaces the last field's comma. */
