@@ -146,6 +146,7 @@ TEST(unsound_parameters_and_globals_are_refused) {
     REFUSES(d.params[0].reload = false, "the one size of a population");
     REFUSES(d.params[3].max = 2, "the range of its choices");
     REFUSES(d.choices[1] = "ROUND", "lists a choice twice");
+    REFUSES(d.choices[1] = "dose@5", "marks a time");
     REFUSES(d.params[4].columns = 3, "a default for each of its cells");
     REFUSES(d.cells[1] = -1, "default outside its range");
     REFUSES(d.globals[1].id = "", "needs an id");

@@ -12,6 +12,22 @@ static bool in_range(const pop_param_def *param, double value) {
     return value >= param->min && value <= param->max && fabs(value) <= (double)FLT_MAX;
 }
 
+static void review_choices(review *check, const pop_param_def *param) {
+    const char *noun = "parameter", *id = param->id;
+    require_array(check, param->choices, 1, noun, id);
+    require(check, param->min == 0 && param->max + 1 == param->choice_count, noun, id,
+            "needs the range of its choices");
+    for (uint32_t i = 0; i < param->choice_count && !check->failed &&
+                         require_array(check, param->choices[i], 1, noun, id);
+         i++) {
+        require(check, !strchr(param->choices[i], '@'), noun, id,
+                "has a choice with \"@\", which marks a time in --set ID=VALUE@WHEN; reword it");
+        for (uint32_t j = 0; j < i; j++)
+            require(check, strcasecmp(param->choices[i], param->choices[j]) != 0, noun, id,
+                    "lists a choice twice");
+    }
+}
+
 static void review_values(review *check, const pop_param_def *param) {
     const char *noun = "parameter", *id = param->id;
     if (param->kind == POP_TABLE) {
@@ -34,14 +50,8 @@ static void review_values(review *check, const pop_param_def *param) {
                 noun, id, "needs a whole default and a range that fits 32 bits");
     if (param->kind == POP_BOOL)
         require(check, param->min == 0 && param->max == 1, noun, id, "needs the range 0 to 1");
-    if (param->kind == POP_CHOICE && require_array(check, param->choices, 1, noun, id) &&
-        require(check, param->min == 0 && param->max + 1 == param->choice_count, noun, id,
-                "needs the range of its choices"))
-        for (uint32_t i = 0;
-             i < param->choice_count && require_array(check, param->choices[i], 1, noun, id); i++)
-            for (uint32_t j = 0; j < i; j++)
-                require(check, strcasecmp(param->choices[i], param->choices[j]) != 0, noun, id,
-                        "lists a choice twice");
+    if (param->kind == POP_CHOICE)
+        review_choices(check, param);
 }
 
 static bool names_population(const pop_model_def *def, const pop_param_def *param) {
