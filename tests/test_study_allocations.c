@@ -6,6 +6,7 @@
 
 #include "base/cache.h"
 #include "base/error.h"
+#include "io/files/json.h"
 
 #include <populace/results.h>
 #include <populace/study.h>
@@ -225,6 +226,28 @@ TEST(shards_are_merged) {
                                            .stride = 41});
 }
 
+static pop_status parse(const void *text, pop_error *error) {
+    json_t *value;
+    pop_status status = pop_json_parse(text, &value, error);
+    const json_t *token = json_array_get(value, 0);
+    if (json_is_string(token))
+        fputs(json_string_value(token), told);
+    fprintf(told, "%a", json_number_value(token));
+    json_decref(value);
+    return status;
+}
+
+/* Jansson's buffer grows at 16, 32 and 64 characters. */
+static void json_is_read_whatever_the_length_of_a_token(void **state __attribute__((unused))) {
+    for (int length = 1; length < 70; length++) {
+        char text[200];
+        snprintf(text, sizeof text, "[\"%0*d\"]", length, 7);
+        expect_clean_failures((allocation_job){.name = "a string", .run = parse, .given = text});
+        snprintf(text, sizeof text, "[0.%0*d]", length, 7);
+        expect_clean_failures((allocation_job){.name = "a number", .run = parse, .given = text});
+    }
+}
+
 static int end_test(void **state) {
     int failed = end_trials(state);
     pop_study_free(stored);
@@ -248,6 +271,7 @@ static int tear_down(void **state) {
 int main(int argc, char **argv) {
     start_trials(argc, argv);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(json_is_read_whatever_the_length_of_a_token, end_test),
         cmocka_unit_test_teardown(a_study_is_planned, end_test),
         cmocka_unit_test_teardown(runs_are_compared, end_test),
         cmocka_unit_test_teardown(a_sweep_is_stored_and_read, end_test),

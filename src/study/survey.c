@@ -67,9 +67,9 @@ static bool is_logarithmic(const pop_factor_survey *factor, sums sum) {
 }
 
 static bool is_grid(const json_t *manifest) {
-    const char *design = "";
-    json_unpack((json_t *)manifest, "{s{s[{ss}]}}", "plan", "blocks", "design", &design);
-    return strcmp(design, "factorial") == 0 || strcmp(design, "one-at-a-time") == 0;
+    const json_t *blocks = json_object_get(json_object_get(manifest, "plan"), "blocks");
+    const char *design = json_string_value(json_object_get(json_array_get(blocks, 0), "design"));
+    return design && (strcmp(design, "factorial") == 0 || strcmp(design, "one-at-a-time") == 0);
 }
 
 pop_status pop_survey_take(pop_survey *survey, pop_results *results, pop_error *error) {

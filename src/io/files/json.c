@@ -96,23 +96,6 @@ json_t *pop_json_params(const pop_sim *sim) {
     return params;
 }
 
-/* Jansson reads on without a character that it had no room for, so two readings must agree. */
-pop_status pop_json_parse(const char *text, json_t **value, pop_error *error) {
-    json_error_t fault;
-    errno = 0;
-    *value = json_loads(text, JSON_REJECT_DUPLICATES, &fault);
-    if (!*value && errno != ENOMEM)
-        return pop_error_set(error, POP_EINPUT, "line %d: %s", fault.line, fault.text);
-    json_t *again = *value ? json_loads(text, 0, NULL) : NULL;
-    bool agree = json_equal(*value, again);
-    json_decref(again);
-    if (agree)
-        return POP_OK;
-    json_decref(*value);
-    *value = NULL;
-    return pop_error_no_memory(error);
-}
-
 /* json_dumps writes on without a part of a key that it had no room for. */
 char *pop_json_print(const json_t *value, size_t flags) {
     char *text;
