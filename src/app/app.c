@@ -25,6 +25,10 @@ bool pop_app_listen_to(pop_app *app, int descriptor) {
     return descriptor >= 0 && epoll_ctl(app->events, EPOLL_CTL_ADD, descriptor, &event) == 0;
 }
 
+void pop_app_require(pop_app *app, bool kept) {
+    app->starved |= !kept;
+}
+
 /* One at a time, since handling an event may close the descriptor of the next. */
 static void take_event(pop_app *app) {
     struct epoll_event event;
@@ -62,7 +66,8 @@ static int on_event(struct lws *socket, enum lws_callback_reasons reason, void *
     connection *own = user;
     switch (reason) {
     case LWS_CALLBACK_RAW_RX_FILE:
-        take_event(app);
+        if (!app->starved)
+            take_event(app);
         return 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
     case LWS_CALLBACK_HTTP:
@@ -128,6 +133,7 @@ pop_status pop_app_create(const pop_app_options *options, pop_app **created, pop
                      .listener = -1,
                      .timer = -1,
                      .stop_request = -1,
+                     .run.tray = -1,
                      .runner.channel = -1,
                      .loader.channel = -1,
                      .scout.channel = -1,
@@ -155,13 +161,15 @@ pop_status pop_app_serve(pop_app *app, pop_error *error) {
     pop_app_start_run(app, NULL);
     pop_app_build(app);
     pop_app_find_devices(app);
-    while (!app->stopped && pop_lws.service(app->web, 0) >= 0) {
+    while (!app->stopped && !app->starved && pop_lws.service(app->web, 0) >= 0) {
     }
     pop_app_end_worker(app, &app->runner, NULL);
     pop_app_end_worker(app, &app->loader, NULL);
     pop_app_end_worker(app, &app->scout, NULL);
     pop_app_end_worker(app, &app->studies.reader, NULL);
     pop_app_end_worker(app, &app->studies.sweeper, NULL);
+    if (app->starved)
+        return pop_error_no_memory(error);
     return app->stopped ? POP_OK : pop_error_set(error, POP_EIO, "the server's loop failed");
 }
 

@@ -1,9 +1,8 @@
 #include "app/channel.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 const char *const pop_device_names[3] = {
     [POP_DEVICE_CPU] = "cpu", [POP_DEVICE_GPU] = "gpu", [POP_DEVICE_OPENCL] = "opencl"};
@@ -12,12 +11,22 @@ const char *pop_next_string(const char *string) {
     return string + strlen(string) + 1;
 }
 
-bool pop_message_send_json(int channel, pop_app_message kind, json_t *value) {
-    char *text = pop_json_print(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    bool sent = text && pop_message_send(channel, kind, text, strlen(text));
+void pop_channel_send(int channel, pop_app_message kind, const void *data, size_t size) {
+    static const char no_memory[] = "out of memory";
+    if (!(data ? pop_message_send(channel, kind, data, size)
+               : pop_message_send(channel, POP_APP_FAILED, no_memory, strlen(no_memory))))
+        shutdown(channel, SHUT_RDWR);
+}
+
+void pop_channel_send_json(int channel, pop_app_message kind, json_t *value) {
+    char *text = pop_json_print(value, JSON_COMPACT);
     json_decref(value);
+    pop_channel_send(channel, kind, text, text ? strlen(text) : 0);
     free(text);
-    return sent;
+}
+
+void pop_channel_fail(int channel, const char *message) {
+    pop_channel_send(channel, POP_APP_FAILED, message, strlen(message));
 }
 
 const char *pop_json_text_at(const json_t *object, const char *key) {
@@ -25,29 +34,19 @@ const char *pop_json_text_at(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static char *table_text(const json_t *rows) {
-    size_t cells = 0;
-    for (size_t row = 0; row < json_array_size(rows); row++)
-        cells += json_array_size(json_array_get(rows, row));
-    char *text = cells ? calloc(cells + 1, sizeof(pop_number_text)) : NULL, *end = text;
-    for (size_t row = 0; text && row < json_array_size(rows); row++) {
-        const json_t *cell;
-        for (size_t i = 0; (cell = json_array_get(json_array_get(rows, row), i)); i++) {
-            if (!json_is_number(cell)) {
-                free(text);
-                return NULL;
-            }
-            end = stpcpy(stpcpy(end, end > text ? "," : ""),
-                         pop_number_format(json_number_value(cell), false).text);
-        }
-    }
-    return text;
+json_t *pop_json_numbers(const double *numbers, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        list = pop_json_append(list, pop_json_number(numbers[i]));
+    return list;
 }
 
-char *pop_setting_text(const json_t *value) {
-    if (json_is_number(value))
-        return strdup(pop_number_format(json_number_value(value), false).text);
-    if (json_is_boolean(value))
-        return strdup(json_is_true(value) ? "true" : "false");
-    return json_is_string(value) ? strdup(json_string_value(value)) : table_text(value);
+void pop_json_update(json_t *object, const json_t *from) {
+    const char *key;
+    json_t *old;
+    json_object_foreach(object, key, old) {
+        json_t *value = json_object_get(from, key);
+        if (value)
+            json_object_iter_set(object, json_object_key_to_iter(key), value);
+    }
 }

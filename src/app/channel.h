@@ -15,23 +15,24 @@ typedef enum {
     POP_APP_SWEEP, /**< as in sweeper.h */
     POP_APP_FIND_DEVICES,
     POP_APP_COMMAND,
-    /* From the worker. */
+    /* From the worker, as JSON. */
     POP_APP_DEVICES,  /**< the names of their kinds */
     POP_APP_LOADED,   /**< {model, dropped: {id: why}} */
-    POP_APP_BUILT,    /**< {notice, hasLayout, seed, replay, header} */
-    POP_APP_FAILED,   /**< the message; nothing follows it */
-    POP_APP_ANSWER,   /**< a command, with `error` if it was refused */
+    POP_APP_BUILT,    /**< {notice, hasLayout, seed, replay, header, tray} */
+    POP_APP_ANSWER,   /**< a command, with `error` if it was refused; or a question's answer */
     POP_APP_HAPPENED, /**< an entry of the log */
-    POP_APP_SAMPLES,  /**< rows of doubles: the tick, then the columns. A tick may come again */
     POP_APP_REPORT,   /**< {status, playing, until, params, hash, stopped} */
-    POP_APP_ALIVE,    /**< nothing: the simulation's thread is at rest, and not stuck */
-    POP_APP_ENDED,    /**< a sweep has written its tables */
-    POP_APP_FRAME     /**< the client as a uint64_t, then the frame */
+    /* From the worker, and from here on not JSON. */
+    POP_APP_FAILED,  /**< the message as text, which needs no memory to send */
+    POP_APP_SAMPLES, /**< rows of doubles: the tick, then the columns. A tick may come again */
+    POP_APP_ALIVE,   /**< nothing: the simulation's thread is at rest, and not stuck */
+    POP_APP_ENDED,   /**< nothing: a sweep has written its tables */
+    POP_APP_FRAME    /**< the client as a uint64_t, then the frame */
 } pop_app_message;
 
 /** Strings follow it, each ended by a zero, since paths need not be UTF-8: the model's name, the
  *  page's edits as a JSON object, a study's run as one or else nothing, and the key and the value
- * of each of the scenario's entries. */
+ *  of each of the scenario's entries. */
 typedef struct {
     uint64_t seed;
     uint32_t threads, isa, device, device_number;
@@ -42,8 +43,11 @@ typedef struct {
 /** The string after this one's zero. */
 const char *pop_next_string(const char *string);
 
-/** Releases `value`. False if the other side has gone or memory is short. */
-bool pop_message_send_json(int channel, pop_app_message kind, json_t *value);
+/** A worker's sending. NULL stands for a lack of memory, and is sent as that failure. The second
+ *  releases `value`. */
+void pop_channel_send(int channel, pop_app_message kind, const void *data, size_t size);
+void pop_channel_send_json(int channel, pop_app_message kind, json_t *value);
+void pop_channel_fail(int channel, const char *message);
 
 /** By pop_device_kind. */
 extern const char *const pop_device_names[3];
@@ -51,7 +55,10 @@ extern const char *const pop_device_names[3];
 /** The string under a key, or "". */
 const char *pop_json_text_at(const json_t *object, const char *key);
 
-/** A Value of the protocol as a setting's text, or NULL if it is none. Ends with free. */
-char *pop_setting_text(const json_t *value);
+/** An array of pop_json_number. */
+json_t *pop_json_numbers(const double *numbers, size_t count);
+
+/** Gives the keys that `object` has their values in `from`. It needs no memory. */
+void pop_json_update(json_t *object, const json_t *from);
 
 #endif

@@ -1,4 +1,5 @@
-/* Pages' WebSockets. What waits to be sent to one is bounded, however slowly it reads. */
+/* Pages' WebSockets. What waits to be sent to one is bounded, however slowly it reads. If memory is
+ * short for a message its connection is closed, and the page catches up on the next. */
 #include "app/web.h"
 
 #include <stdlib.h>
@@ -116,13 +117,17 @@ static int receive(pop_app *app, pop_client *client, const void *data, size_t si
     if (pop_lws.frame_is_binary(client->socket))
         return refuse(client->socket, LWS_CLOSE_STATUS_UNACCEPTABLE_OPCODE, "commands are text");
     if (client->inbox.size + size + pop_lws.remaining_packet_payload(client->socket) >
-            LONGEST_COMMAND ||
-        (size && !pop_bytes_append(&client->inbox, data, size)))
+        LONGEST_COMMAND)
         return refuse(client->socket, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE,
                       "the command is too long");
+    if (!pop_bytes_append(&client->inbox, data, size))
+        return -1;
     if (!pop_lws.is_final_fragment(client->socket))
         return 0;
-    json_t *command = json_loadb(client->inbox.data, client->inbox.size, 0, NULL);
+    json_t *command;
+    if (!pop_bytes_append(&client->inbox, "", 1) ||
+        pop_json_parse(client->inbox.data, &command, NULL) == POP_ENOMEM)
+        return -1;
     client->inbox.size = 0;
     pop_app_command(app, client, command);
     json_decref(command);
@@ -171,13 +176,12 @@ int pop_app_on_websocket(pop_app *app, struct lws *socket, enum lws_callback_rea
     if (reason == LWS_CALLBACK_ESTABLISHED)
         return welcome(app, socket, client);
     if (reason == LWS_CALLBACK_CLOSED) {
-        if (client)
-            forget(app, client);
+        forget(app, client);
         return 0;
     }
     if (client->slot == POP_MAX_VIEWERS)
         return refuse(socket, LWS_CLOSE_STATUS_POLICY_VIOLATION, "too many pages are open");
-    if (client->broken)
+    if (client->broken || app->starved)
         return -1;
     return reason == LWS_CALLBACK_RECEIVE ? receive(app, client, data, size)
                                           : send_next(app, client);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,21 +17,24 @@ enum { MOST_LOG_ENTRIES = 20000 };
 enum { LONGEST_PASSED = 128 << 10 };
 
 /* The worker may be waiting for us to read, so waiting for it in turn could never end. */
-static bool pass(pop_app *app, const json_t *command) {
-    if (!pop_app_is_running(app) ||
-        poll(&(struct pollfd){app->runner.channel, POLLOUT, 0}, 1, 0) < 1)
-        return false;
+static pop_status pass(pop_app *app, const json_t *command, pop_error *error) {
     char *text = pop_json_print(command, JSON_COMPACT);
-    bool sent = text && strlen(text) <= LONGEST_PASSED &&
+    if (!text)
+        return pop_error_no_memory(error);
+    bool sent = strlen(text) <= LONGEST_PASSED &&
+                poll(&(struct pollfd){app->runner.channel, POLLOUT, 0}, 1, 0) == 1 &&
                 pop_message_send(app->runner.channel, POP_APP_COMMAND, text, strlen(text));
     free(text);
-    return sent;
+    return sent ? POP_OK
+                : pop_error_set(error, POP_EINPUT, "the run is busy, or the command is too long");
 }
 
 void pop_app_pass_waiting(pop_app *app) {
-    if (!app->pacing_passed && pop_app_is_running(app)) {
-        json_t *command = pop_json_set(json_copy(app->pacing), "type", json_string("pace"));
-        app->pacing_passed = pass(app, command);
+    if (!pop_app_is_running(app))
+        return;
+    if (!app->pacing_passed) {
+        json_t *command = pop_json_set(json_deep_copy(app->pacing), "type", json_string("pace"));
+        app->pacing_passed = !pass(app, command, NULL);
         json_decref(command);
     }
     for (size_t i = 0; i < POP_MAX_VIEWERS; i++) {
@@ -38,7 +42,7 @@ void pop_app_pass_waiting(pop_app *app) {
         if (client && client->frame_request && !client->request_passed && !client->frame_count)
             client->request_passed = json_object_set_new(client->frame_request, "run",
                                                          json_integer(app->run.number)) == 0 &&
-                                     pass(app, client->frame_request);
+                                     !pass(app, client->frame_request, NULL);
     }
 }
 
@@ -56,10 +60,9 @@ static pop_status to_worker(request *asked, pop_error *error) {
     if (!pop_app_is_running(asked->app))
         return pop_error_set(error, POP_EINPUT, "there is no run; build the model first");
     pop_app_pass_waiting(asked->app);
-    asked->passed = pass(asked->app, asked->command);
-    return asked->passed
-               ? POP_OK
-               : pop_error_set(error, POP_EINPUT, "the run is busy, or the command is too long");
+    pop_status status = pass(asked->app, asked->command, error);
+    asked->passed = !status;
+    return status;
 }
 
 static pop_status take_event(request *asked, pop_error *error) {
@@ -86,12 +89,12 @@ static void keep_edit(pop_app *app, json_t *command) {
     const char *id = pop_json_text_at(command, "id");
     json_t *value = json_object_get(command, "value");
     bool is_live = strcmp(pop_json_text_at(find_param(app, id), "apply"), "live") == 0;
-    json_object_set(app->chosen.edits, id, value);
+    pop_app_require(app, !json_object_set(app->chosen.edits, id, value));
     if (pop_app_is_running(app) &&
         (is_live || json_equal(value, json_object_get(app->run.params, id))))
         json_object_del(app->run.pending, id);
     else
-        json_object_set(app->run.pending, id, value);
+        pop_app_require(app, !json_object_set(app->run.pending, id, value));
     pop_app_announce(app, POP_LACKS_STATE);
 }
 
@@ -99,16 +102,16 @@ static void keep_edit(pop_app *app, json_t *command) {
 static pop_status take_setting(request *asked, pop_error *error) {
     const char *id = pop_json_text_at(asked->command, "id");
     json_t *value = json_object_get(asked->command, "value");
+    if (!value)
+        return pop_error_set(error, POP_EINPUT, "\"set\" needs a value");
     if (pop_app_is_running(asked->app) || pop_app_is_building(asked->app)) {
         pop_status status = take_event(asked, error);
         if (!status)
-            json_object_set(asked->app->run.unjudged, id, value);
+            pop_app_require(asked->app, !json_object_set(asked->app->run.unjudged, id, value));
         return status;
     }
     if (!find_param(asked->app, id))
         return pop_error_set(error, POP_EINPUT, "there is no parameter \"%.100s\"", id);
-    if (!value)
-        return pop_error_set(error, POP_EINPUT, "\"set\" needs a value");
     keep_edit(asked->app, asked->command);
     return POP_OK;
 }
@@ -124,11 +127,14 @@ static pop_status take_build(request *asked, pop_error *error) {
     pop_app *app = asked->app;
     const char *model = NULL, *seed = NULL, *device = NULL;
     int defaults = false;
+    errno = 0;
     if (json_unpack(asked->command, "{s?s s?s s?s s?b}", "model", &model, "seed", &seed, "device",
                     &device, "defaults", &defaults))
-        return pop_error_set(error, POP_EINPUT,
-                             "\"build\" takes a model, a seed and a device as text");
-    pop_choice choice = app->loader.pid ? app->wanted : app->chosen;
+        return errno == ENOMEM
+                   ? pop_error_no_memory(error)
+                   : pop_error_set(error, POP_EINPUT,
+                                   "\"build\" takes a model, a seed and a device as text");
+    pop_choice choice = *pop_app_choice(app);
     size_t index = choice.model;
     if (model && !find_by(app->models, "name", model, &index))
         return pop_error_set(error, POP_EINPUT, "\"%.100s\" is not one of the app's models", model);
@@ -138,6 +144,8 @@ static pop_status take_build(request *asked, pop_error *error) {
     if (device && !find_device(device, &choice.device))
         return pop_error_set(error, POP_EINPUT, "the device is cpu, gpu or opencl");
     choice.edits = defaults || index != choice.model ? json_object() : json_incref(choice.edits);
+    if (!choice.edits)
+        return pop_error_no_memory(error);
     choice.model = (uint32_t)index;
     choice.opened = model ? NULL : json_incref(choice.opened);
     pop_choice_replace(&app->wanted, choice);
@@ -152,8 +160,10 @@ static bool is_within(const json_t *value, double least, double most) {
 
 static pop_status take_pacing(request *asked, pop_error *error) {
     pop_app *app = asked->app;
-    json_t *pacing = json_copy(app->pacing);
-    json_object_update_existing(pacing, asked->command);
+    json_t *pacing = json_deep_copy(app->pacing);
+    if (!pacing)
+        return pop_error_no_memory(error);
+    pop_json_update(pacing, asked->command);
     const json_t *rate = json_object_get(pacing, "rate");
     if (!(json_is_null(rate) || is_within(rate, 0.001, 1e9)) ||
         !is_within(json_object_get(pacing, "layoutBudgetMs"), 0.1, 1000) ||

@@ -1,22 +1,18 @@
+/* What a worker's threads share: the channel, and a way to wake the simulation's. */
 #include "app/work.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/socket.h>
 
 void pop_desk_send(pop_desk *desk, pop_app_message kind, const void *data, size_t size) {
     pthread_mutex_lock(&desk->sending);
-    if (!data || !pop_message_send(desk->channel, kind, data, size))
-        shutdown(desk->channel, SHUT_RDWR);
+    pop_channel_send(desk->channel, kind, data, size);
     pthread_mutex_unlock(&desk->sending);
 }
 
 void pop_desk_send_json(pop_desk *desk, pop_app_message kind, json_t *value) {
-    char *text = pop_json_print(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    json_decref(value);
-    pop_desk_send(desk, kind, text, text ? strlen(text) : 0);
-    free(text);
+    pthread_mutex_lock(&desk->sending);
+    pop_channel_send_json(desk->channel, kind, value);
+    pthread_mutex_unlock(&desk->sending);
 }
 
 void pop_desk_stir(pop_desk *desk) {

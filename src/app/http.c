@@ -61,7 +61,7 @@ static int send_text(struct lws *socket, pop_reply *reply, const char *status, c
 
 static int start_series(const pop_app *app, struct lws *socket, pop_reply *reply) {
     const pop_series *series = &app->run.series;
-    if (!series->has_latest)
+    if (!series->has_latest || app->starved)
         return send_text(socket, reply, "404 Not Found", AS_TEXT, "There is no run yet.\n");
     if (pop_spool_open(&series->spool, series->latest, (series->columns + 1) * sizeof(double),
                        &reply->spool) ||

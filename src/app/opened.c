@@ -19,10 +19,8 @@ static bool is_plain_file(const char *path) {
 }
 
 static bool is_recorded(const json_t *record, uint64_t hash) {
-    json_t *text = pop_json_hash(hash);
-    bool same = json_equal(text, json_object_get(record, "hash"));
-    json_decref(text);
-    return same;
+    const char *text = pop_json_text_at(record, "hash");
+    return *text && strtoull(text, NULL, 16) == hash;
 }
 
 static pop_status check_source(const json_t *opened, const char *name, const char *source,

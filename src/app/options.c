@@ -2,6 +2,7 @@
 #include "app/server.h"
 
 #include "base/error.h"
+#include "io/load/build.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -71,12 +72,12 @@ pop_status pop_app_take_options(pop_app *app, const pop_app_options *options, po
     if (status)
         return status;
     const char *name = options->model ? options->model : studied ? studied : pop_shipped_id(0);
-    const char *extension = strrchr(name, '.'), *watch = options->watch;
-    if (!watch && extension && strcmp(extension, ".c") == 0)
+    const char *watch = options->watch;
+    if (!watch && pop_names_model_file(name))
         watch = name;
     if (!copy_words(&app->worker_command, options->worker_command) ||
         !copy_entries(app, options->scenario) || !(app->first_name = strdup(name)) ||
-        (watch && !(app->watch = strdup(watch))) ||
+        (watch && !pop_watch_start(&app->watch, watch)) ||
         !copy_words(&app->program,
                     options->program ? options->program : (const char *const[]){"populace", NULL}))
         return pop_error_no_memory(error);
@@ -107,7 +108,7 @@ void pop_app_free_options(pop_app *app) {
     free_words(app->worker_command);
     free_words(app->program);
     free(app->first_name);
-    free(app->watch);
+    pop_watch_free(&app->watch);
     free(app->entries.data);
     pop_studies_free(&app->studies);
     pop_choice_replace(&app->chosen, (pop_choice){0});

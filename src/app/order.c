@@ -1,27 +1,29 @@
 #include "app/order.h"
 
+#include "app/edit.h"
 #include "base/error.h"
-#include "engine/model.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A model's file may have changed since the edits were made. */
-static json_t *drop_unfit_edits(const pop_model *model, json_t *edits) {
-    json_t *dropped = json_object(), *value;
+static pop_status drop_unfit_edits(pop_order *order, json_t *edits, pop_error *error) {
+    json_t *value;
     const char *id;
     void *next;
+    order->dropped = json_object();
     json_object_foreach_safe(edits, next, id, value) {
-        pop_error why = {.message = "it is not a value"};
-        char *text = pop_setting_text(value);
-        if (!text || pop_params_set(model, NULL, (pop_setting){id, text}, false, &why)) {
-            dropped = pop_json_set(dropped, id, pop_json_text(why.message));
+        pop_error why;
+        pop_status status = pop_edit_check(order->model, id, value, &why);
+        if (status == POP_ENOMEM)
+            return pop_error_no_memory(error);
+        if (status) {
+            order->dropped = pop_json_set(order->dropped, id, pop_json_text(why.message));
             json_object_del(edits, id);
         }
-        free(text);
     }
-    return dropped;
+    return order->dropped ? POP_OK : pop_error_no_memory(error);
 }
 
 static bool is_overridden(const char *key, const char *value, const json_t *edits) {
@@ -31,20 +33,24 @@ static bool is_overridden(const char *key, const char *value, const json_t *edit
 
 static pop_status add_edit(pop_scenario *scenario, const char *id, const json_t *value,
                            pop_error *error) {
-    char *text = pop_setting_text(value), *entry;
-    int length = text ? asprintf(&entry, "%s=%s", id, text) : -1;
+    char *text, *entry;
+    pop_status status = pop_edit_text(value, &text, error);
+    if (status)
+        return status;
+    int length = asprintf(&entry, "%s=%s", id, text);
     free(text);
     if (length < 0)
         return pop_error_no_memory(error);
-    pop_status status = pop_scenario_add(scenario, "set", entry, error);
+    status = pop_scenario_add(scenario, "set", entry, error);
     free(entry);
     return status;
 }
 
 static pop_status apply_edits(pop_order *order, const pop_scenario *base, json_t *edits,
                               pop_error *error) {
-    order->dropped = drop_unfit_edits(order->model, edits);
-    pop_status status = pop_scenario_create(&order->scenario, error);
+    pop_status status = drop_unfit_edits(order, edits, error);
+    if (!status)
+        status = pop_scenario_create(&order->scenario, error);
     const pop_scenario_entry *entry;
     for (size_t i = 0; !status && (entry = pop_scenario_entry_at(base, i)); i++)
         if (!is_overridden(entry->key->name, entry->value, edits))
@@ -78,10 +84,13 @@ pop_status pop_order_take(pop_order *order, const pop_message *message, const po
                          .model = fixed->is_first_model ? brought : NULL};
     const char *edits_text = pop_next_string(order->name),
                *opened_text = pop_next_string(edits_text);
-    json_t *edits = json_loads(edits_text, 0, NULL), *opened = json_loads(opened_text, 0, NULL);
+    json_t *edits, *opened = NULL;
     pop_scenario *given = NULL, *recorded = NULL;
-    pop_status status = edits && (opened || !*opened_text) ? pop_scenario_create(&given, error)
-                                                           : pop_error_no_memory(error);
+    pop_status status = pop_json_parse(edits_text, &edits, error);
+    if (!status && *opened_text)
+        status = pop_json_parse(opened_text, &opened, error);
+    if (!status)
+        status = pop_scenario_create(&given, error);
     for (const char *key = pop_next_string(opened_text);
          key < message->data + message->size && !status;
          key = pop_next_string(pop_next_string(key)))

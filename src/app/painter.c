@@ -88,7 +88,8 @@ pop_status pop_painter_start(pop_desk *desk, pop_sim *sim, pop_painter **painter
     pop_status status = pop_snapshot_create(sim, &self->snapshot, error);
     pthread_t thread;
     if (!status && pthread_create(&thread, NULL, paint, self))
-        return pop_error_set(error, POP_EIO, "cannot start a thread");
+        return pop_error_set(error, POP_EIO,
+                             "cannot start a thread: too many, or too little memory");
     return status;
 }
 

@@ -67,17 +67,20 @@ static json_t *open_run(pop_app *app, const json_t *question, json_t *opened) {
     if (!study->stands_in && pop_names_model_file(json_string_value(name)) &&
         !json_equal(name, study->trusted))
         return json_pack("{sO}", "compiles", name);
-    json_object_set_new(opened, "folder", pop_json_text(study->folder));
-    json_object_set_new(opened, "standsIn", json_boolean(study->stands_in));
-    if (study->stands_in)
-        json_object_set(opened, "modelText", json_object_get(studies->terms, "modelText"));
     json_t *run = json_object_get(opened, "run");
-    json_object_set(run, "study", json_object_get(study->entry, "name"));
+    pop_app_require(app,
+                    !json_object_set_new(opened, "folder", pop_json_text(study->folder)) &&
+                        !json_object_set_new(opened, "standsIn", json_boolean(study->stands_in)) &&
+                        !json_object_set(run, "study", json_object_get(study->entry, "name")));
+    if (study->stands_in)
+        pop_app_require(app, !json_object_set(opened, "modelText",
+                                              json_object_get(studies->terms, "modelText")));
     pop_choice choice = {.model = POP_NONE,
                          .seed_given = true,
                          .device = app->chosen.device,
                          .edits = json_object(),
                          .opened = json_incref(opened)};
+    pop_app_require(app, choice.edits);
     pop_count_parse("", pop_json_text_at(run, "seed"), 0, UINT64_MAX, &choice.seed, NULL);
     pop_choice_replace(&app->wanted, choice);
     pop_app_build(app);
@@ -85,20 +88,17 @@ static json_t *open_run(pop_app *app, const json_t *question, json_t *opened) {
 }
 
 void pop_app_hear_reader(pop_app *app) {
-    pop_message *message = &app->message;
-    if (!pop_message_receive(app->studies.reader.channel, message)) {
-        pop_error how, text;
-        pop_app_end_worker(app, &app->studies.reader, &how);
+    const json_t *question = json_array_get(app->studies.questions, 0);
+    json_t *value;
+    pop_error how, text;
+    if (!pop_app_receive(app, &app->studies.reader, &value, &how)) {
         pop_error_set(&text, POP_EIO, "the study could not be read: the reader %s", how.message);
         settle_first(app, NULL, text.message);
-        return;
-    }
-    const json_t *question = json_array_get(app->studies.questions, 0);
-    json_t *value = json_loadb(message->data, message->size, JSON_DECODE_ANY, NULL);
-    if (message->kind == POP_APP_FAILED || !value) {
-        settle_first(app, NULL, value ? json_string_value(value) : "out of memory");
+    } else if (app->message.kind == POP_APP_FAILED) {
+        settle_first(app, NULL, app->message.data);
     } else if (strcmp(pop_json_text_at(question, "type"), "study.open") == 0) {
         json_t *answer = open_run(app, question, value);
+        pop_app_require(app, answer);
         settle_first(app, answer, NULL);
         json_decref(answer);
     } else {

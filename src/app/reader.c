@@ -118,21 +118,22 @@ static pop_status consult(memory *kept, const char *folder, const json_t *asked,
         !(status = recall(kept, folder, &question, questions[kind].surveys, error)))
         status = questions[kind].answer(&question, answer, error);
     pop_results_close(question.results);
-    return status || *answer ? status : pop_error_no_memory(error);
+    return status;
 }
 
 void pop_reader_serve(int channel, pop_message *message) {
     memory kept = {0};
-    bool sent;
     do {
         const char *folder = message->data;
-        json_t *asked = json_loads(pop_next_string(folder), 0, NULL), *answer = NULL;
+        json_t *asked, *answer = NULL;
         pop_error error;
-        sent = consult(&kept, folder, asked, &answer, &error)
-                   ? pop_message_send_json(channel, POP_APP_FAILED, pop_json_text(error.message))
-                   : pop_message_send_json(channel, POP_APP_ANSWER, json_incref(answer));
+        if (pop_json_parse(pop_next_string(folder), &asked, &error) ||
+            consult(&kept, folder, asked, &answer, &error))
+            pop_channel_fail(channel, error.message);
+        else
+            pop_channel_send_json(channel, POP_APP_ANSWER, json_incref(answer));
         json_decref(asked);
         json_decref(answer);
-    } while (sent && pop_message_receive(channel, message));
+    } while (pop_message_receive(channel, message));
     pop_survey_free(&kept.survey);
 }

@@ -6,6 +6,8 @@
 #include "app/channel.h"
 #include "study/survey.h"
 
+enum { POP_MOST_MAP_SIDE = 100 };
+
 typedef struct {
     const json_t *asked;
     pop_results *results;

@@ -143,7 +143,7 @@ pop_status pop_answer_open(const pop_question *question, json_t **answer, pop_er
               pop_results_find_point(question->results, pop_json_text_at(question->asked, "point"),
                                      &query.point, error)) &&
         !(status = pop_results_runs(question->results, &query, list_run, &listed, error)))
-        status = json_array_size(listed.rows)
+        status = json_array_size(listed.rows) || !listed.rows
                      ? pop_results_scenario(question->results, query.point, &scenario, error)
                      : pop_error_set(error, POP_EINPUT, "the study has no such run");
     const json_t *manifest = question->manifest;

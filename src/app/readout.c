@@ -39,6 +39,8 @@ static json_t *read_agent(pop_sim *sim, const pop_snapshot *snapshot, const pop_
     const pop_agent_layer *layer = snapshot->agent_layers;
     while (layer->part != agent->part)
         layer++;
+    if (agent->row == POP_NONE)
+        return selected("agent", layer->id, json_null(), false, NAN, NAN, json_array());
     const pop_table *table = pop_sim_table(sim, agent->part);
     json_t *id = text_json(pop_agent_id_text(sim, (pop_population){agent->part}, agent->id));
     if (!pop__holds(table->view, agent->row) || pop_table_id(table, agent->row) != agent->id)

@@ -9,8 +9,8 @@
 /** Zeroed, it is nothing. */
 typedef struct {
     enum { POP_SELECTS_NOTHING, POP_SELECTS_AGENT, POP_SELECTS_CELL } kind;
-    uint32_t part, row;
-    uint64_t id; /**< tells an agent from a later one in its slot */
+    uint32_t part, row; /**< POP_NONE for an agent that was not found */
+    uint64_t id;        /**< tells an agent from a later one in its slot */
 } pop_selection;
 
 /** These take the commands "pick" and "select". */

@@ -3,6 +3,7 @@
 #include "app/channel.h"
 #include "base/memory_file.h"
 #include "engine/schedule.h"
+#include "io/files/output.h"
 #include "io/scenario/scenario.h"
 
 #include <inttypes.h>
@@ -10,9 +11,14 @@
 #include <string.h>
 
 static bool is_printable(const char *word) {
-    for (const char *at = word; *at; at++)
-        if ((unsigned char)*at < ' ')
+    bool is_ascii = true;
+    for (const unsigned char *at = (const unsigned char *)word; *at; at++) {
+        if (*at < ' ')
             return false;
+        is_ascii &= *at < 128;
+    }
+    if (is_ascii)
+        return true;
     json_t *utf8 = json_string(word);
     bool valid = utf8 != NULL;
     json_decref(utf8);
@@ -21,19 +27,15 @@ static bool is_printable(const char *word) {
 
 /* Bytes that a page cannot show need $'...', which bash, zsh and POSIX.1-2024 know. */
 static void write_word(FILE *file, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+.,/:@=";
-    if (*word && *word != '=' && !word[strspn(word, plain)]) {
-        fprintf(file, " %s", word);
+    fputc(' ', file);
+    if (is_printable(word)) {
+        pop_output_shell_word(file, word);
         return;
     }
-    bool printable = is_printable(word);
-    fputs(printable ? " '" : " $'", file);
-    for (const char *at = word; *at; at++)
-        if (!printable && !strchr(plain, *at))
-            fprintf(file, "\\%03o", (unsigned char)*at);
-        else if (*at == '\'')
-            fputs("'\\''", file);
+    fputs("$'", file);
+    for (const unsigned char *at = (const unsigned char *)word; *at; at++)
+        if (*at < ' ' || *at > '~' || *at == '\'' || *at == '\\')
+            fprintf(file, "\\%03o", *at);
         else
             fputc(*at, file);
     fputc('\'', file);

@@ -1,12 +1,15 @@
-/* The run as the server knows it from the worker, and as pages are told it. */
+/* The run as the server knows it from the worker. */
 #include "app/server.h"
 
 #include "app/replay.h"
+#include "app/tray.h"
 #include "base/error.h"
 #include "base/text.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void pop_app_free_run(pop_app_run *run) {
     json_t *values[] = {run->model,  run->built,  run->params, run->pending, run->log,
@@ -15,7 +18,8 @@ void pop_app_free_run(pop_app_run *run) {
         json_decref(values[i]);
     pop_series_free(&run->series);
     free(run->notice.data);
-    *run = (pop_app_run){.number = run->number};
+    if (run->tray >= 0)
+        close(run->tray);
 }
 
 void pop_app_start_run(pop_app *app, json_t *model) {
@@ -24,13 +28,15 @@ void pop_app_start_run(pop_app *app, json_t *model) {
     *run = (pop_app_run){.number = run->number + 1,
                          .model = model,
                          .params = json_object(),
-                         .pending = json_copy(app->chosen.edits),
+                         .pending = json_deep_copy(app->chosen.edits),
                          .log = json_array(),
-                         .unjudged = json_object()};
+                         .unjudged = json_object(),
+                         .tray = -1};
     const json_t *params = json_object_get(model, "params"), *param;
     for (size_t i = 0; (param = json_array_get(params, i)); i++)
-        json_object_set(run->params, pop_json_text_at(param, "id"),
-                        json_object_get(param, "default"));
+        run->params = pop_json_set(run->params, pop_json_text_at(param, "id"),
+                                   json_incref(json_object_get(param, "default")));
+    pop_app_require(app, run->params && run->pending && run->log && run->unjudged);
     app->pacing_passed = false;
     for (size_t i = 0; i < POP_MAX_VIEWERS; i++)
         if (app->clients[i]) {
@@ -56,8 +62,7 @@ void pop_app_note(pop_app *app, const char *format, ...) {
     va_start(values, format);
     pop_error_vset(&lines, POP_OK, format, values);
     va_end(values);
-    if (*lines.message)
-        pop_bytes_append(&app->run.notice, lines.message, strlen(lines.message));
+    pop_app_require(app, pop_bytes_append(&app->run.notice, lines.message, strlen(lines.message)));
     pop_app_announce(app, POP_LACKS_STATE);
 }
 
@@ -65,6 +70,7 @@ void pop_app_set_problem(pop_app *app, const char *kind, const char *message) {
     json_decref(app->problem);
     app->problem =
         kind ? json_pack("{ss so}", "kind", kind, "message", pop_json_text(message)) : NULL;
+    pop_app_require(app, app->problem || !kind);
     pop_app_announce(app, POP_LACKS_STATE);
 }
 
@@ -80,10 +86,8 @@ static json_int_t tick_of(const json_t *entry) {
     return json_integer_value(json_object_get(entry, "tick"));
 }
 
-void pop_app_update_replay(pop_app *app, json_t *hash) {
+static void update_replay(pop_app *app, json_t *hash) {
     pop_app_run *run = &app->run;
-    if (!run->built)
-        return;
     json_int_t tick = run->series.has_latest ? (json_int_t)run->series.latest[0] : 0;
     json_int_t logged = tick_of(json_array_get(run->log, json_array_size(run->log) - 1));
     tick = logged > tick ? logged : tick;
@@ -92,6 +96,7 @@ void pop_app_update_replay(pop_app *app, json_t *hash) {
         json_pack("{ss sI sO so}", "type", "replay", "tick", tick, "hash", hash, "command",
                   pop_replay_command(app->program, json_object_get(run->built, "replay"), run->log,
                                      (uint64_t)tick));
+    pop_app_require(app, run->replay);
     pop_app_announce(app, POP_LACKS_REPLAY);
 }
 
@@ -104,7 +109,7 @@ static void log_event(pop_app *app, json_t *entry) {
         json_is_string(json_object_get(entry, "value")) &&
         json_equal(json_object_get(last, "id"), json_object_get(entry, "id")))
         json_array_remove(log, --at);
-    json_array_append(log, entry);
+    pop_app_require(app, !json_array_append(log, entry));
     for (size_t i = 0; i < POP_MAX_VIEWERS; i++)
         if (app->clients[i] && app->clients[i]->log_seen > at)
             app->clients[i]->log_seen = at;
@@ -124,7 +129,7 @@ static void take_report(pop_app *app, json_t *report) {
         pop_app_note(app, "The stop condition held at tick %lld: %s\n", tick_of(run->status),
                      pop_json_text_at(report, "stopped"));
     if (json_is_string(hash))
-        pop_app_update_replay(app, hash);
+        update_replay(app, hash);
     if (first) {
         json_object_clear(run->pending);
         pop_app_pass_waiting(app);
@@ -132,13 +137,13 @@ static void take_report(pop_app *app, json_t *report) {
     pop_app_announce(app, POP_LACKS_STATUS | POP_LACKS_SERIES | (changed ? POP_LACKS_STATE : 0));
 }
 
-static void take_samples(pop_app *app, const pop_message *message) {
+static void take_samples(pop_app *app, const void *rows, size_t bytes) {
     pop_series *series = &app->run.series;
     int lost = series->spool.lost;
-    pop_series_add(series, (const double *)message->data, message->size);
+    pop_series_add(series, rows, bytes);
     if (series->spool.lost != lost)
         pop_app_note(app,
-                     "The samples no longer fit on the disk (%s). The charts go on; for a CSV "
+                     "The samples can no longer be kept (%s). The charts go on; for a CSV "
                      "file, add --stats FILE to the replay command.\n",
                      strerror(series->spool.lost));
 }
@@ -157,6 +162,7 @@ void pop_app_follow_run(pop_app *app, const pop_message *message, json_t *value)
     switch (message->kind) {
     case POP_APP_BUILT:
         replace(&app->run.built, value);
+        app->run.tray = open(pop_json_text_at(value, "tray"), O_RDONLY | O_CLOEXEC);
         pop_count_parse("", pop_json_text_at(value, "seed"), 0, UINT64_MAX, &app->chosen.seed,
                         NULL);
         pop_app_note(app, "%s", pop_json_text_at(value, "notice"));
@@ -168,7 +174,7 @@ void pop_app_follow_run(pop_app *app, const pop_message *message, json_t *value)
         log_event(app, value);
         break;
     case POP_APP_SAMPLES:
-        take_samples(app, message);
+        take_samples(app, message->data, message->size);
         break;
     case POP_APP_REPORT:
         take_report(app, value);
@@ -181,65 +187,22 @@ void pop_app_follow_run(pop_app *app, const pop_message *message, json_t *value)
     }
 }
 
-static json_t *state_message(pop_app *app) {
-    const pop_app_run *run = &app->run;
-    const char *phase = pop_app_is_building(app)   ? "building"
-                        : !pop_app_is_running(app) ? "failed"
-                        : run->playing             ? "playing"
-                                                   : "paused";
-    const pop_choice *choice = app->loader.pid ? &app->wanted : &app->chosen;
-    const json_t *entry =
-        choice->opened ? choice->opened : json_array_get(app->models, choice->model);
-    char *notice = strndup(run->notice.size ? run->notice.data : "", run->notice.size);
-    // clang-format off
-    json_t *state = json_pack("{ss sO sO? sO? so ss sO ss sO? sO? so sO sO sb sO}",
-        "type", "state",
-        "name", json_object_get(entry, "name"),
-        "opened", json_object_get(choice->opened, "run"),
-        "model", run->model,
-        "seed", pop_json_seed(choice->seed),
-        "device", pop_device_names[choice->device],
-        "devices", app->devices,
-        "phase", phase,
-        "until", pop_app_is_running(app) ? run->until : NULL,
-        "problem", app->silence ? app->silence : app->problem,
-        "notice", pop_json_text(notice),
-        "params", run->params,
-        "pending", run->pending,
-        "hasLayout", json_is_true(json_object_get(run->built, "hasLayout")),
-        "pacing", app->pacing);
-    // clang-format on
-    free(notice);
-    return state;
-}
-
-static json_t *log_message(const json_t *log, pop_client *client) {
-    json_t *entries = json_array();
-    json_int_t first = (json_int_t)client->log_seen;
-    while (client->log_seen < json_array_size(log))
-        entries = pop_json_append(entries, json_incref(json_array_get(log, client->log_seen++)));
-    return json_pack("{ss sI so}", "type", "log", "first", first, "entries", entries);
-}
-
-json_t *pop_app_message_for(pop_app *app, pop_client *client, unsigned part) {
-    const pop_app_run *run = &app->run;
-    json_t *message;
-    if (part == POP_LACKS_HELLO)
-        return json_pack("{ss si ss sO}", "type", "hello", "protocol", 1, "version", pop_version(),
-                         "models", app->models);
-    if (part == POP_LACKS_STUDIES)
-        return pop_studies_message(&app->studies);
-    if (part == POP_LACKS_STATE)
-        message = state_message(app);
-    else if (part == POP_LACKS_LOG)
-        message = log_message(run->log, client);
-    else if (part == POP_LACKS_SERIES && run->series.has_latest)
-        message = pop_series_message(&run->series, &client->series);
-    else if (part == POP_LACKS_STATUS && run->status)
-        message = json_copy(run->status);
-    else if (part == POP_LACKS_REPLAY && run->replay)
-        message = json_copy(run->replay);
-    else
-        return json_null();
-    return pop_json_set(message, "run", json_integer(run->number));
+void pop_app_end_run(pop_app *app) {
+    pop_app_run *run = &app->run;
+    if (!run->built)
+        return;
+    pop_bytes rows = {0};
+    pop_app_require(app, pop_tray_recover(run->tray, &rows));
+    take_samples(app, rows.data, rows.size);
+    free(rows.data);
+    if (run->status) {
+        const double *row = run->series.latest;
+        json_t *last = json_pack("{sI so}", "tick", (json_int_t)row[0], "columns",
+                                 pop_json_numbers(row + 1, run->series.columns));
+        pop_app_require(app, last);
+        pop_json_update(run->status, last);
+        json_decref(last);
+    }
+    update_replay(app, json_null());
+    pop_app_announce(app, POP_LACKS_SERIES | POP_LACKS_STATUS);
 }

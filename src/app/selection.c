@@ -54,10 +54,11 @@ pop_selection pop_selection_pick(pop_sim *sim, const pop_snapshot *snapshot,
 pop_selection pop_selection_find(pop_sim *sim, const json_t *command) {
     pop_selection found = {.kind = POP_SELECTS_AGENT, .row = POP_NONE};
     if (pop_model_find_part(sim->model, POP_POPULATION_PART,
-                            pop_json_text_at(command, "population"), &found.part, NULL) ||
-        !pop_parse_agent_id(sim, (pop_population){found.part}, pop_json_text_at(command, "id"),
-                            &found.id))
+                            pop_json_text_at(command, "population"), &found.part, NULL))
         return (pop_selection){0};
+    if (!pop_parse_agent_id(sim, (pop_population){found.part}, pop_json_text_at(command, "id"),
+                            &found.id))
+        return found;
     const pop_table *table = pop_sim_table(sim, found.part);
     pop_table_recall_rows(table);
     for (uint32_t slot = 0; slot < table->view->rows && found.row == POP_NONE; slot++)

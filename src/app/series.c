@@ -71,8 +71,10 @@ void pop_series_add(pop_series *series, const double *rows, size_t bytes) {
     for (size_t count = bytes / row_bytes(series); count--; rows += series->columns + 1) {
         if (!series->has_latest)
             series->first_tick = (uint64_t)rows[0];
-        else if (rows[0] != series->latest[0])
+        else if (rows[0] == series->latest[0] + 1)
             settle_latest(series);
+        else if (rows[0] != series->latest[0])
+            continue;
         memcpy(series->latest, rows, row_bytes(series));
         series->has_latest = true;
     }

@@ -10,7 +10,8 @@ typedef struct {
     double min, max, sum, count;
 } pop_bucket;
 
-/** A row is the tick and then the columns, and each tick follows the last or replaces it. */
+/** A row is the tick and then the columns. It follows the last or replaces it, and any other is
+ *  passed over: a tray may still hold rows that were sent. */
 typedef struct {
     uint32_t columns;
     uint32_t *charted, charted_count; /**< the columns that are no histogram's */

@@ -9,10 +9,9 @@
 #include "app/channel.h"
 #include "app/series.h"
 #include "app/studies.h"
+#include "app/watch.h"
 
 #include <populace/app.h>
-
-#include <sys/stat.h>
 
 struct lws;
 
@@ -60,13 +59,15 @@ typedef struct {
     json_t *unjudged; /**< values by id, of the edits that the worker has yet to answer */
     bool playing;
     pop_series series;
+    int tray; /**< the worker's, or -1 */
     pop_bytes notice;
 } pop_app_run;
 
 struct pop_app {
     /* From the options. */
     char **worker_command, **program;
-    char *first_name, *watch;
+    char *first_name;
+    pop_watch watch;
     pop_bytes entries; /**< as in a pop_build_order */
     uint32_t threads, device_number, first_model;
     pop_isa isa;
@@ -76,7 +77,7 @@ struct pop_app {
     struct lws_context *web;
     struct lws_vhost *site;
     int events, listener, timer, stop_request;
-    bool stopped;
+    bool stopped, starved;
     pop_client *clients[POP_MAX_VIEWERS];
     uint64_t last_client;
 
@@ -90,7 +91,6 @@ struct pop_app {
     pop_app_studies studies;
     double heard_at;
     pop_message message;
-    struct stat watched, watched_before; /**< the file as built, and at the last look */
 };
 
 /* ---- app.c ---- */
@@ -98,16 +98,34 @@ struct pop_app {
 /** Has the loop hear of a descriptor that can be read. */
 bool pop_app_listen_to(pop_app *app, int descriptor);
 
+/** For a change that could not be kept for want of memory. The server then tells pages nothing
+ *  more, since it would be wrong, and ends with that error. */
+void pop_app_require(pop_app *app, bool kept);
+
 /* ---- options.c ---- */
 
 /** Free them even if this fails. */
 pop_status pop_app_take_options(pop_app *app, const pop_app_options *options, pop_error *error);
 void pop_app_free_options(pop_app *app);
 
-/* ---- builds.c ---- */
+/* ---- workers.c ---- */
+
+pop_status pop_app_start_worker(pop_app *app, pop_worker *worker, pop_error *error);
+void pop_app_end_worker(pop_app *app, pop_worker *worker, pop_error *how);
+
+/** Fills in `app->message`, and `*value` unless that is not JSON. Otherwise it ends the worker, and
+ *  says `how` that went. */
+bool pop_app_receive(pop_app *app, pop_worker *worker, json_t **value, pop_error *how);
+
+/* ---- choice.c ---- */
 
 /** Takes over the references of `with`. */
 void pop_choice_replace(pop_choice *choice, pop_choice with);
+void pop_choice_copy(pop_choice *to, const pop_choice *from);
+
+/** The one that is loading, or else that of the run. */
+const pop_choice *pop_app_choice(const pop_app *app);
+const char *pop_choice_name(const pop_app *app, const pop_choice *choice);
 
 /** Whether it is of the model named at the start. */
 bool pop_choice_is_first(const pop_app *app, const pop_choice *choice);
@@ -115,16 +133,16 @@ bool pop_choice_is_first(const pop_app *app, const pop_choice *choice);
 /** Appends a pop_build_order. False if memory is short. */
 bool pop_app_write_order(const pop_app *app, const pop_choice *choice, pop_bytes *bytes);
 
+/* ---- builds.c ---- */
+
 /** Builds `wanted`, in place of any build under way. */
 void pop_app_build(pop_app *app);
 void pop_app_find_devices(pop_app *app);
-pop_status pop_app_start_worker(pop_app *app, pop_worker *worker, pop_error *error);
-void pop_app_end_worker(pop_app *app, pop_worker *worker, pop_error *how);
 
-/** Takes a message from the worker with this channel, if there still is one. */
+/** Takes a message from the worker with this channel: the runner, the loader or the scout. */
 void pop_app_hear(pop_app *app, int channel);
 
-/** A few times a second: looks at the model's file, and for a worker that has gone quiet. */
+/** A few times a second: looks at the model's files, and for a worker that has gone quiet. */
 void pop_app_look_around(pop_app *app);
 
 /* ---- run.c ---- */
@@ -139,7 +157,11 @@ void pop_app_set_problem(pop_app *app, const char *kind, const char *message);
 
 /** Takes a message of a run that has loaded. `value` is NULL unless it is JSON. */
 void pop_app_follow_run(pop_app *app, const pop_message *message, json_t *value);
-void pop_app_update_replay(pop_app *app, json_t *hash);
+
+/** Takes what a runner that has failed left behind. */
+void pop_app_end_run(pop_app *app);
+
+/* ---- messages.c ---- */
 
 /** The message for one of the POP_LACKS bits, or JSON's null if there is nothing to say yet. */
 json_t *pop_app_message_for(pop_app *app, pop_client *client, unsigned part);

@@ -1,3 +1,4 @@
+/* The list of studies, and where each command about one goes. */
 #include "app/server.h"
 
 #include "base/error.h"
@@ -5,6 +6,7 @@
 #include <populace/results.h>
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,11 +23,8 @@ static json_t *list_words(const char *const *words) {
 static char *make_absolute(const char *path) {
     if (*path == '/')
         return strdup(path);
-    char *here = getcwd(NULL, 0), *whole;
-    if (!here || asprintf(&whole, "%s/%s", here, path) < 0)
-        whole = NULL;
-    free(here);
-    return whole;
+    char here[PATH_MAX], *whole;
+    return getcwd(here, sizeof here) && asprintf(&whole, "%s/%s", here, path) >= 0 ? whole : NULL;
 }
 
 static const char *find_shipped(const char *name) {
@@ -61,7 +60,8 @@ pop_status pop_studies_take_options(pop_app_studies *studies, const pop_app_opti
         return pop_error_set(error, POP_EINPUT, "the folder for studies needs a name");
     studies->model_is_own =
         options->model && (options->model_text || !find_shipped(options->model));
-    studies->parent = make_absolute(parent);
+    if (!(studies->parent = make_absolute(parent)))
+        return pop_error_set(error, POP_EIO, "cannot find %s: %s", parent, strerror(errno));
     studies->questions = json_array();
     // clang-format off
     studies->terms = json_pack("{so so so so so}",
@@ -71,8 +71,8 @@ pop_status pop_studies_take_options(pop_app_studies *studies, const pop_app_opti
         "modelCrew", list_words(own_crew ? own_crew : options->crew_command),
         "modelText", pop_json_text(options->model_text));
     // clang-format on
-    if (!studies->parent || !studies->questions || !studies->terms)
-        return pop_error_set(error, POP_EIO, "cannot find %s: %s", parent, strerror(errno));
+    if (!studies->questions || !studies->terms)
+        return pop_error_no_memory(error);
     return options->study ? take_given_study(studies, options->study, shipped, error) : POP_OK;
 }
 

@@ -42,7 +42,7 @@ static void report(sweeper *self, const char *stage) {
                       ? (self->spoke_at - self->started_at) * (double)(runs.total - runs.done) /
                             (double)(runs.done - runs.earlier)
                       : (double)NAN;
-    pop_message_send_json(self->channel, POP_APP_REPORT,
+    pop_channel_send_json(self->channel, POP_APP_REPORT,
                           json_pack("{ss sf sf so}", "stage", stage, "done", (double)runs.done,
                                     "total", (double)runs.total, "secondsLeft",
                                     pop_json_number(left)));
@@ -54,15 +54,15 @@ static void show_progress(void *context) {
         report(self, "running");
 }
 
-/* Takes over `value`, which is NULL for a switch. */
+/* Takes over `value`, which is JSON's null for a switch. */
 static void add_words(sweeper *self, const char *key, json_t *value) {
     self->words = pop_json_append(self->words, json_sprintf("--%s", key));
-    if (value)
+    if (!json_is_null(value))
         self->words = pop_json_append(self->words, value);
 }
 
 static pop_status add_option(sweeper *self, const char *key, const char *value, pop_error *error) {
-    add_words(self, key, value ? pop_json_text(value) : NULL);
+    add_words(self, key, value ? pop_json_text(value) : json_null());
     return pop_spec_add(self->spec, key, value ? value : "", error);
 }
 
@@ -93,7 +93,7 @@ static bool is_varied_action(json_t *options, const pop_scenario_entry *entry) {
 
 static pop_status plan(sweeper *self, pop_error *error) {
     const pop_order *order = &self->order;
-    self->words = json_copy(json_object_get(self->asked, "program"));
+    self->words = json_deep_copy(json_object_get(self->asked, "program"));
     self->words = pop_json_append(self->words, json_string("sweep"));
     self->words = pop_json_append(self->words, pop_json_text(order->name));
     pop_status status = pop_spec_create(&self->spec, error);
@@ -177,7 +177,7 @@ static pop_status estimate(sweeper *self, pop_error *error) {
     if (status)
         return status;
     // clang-format off
-    pop_message_send_json(self->channel, POP_APP_ANSWER, json_pack("{sf sf si so so so so so}",
+    pop_channel_send_json(self->channel, POP_APP_ANSWER, json_pack("{sf sf si so so so so so}",
         "points", (double)outline->point_count,
         "runs", (double)outline->run_count,
         "workers", (int)cost.workers,
@@ -191,7 +191,7 @@ static pop_status estimate(sweeper *self, pop_error *error) {
 }
 
 static pop_status run(sweeper *self, pop_error *error) {
-    pop_message_send_json(self->channel, POP_APP_ANSWER,
+    pop_channel_send_json(self->channel, POP_APP_ANSWER,
                           json_pack("{ss so}", "name", self->name, "command", command_line(self)));
     report(self, "listing");
     pop_sweep_options options = {.folder = self->folder,
@@ -207,18 +207,17 @@ static pop_status run(sweeper *self, pop_error *error) {
     return pop_sweep_finish(self->sweep, error);
 }
 
-pop_status pop_sweeper_serve(int channel, const pop_message *order, const pop_model *brought,
-                             pop_error *error) {
+void pop_sweeper_serve(int channel, const pop_message *order, const pop_model *brought) {
     sweeper self = {.channel = channel};
     if (!pop_message_receive(channel, &self.request))
-        return POP_OK;
-    self.asked = json_loads(pop_next_string(self.request.data), 0, NULL);
+        return;
+    pop_error error;
+    pop_status status = pop_json_parse(pop_next_string(self.request.data), &self.asked, &error);
     bool starts = json_is_true(json_object_get(self.asked, "starts"));
-    pop_status status;
-    if (!(status = pop_order_take(&self.order, order, brought, error)) &&
-        !(status = plan(&self, error)) && !(status = hire(&self, error)) &&
-        !(status = choose_folder(&self, starts, error)))
-        status = starts ? run(&self, error) : estimate(&self, error);
+    if (!status && !(status = pop_order_take(&self.order, order, brought, &error)) &&
+        !(status = plan(&self, &error)) && !(status = hire(&self, &error)) &&
+        !(status = choose_folder(&self, starts, &error)))
+        status = starts ? run(&self, &error) : estimate(&self, &error);
     pop_sweep_close(self.sweep);
     pop_crew_free(self.crew);
     pop_study_free(self.study);
@@ -229,7 +228,8 @@ pop_status pop_sweeper_serve(int channel, const pop_message *order, const pop_mo
     pop_scenario_free(self.order.scenario);
     free((void *)self.crew_command);
     free(self.request.data);
-    if (!status && starts)
-        pop_message_send_json(channel, POP_APP_ENDED, json_null());
-    return status;
+    if (status)
+        pop_channel_fail(channel, error.message);
+    else if (starts)
+        pop_channel_send(channel, POP_APP_ENDED, "", 0);
 }

@@ -9,8 +9,7 @@
  *  zero, and {options, starts, name, shown, program, crew, modelText}. With a `name` it resumes.
  *
  *  An estimate is one POP_APP_ANSWER. A sweep sends one with {name, command} once it has its
- *  folder, and then a POP_APP_REPORT about twice a second. */
-pop_status pop_sweeper_serve(int channel, const pop_message *order, const pop_model *brought,
-                             pop_error *error);
+ *  folder, then a POP_APP_REPORT about twice a second, and then POP_APP_ENDED. */
+void pop_sweeper_serve(int channel, const pop_message *order, const pop_model *brought);
 
 #endif

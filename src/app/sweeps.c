@@ -16,7 +16,7 @@ static void answer_command(pop_app *app, json_t *answer, const char *error) {
 
 /* Takes over `progress`. */
 static void note_progress(pop_app *app, json_t *progress) {
-    json_object_set_new(app->studies.swept->entry, "progress", progress);
+    pop_app_require(app, !json_object_set_new(app->studies.swept->entry, "progress", progress));
     pop_app_announce(app, POP_LACKS_STUDIES);
 }
 
@@ -25,7 +25,8 @@ static void end_sweeper(pop_app *app, const char *problem) {
     pop_app_studies *studies = &app->studies;
     pop_app_end_worker(app, &studies->sweeper, NULL);
     if (studies->swept) {
-        json_object_set_new(studies->swept->entry, "problem", pop_json_text(problem));
+        pop_app_require(
+            app, !json_object_set_new(studies->swept->entry, "problem", pop_json_text(problem)));
         note_progress(app, json_null());
     }
     answer_command(app, NULL, studies->swept ? NULL : problem);
@@ -139,6 +140,7 @@ static void take_answer(pop_app *app, json_t *value) {
         end_sweeper(app, NULL);
     } else if (studies->swept || enlist(app, value)) {
         json_t *answer = json_pack("{si}", "study", (int)(studies->swept - studies->list));
+        pop_app_require(app, answer);
         answer_command(app, answer, NULL);
         json_decref(answer);
     } else {
@@ -147,20 +149,18 @@ static void take_answer(pop_app *app, json_t *value) {
 }
 
 void pop_app_hear_sweeper(pop_app *app) {
-    pop_message *message = &app->message;
-    if (!pop_message_receive(app->studies.sweeper.channel, message)) {
-        pop_error how, text;
-        pop_app_end_worker(app, &app->studies.sweeper, &how);
+    const pop_message *message = &app->message;
+    json_t *value;
+    pop_error how, text;
+    if (!pop_app_receive(app, &app->studies.sweeper, &value, &how)) {
         pop_error_set(&text, POP_EMODEL, "the sweep %s", how.message);
         end_sweeper(app, text.message);
-        return;
-    }
-    json_t *value = json_loadb(message->data, message->size, JSON_DECODE_ANY, NULL);
-    if (message->kind == POP_APP_ANSWER)
+    } else if (message->kind == POP_APP_ANSWER) {
         take_answer(app, value);
-    else if (message->kind == POP_APP_REPORT && app->studies.swept)
+    } else if (message->kind == POP_APP_REPORT && app->studies.swept) {
         note_progress(app, json_incref(value));
-    else
-        end_sweeper(app, json_string_value(value));
+    } else {
+        end_sweeper(app, message->kind == POP_APP_FAILED ? message->data : NULL);
+    }
     json_decref(value);
 }

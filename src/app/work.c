@@ -15,6 +15,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 static json_t *find_devices(void) {
     enum { MOST = 16 };
@@ -51,6 +52,8 @@ static pop_status build(pop_work *work, const pop_build_order *order, pop_error 
         pop_layout_free(work->layout);
         work->layout = NULL;
     }
+    if ((status = pop_work_prepare_samples(work, error)))
+        return status;
     return pop_painter_start(&work->desk, work->sim, &work->painter, error);
 }
 
@@ -81,64 +84,60 @@ static pop_status build_and_run(pop_work *work, const pop_message *message, pop_
         return status;
     pthread_t answering;
     if (pthread_create(&answering, NULL, pop_work_answer, work))
-        return pop_error_set(error, POP_EIO, "cannot start a thread");
+        return pop_error_set(error, POP_EIO,
+                             "cannot start a thread: too many, or too little memory");
     // clang-format off
-    pop_desk_send_json(&work->desk, POP_APP_BUILT, json_pack("{so sb so so so}",
+    pop_desk_send_json(&work->desk, POP_APP_BUILT, json_pack("{so sb so so so ss}",
         "notice", pop_json_text(pop_scenario_report(work->scenario)),
         "hasLayout", work->layout != NULL,
         "seed", pop_json_seed(pop_sim_seed(work->sim)),
         "replay", pop_replay_start(order.name, work->scenario, work->sim),
-        "header", csv_header(work->model)));
+        "header", csv_header(work->model),
+        "tray", work->tray.path));
     // clang-format on
     return pop_work_run(work, error);
 }
 
-static void await_end(int channel) {
-    while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
-    }
-}
-
-static void serve_study(int channel, pop_message *order, const pop_model *model) {
-    pop_error failure;
-    if (order->kind == POP_APP_READ)
-        pop_reader_serve(channel, order);
-    else if (pop_sweeper_serve(channel, order, model, &failure))
-        pop_message_send_json(channel, POP_APP_FAILED, pop_json_text(failure.message));
-    await_end(channel);
-}
-
 /* Nothing is freed: the other threads run until the process ends, which the server sees to. */
-static pop_status take_order(const pop_model *model, const char *refusal, pop_error *error) {
-    int channel;
-    pop_message order = {0};
-    pop_status status = pop_worker_attach(&channel, error);
-    if (status || !pop_message_receive(channel, &order)) {
-        free(order.data);
-        return status;
-    }
-    bool refused = refusal && (order.kind == POP_APP_BUILD || order.kind == POP_APP_SWEEP) &&
-                   ((const pop_build_order *)order.data)->is_first_model;
-    if (order.kind == POP_APP_READ || (order.kind == POP_APP_SWEEP && !refused)) {
-        serve_study(channel, &order, model);
-        free(order.data);
-        return POP_OK;
-    }
+static void serve_run(int channel, const pop_message *order, const pop_model *model) {
     pop_work *work = malloc(sizeof *work);
     if (!work) {
-        free(order.data);
-        return pop_error_no_memory(error);
+        pop_channel_send(channel, POP_APP_FAILED, NULL, 0);
+        return;
     }
     *work = (pop_work){.desk = {channel, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                PTHREAD_COND_INITIALIZER, false, false, json_array()},
+                                PTHREAD_COND_INITIALIZER, false, false, NULL},
                        .model = model};
     pop_error failure;
-    if (order.kind == POP_APP_FIND_DEVICES)
-        pop_desk_send_json(&work->desk, POP_APP_DEVICES, find_devices());
-    else if (refused)
-        pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(refusal));
-    else if (build_and_run(work, &order, &failure))
-        pop_desk_send_json(&work->desk, POP_APP_FAILED, pop_json_text(failure.message));
-    await_end(channel);
+    if (build_and_run(work, order, &failure))
+        pop_desk_send(&work->desk, POP_APP_FAILED, failure.message, strlen(failure.message));
+}
+
+static void serve(int channel, pop_message *order, const pop_model *model, const char *refusal) {
+    if (order->kind == POP_APP_FIND_DEVICES)
+        pop_channel_send_json(channel, POP_APP_DEVICES, find_devices());
+    else if (order->kind == POP_APP_READ)
+        pop_reader_serve(channel, order);
+    else if (refusal && ((const pop_build_order *)order->data)->is_first_model)
+        pop_channel_fail(channel, refusal);
+    else if (order->kind == POP_APP_SWEEP)
+        pop_sweeper_serve(channel, order, model);
+    else
+        serve_run(channel, order, model);
+}
+
+static pop_status take_order(const pop_model *model, const char *refusal, pop_error *error) {
+    int channel;
+    pop_status status = pop_worker_attach(&channel, error);
+    if (status)
+        return status;
+    pop_message order = {0};
+    if (pop_message_receive(channel, &order))
+        serve(channel, &order, model, refusal);
+    /* A job also ends when it has no room for a message. The server must not wait for it then. */
+    shutdown(channel, SHUT_WR);
+    while (poll(&(struct pollfd){channel, POLLRDHUP, 0}, 1, -1) < 0) {
+    }
     free(order.data);
     return POP_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "app/channel.h"
 #include "app/readout.h"
-#include "base/bytes.h"
+#include "app/tray.h"
 #include "engine/schedule.h"
 
 #include <populace/scenario.h>
@@ -22,11 +22,10 @@ typedef struct {
     pthread_cond_t stirred;
     atomic_bool has_news; /**< for the simulation's thread: set under the lock, read without */
     atomic_bool ended;    /**< the channel has */
-    json_t *orders;       /**< commands that wait for the tick to end */
+    json_t *orders;       /**< commands that wait for the tick to end, or NULL */
 } pop_desk;
 
-/** Both wait for any other thread that is sending. The second releases `value`. If the server has
- *  gone, or memory has, they end the channel, and with it the worker. */
+/** As in channel.h, after waiting for any other thread that is sending. */
 void pop_desk_send(pop_desk *desk, pop_app_message kind, const void *data, size_t size);
 void pop_desk_send_json(pop_desk *desk, pop_app_message kind, json_t *value);
 
@@ -66,8 +65,7 @@ typedef struct {
     double due_at;  /**< of the next tick, at a target rate */
     double tick_seconds;
 
-    double *samples; /**< rows that have not been sent */
-    size_t sample_count, sample_room;
+    pop_tray tray;
     pop_meter meter;
     bool unreported, params_changed, wants_replay, stopped;
 
@@ -83,9 +81,10 @@ void *pop_work_answer(void *context);
 /** The simulation's thread, from the first tick until the model fails or the channel ends. */
 pop_status pop_work_run(pop_work *work, pop_error *error);
 
+pop_status pop_work_prepare_samples(pop_work *work, pop_error *error);
+
 /** Keeps the present tick's statistics. */
 pop_status pop_work_sample(pop_work *work, pop_error *error);
-void pop_work_flush_samples(pop_work *work);
 
 /** Call after a tick that ran with its phases timed. */
 void pop_work_note_phases(pop_work *work);

@@ -1,43 +1,40 @@
 /* What the simulation's thread tells the server: every sample, and the run's state and speed. */
 #include "app/work.h"
 
-#include "base/error.h"
 #include "base/parallel.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { BATCH_BYTES = 64 << 10 };
 
 /* The weight that earlier measurements keep at each report. */
 #define MEMORY 0.8
 
-static size_t row_length(const pop_work *work) {
-    return (size_t)pop_model_column_count(work->model) + 1;
+static size_t row_bytes(const pop_work *work) {
+    return ((size_t)pop_model_column_count(work->model) + 1) * sizeof(double);
 }
 
-void pop_work_flush_samples(pop_work *work) {
-    if (work->sample_count)
-        pop_desk_send(&work->desk, POP_APP_SAMPLES, work->samples,
-                      work->sample_count * row_length(work) * sizeof(double));
-    work->sample_count = 0;
+pop_status pop_work_prepare_samples(pop_work *work, pop_error *error) {
+    return pop_tray_create(&work->tray, row_bytes(work), error);
+}
+
+static void flush_samples(pop_work *work) {
+    struct pop_tray_file *waiting = work->tray.file;
+    if (waiting->size)
+        pop_desk_send(&work->desk, POP_APP_SAMPLES, waiting->rows, waiting->size);
+    waiting->size = 0;
 }
 
 pop_status pop_work_sample(pop_work *work, pop_error *error) {
-    size_t length = row_length(work);
-    if (!work->samples) {
-        work->sample_room = BATCH_BYTES / (length * sizeof(double)) + 1;
-        if (!(work->samples = calloc(work->sample_room, length * sizeof(double))))
-            return pop_error_no_memory(error);
-    }
     pop_status status = pop_schedule_measure(&work->schedule, error);
     if (status)
         return status;
-    double *row = work->samples + work->sample_count * length;
+    struct pop_tray_file *waiting = work->tray.file;
+    size_t size = waiting->size;
+    double *row = waiting->rows + size / sizeof *row;
     row[0] = (double)pop_tick(work->sim);
-    memcpy(row + 1, work->schedule.columns, (length - 1) * sizeof(double));
-    if (++work->sample_count == work->sample_room)
-        pop_work_flush_samples(work);
+    memcpy(row + 1, work->schedule.columns, row_bytes(work) - sizeof *row);
+    atomic_store_explicit(&waiting->size, size += row_bytes(work), memory_order_release);
+    if (size == work->tray.room)
+        flush_samples(work);
     work->unreported = work->unpainted = true;
     return POP_OK;
 }
@@ -90,14 +87,11 @@ static double read_rate(pop_meter *meter, uint64_t tick) {
 
 static json_t *read_status(pop_work *work) {
     const pop_sim *sim = work->sim;
-    json_t *columns = json_array();
-    for (size_t i = 0; i + 1 < row_length(work); i++)
-        columns = pop_json_append(columns, pop_json_number(work->schedule.columns[i]));
     // clang-format off
     return json_pack("{ss sI so so so sI sI so so}",
         "type", "status",
         "tick", (json_int_t)pop_tick(sim),
-        "columns", columns,
+        "columns", pop_json_numbers(work->schedule.columns, pop_model_column_count(work->model)),
         "ticksPerSecond", pop_json_number(work->playing ? read_rate(&work->meter, pop_tick(sim)) : 0),
         "population", pop_json_count(pop_sim_population(sim)),
         "heapBytes", (json_int_t)pop_sim_heap_bytes(sim),
@@ -113,7 +107,7 @@ pop_status pop_work_report(pop_work *work, pop_error *error) {
     pop_status status = hashes ? pop_sim_hash(work->sim, &hash, error) : POP_OK;
     if (status)
         return status;
-    pop_work_flush_samples(work);
+    flush_samples(work);
     // clang-format off
     pop_desk_send_json(&work->desk, POP_APP_REPORT, json_pack("{so sb so so so so}",
         "status", read_status(work),

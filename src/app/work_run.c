@@ -1,6 +1,7 @@
 /* The simulation's thread: orders between ticks, and ticks at the chosen pace. */
 #include "app/painter.h"
 
+#include "app/edit.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "engine/hooks.h"
@@ -61,11 +62,13 @@ static pop_status step(pop_work *work, pop_error *error) {
 /* It is logged first, so that the log also holds an action that crashes. */
 static pop_status edit(pop_work *work, const json_t *order, bool is_action, pop_error *error) {
     const char *id = pop_json_text_at(order, "id");
-    char *value = is_action ? NULL : pop_setting_text(json_object_get(order, "value"));
-    if (!is_action && !value)
-        return pop_error_no_memory(error);
-    log_event(work, id, value);
+    char *value = NULL;
     pop_status status =
+        is_action ? POP_OK : pop_edit_text(json_object_get(order, "value"), &value, error);
+    if (status)
+        return status;
+    log_event(work, id, value);
+    status =
         value ? pop_sim_set(work->sim, id, value, error) : pop_sim_act_named(work->sim, id, error);
     free(value);
     work->params_changed |= !is_action;
@@ -118,13 +121,12 @@ static pop_status obey(pop_work *work, const json_t *order, pop_error *error) {
 }
 
 static pop_status obey_all(pop_work *work, pop_error *error) {
-    json_t *orders = json_array();
     pthread_mutex_lock(&work->desk.lock);
+    json_t *orders = work->desk.orders;
+    work->desk.orders = NULL;
     work->desk.has_news = false;
-    bool taken = json_array_extend(orders, work->desk.orders) == 0;
-    json_array_clear(work->desk.orders);
     pthread_mutex_unlock(&work->desk.lock);
-    pop_status status = taken ? POP_OK : pop_error_no_memory(error);
+    pop_status status = POP_OK;
     for (size_t i = 0; i < json_array_size(orders) && !status; i++)
         status = obey(work, json_array_get(orders, i), error);
     json_decref(orders);
@@ -182,8 +184,5 @@ pop_status pop_work_run(pop_work *work, pop_error *error) {
     work->plan.context = work;
     work->params_changed = true;
     pop_status status = pop_schedule_start(&work->schedule, work->sim, &work->plan, error);
-    if (!status && !(status = arrive(work, error)))
-        status = serve(work, error);
-    pop_work_flush_samples(work);
-    return status;
+    return status || (status = arrive(work, error)) ? status : serve(work, error);
 }

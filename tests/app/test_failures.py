@@ -35,6 +35,17 @@ def test_a_failed_run_keeps_its_series_and_can_be_built_again(start, probe, trou
     tab.run_to(3)
 
 
+@pytest.mark.parametrize("trouble", ["fail", "crash"])
+def test_a_run_that_ends_at_full_speed_loses_no_sample(start, probe, shell, trouble):
+    tab = start(probe, "--set", f"trouble={trouble}@12346")
+    tab.do("pace", rate=None)
+    tab.do("play")
+    tab.wait(lambda: tab["replay"]["hash"] is None)
+    assert tab["replay"]["tick"] == tab["status"]["tick"] == 12346
+    assert tab["status"]["columns"][2:5] == [None, 3, 0]
+    assert tab.get("series.csv")[2] == shell(f"POPULACE run {probe} --steps 12346 --stats -")
+
+
 def test_a_hung_model_is_reported_and_edits_are_still_answered(start, probe):
     tab = start(probe, "--set", "trouble=hang@2")
     tab.do("play")
@@ -59,6 +70,17 @@ def test_saving_the_file_reloads_it_and_a_mistake_loses_no_run(start, probe):
     tab.wait_for_build()
     assert (tab["state"]["problem"], tab["status"]["tick"]) == (None, 0)
     assert tab["hello"]["models"][0]["title"] == "Probed"
+
+
+def test_saving_a_header_reloads_the_model_even_if_it_has_never_compiled(start, probe):
+    Path("parts").mkdir()
+    Path("parts/outer.h").write_text('  #  include "title.h"\n')
+    probe.write_text('#include "parts/outer.h"\n' + probe.read_text().replace('"Probe"', "TITLE"))
+    tab = start(probe)
+    assert "title.h" in problem(tab)["message"]
+    for title in ("First", "Second"):
+        Path("parts/title.h").write_text(f'#define TITLE "{title}"\n')
+        tab.wait(lambda title=title: (tab["state"]["model"] or {}).get("title") == title)
 
 
 def test_a_build_that_fails_says_why(start):

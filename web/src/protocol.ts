@@ -89,7 +89,6 @@ export type Request = (Command | Question) & { ref?: number };
 
 export interface Hello {
   type: "hello";
-  protocol: 1;
   version: string;
   /** `name` is what "build" takes. `own` marks the user's model, which is not a shipped one. */
   models: { name: string; title: string; description: string; own: boolean }[];
@@ -278,8 +277,8 @@ export interface Selection {
   kind: "agent" | "cell";
   /** The population, or the first grid. */
   layer: string;
-  /** An agent's id, or a cell's "x, y". */
-  id: string;
+  /** An agent's id, or a cell's "x, y". Null if no living agent had the id that was asked for. */
+  id: string | null;
   /** False once the agent has gone. It then has no lanes. */
   alive: boolean;
   x: number | null;
