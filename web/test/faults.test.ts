@@ -34,6 +34,20 @@ describe("a model that goes wrong", () => {
     await app.alert.waitFor({ state: "detached" });
   });
 
+  it("keeps showing the earlier run when the chosen model does not load", async () => {
+    const source = readFileSync(app.modelFile, "utf8");
+    const picker = app.page.getByRole("combobox", { name: "Model" });
+    const legend = app.page.getByRole("list", { name: "Legend" });
+    await picker.selectOption({ label: "Sugarscape" });
+    await shows(legend, /sugar/);
+    writeFileSync(app.modelFile, `${source}no_such_type x;`);
+    await picker.selectOption({ label: "garden.c" });
+    await shows(app.alert, /no_such_type/);
+    await shows(legend, /sugar/);
+    writeFileSync(app.modelFile, source);
+    await shows(legend, /SOWN/);
+  });
+
   it("says why a run cannot be built, and builds with the defaults again", async () => {
     await app.type("Grid width", "1000000");
     await app.type("Grid height", "1000000");

@@ -58,7 +58,13 @@ describe("a sweep's folder", () => {
         await app.page.getByRole("checkbox", { name }).check();
         await shows(app.stat(name), shown(row?.["infected.final.mean"]));
       }
-      assert.equal(await app.page.locator(".series").count(), 2);
+      const lines = app.page.locator(".series");
+      assert.equal(await lines.count(), 2);
+      await lines.first().click();
+      await app.page.getByRole("checkbox", { checked: true }).first().click();
+      await eventually(async () => assert.equal(await lines.count(), 1));
+      assert.equal(await lines.getAttribute("aria-pressed"), "true");
+      await shows(lines, /at 12$/);
     });
 
     it("draws response curves with the intervals of summary.csv", async () => {

@@ -82,6 +82,15 @@ describe("the view of a grid and its agents", () => {
     await inspector().waitFor({ state: "detached" });
   });
 
+  it("says when no agent has the id that is asked for", async () => {
+    for (const id of ["7", "slug"]) {
+      await app.type("Inspect an agent by its id", id);
+      await shows(inspector(), /No living agent has that id/);
+      await app.press("Escape");
+      await inspector().waitFor({ state: "detached" });
+    }
+  });
+
   it("follows an agent, and stops drawing it when it retires", async () => {
     await app.type("Inspect an agent by its id", "0");
     await app.button("Follow").click();
@@ -120,6 +129,20 @@ describe("the view of a grid and its agents", () => {
       control?.restoreContext();
     });
     await sees(app, (picture) => assert.equal(picture.at(picture.place(WORLD, [0.5, 0.5])), SOWN));
+  });
+
+  it("goes on drawing when it takes that of an earlier visit to the page", async () => {
+    const earlier = await app.page.getByRole("application").elementHandle();
+    await app.press("V");
+    await app.button("Start the sweep").waitFor();
+    await app.press("V");
+    await sees(app, (picture) => assert.equal(picture.at(picture.place(WORLD, [0.5, 3.5])), BARE));
+    await earlier?.evaluate(async (canvas: HTMLCanvasElement) => {
+      canvas.getContext("webgl2")?.getExtension("WEBGL_lose_context")?.loseContext();
+      await new Promise((lost) => canvas.addEventListener("webglcontextlost", lost));
+    });
+    await app.button("Sow <s>all</s>").click();
+    await sees(app, (picture) => assert.equal(picture.at(picture.place(WORLD, [0.5, 3.5])), SOWN));
   });
 });
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import uPlot from "uplot";
-import { formatNumber } from "../ui/format";
+import { formatNumber, formatRange } from "../ui/format";
 import type { Values } from "./LineChart";
 import { seriesColor } from "./palette";
 import { axis, Plot, type PlotOptions } from "./Plot";
@@ -43,8 +43,7 @@ export function Histogram({ label, counts, low, high }: Props): JSX.Element {
         <span class="grow">{label}</span>
         {hover !== null && (
           <span class="muted">
-            {formatNumber(edge(hover))} to {formatNumber(edge(hover + 1))}:{" "}
-            <b>{formatNumber(counts[hover])}</b>
+            {formatRange(edge(hover), edge(hover + 1))}: <b>{formatNumber(counts[hover])}</b>
           </span>
         )}
       </figcaption>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import uPlot from "uplot";
 import { Swatch } from "../ui/containers";
-import { formatNumber } from "../ui/format";
+import { formatNumber, formatRange } from "../ui/format";
 import { axis, Plot, type PlotOptions } from "./Plot";
 import { whiskers } from "./whiskers";
 
@@ -30,7 +30,7 @@ interface Props {
   wholeX?: boolean;
   lines: readonly Line[];
   height?: number;
-  /** Takes the height that the styles give it, and has each band's ends in its legend. */
+  /** Takes the height that the styles give it, and its legend says more of each value. */
   large?: boolean;
   /** Marks each value. */
   dots?: boolean;
@@ -131,9 +131,12 @@ function plotOptions(lines: readonly Line[], props: Props): PlotOptions {
 /** Lines over one x axis, with a legend that gives their values and hides or shows each. */
 export function LineChart(props: Props): JSX.Element {
   const { label, xLabel, x, lines, height, large, logX, xWords } = props;
-  const [hidden, setHidden] = useState<readonly number[]>([]);
+  const [hidden, setHidden] = useState<readonly string[]>([]);
   const [hover, setHover] = useState<number | null>(null);
-  const shown = useMemo(() => lines.filter((_, index) => !hidden.includes(index)), [lines, hidden]);
+  const shown = useMemo(
+    () => lines.filter(({ label }) => !hidden.includes(label)),
+    [lines, hidden],
+  );
   const data = useMemo<uPlot.AlignedData>(
     () => [
       x,
@@ -141,8 +144,9 @@ export function LineChart(props: Props): JSX.Element {
     ],
     [x, shown],
   );
-  const toggle = (index: number): void =>
-    setHidden(hidden.includes(index) ? hidden.filter((at) => at !== index) : [...hidden, index]);
+  const toggle = (name: string): void =>
+    setHidden(hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]);
+  const place = (index: number): string => xWords?.[index] ?? formatNumber(x[index]);
   return (
     <figure class={large ? "chart large" : "chart"} aria-label={label}>
       <Plot
@@ -158,27 +162,30 @@ export function LineChart(props: Props): JSX.Element {
         onHover={setHover}
       />
       <p class="chart-note">
-        {xLabel} {hover !== null && (xWords?.[hover] ?? formatNumber(x[hover]))}
+        {xLabel} {hover !== null && place(hover)}
       </p>
       <figcaption>
-        {lines.map(({ label, color, values, latest, band }, index) => (
-          <button
-            key={index}
-            type="button"
-            class="series"
-            aria-pressed={!hidden.includes(index)}
-            onClick={() => toggle(index)}
-          >
-            <Swatch color={color} />
-            <span class="grow">{label}</span>
-            <b>{formatNumber(hover === null ? (latest ?? values.at(-1)) : values[hover])}</b>
-            {large && hover !== null && band?.low[hover] != null && (
-              <span class="interval muted">
-                {formatNumber(band.low[hover])} to {formatNumber(band.high[hover])}
-              </span>
-            )}
-          </button>
-        ))}
+        {lines.map(({ label, color, values, latest, band }, index) => {
+          const at = hover ?? values.map((value) => value !== null).lastIndexOf(true);
+          const remark =
+            hover === null
+              ? at >= 0 && `at ${place(at)}`
+              : band?.low[at] != null && formatRange(band.low[at], band.high[at]);
+          return (
+            <button
+              key={index}
+              type="button"
+              class="series"
+              aria-pressed={!hidden.includes(label)}
+              onClick={() => toggle(label)}
+            >
+              <Swatch color={color} />
+              <span class="grow">{label}</span>
+              <b>{formatNumber(hover === null ? (latest ?? values[at]) : values[at])}</b>
+              {large && remark && <span class="interval muted">{remark}</span>}
+            </button>
+          );
+        })}
       </figcaption>
     </figure>
   );

@@ -76,6 +76,9 @@ export function Plot({ label, height, data, options, shape, onHover }: Props): J
   }, [shape, theme.value, width, shownHeight]);
 
   useLayoutEffect(() => {
+    // After a new build, a zoom may lie past the end of the data.
+    if ((plot.current?.scales.x?.min ?? 0) >= (data[0][data[0].length - 1] ?? 0))
+      zoomed.current = false;
     plot.current?.setData(data, !zoomed.current);
     if (zoomed.current) plot.current?.redraw();
   }, [data]);

@@ -11,9 +11,13 @@ export function seriesColor(index: number): string {
   return colors[index % colors.length] ?? "";
 }
 
+export function channelsOf(rgba: number): [red: number, green: number, blue: number] {
+  return [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255];
+}
+
 /** A model's colour, 0xRRGGBBAA, made darker or lighter if a line of it would not show. */
 export function legibleColor(rgba: number): string {
-  const channels = [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255] as const;
+  const channels = channelsOf(rgba);
   const lightness = (0.21 * channels[0] + 0.72 * channels[1] + 0.07 * channels[2]) / 255;
   const adjust = (channel: number): number =>
     theme.value === "light"

@@ -13,9 +13,9 @@ export function Inspector(): JSX.Element | null {
     <section class="inspector stack" aria-label="Inspector">
       <div class="row">
         <h2 class="grow">
-          {layer} {kind === "cell" ? `(${id})` : id}
+          {layer} {kind === "cell" ? `(${id ?? ""})` : id}
         </h2>
-        {kind === "agent" && (
+        {kind === "agent" && alive && (
           <Button
             label="Follow"
             icon="follow"
@@ -36,7 +36,7 @@ export function Inspector(): JSX.Element | null {
       {alive ? (
         <Facts facts={lanes.map((lane) => [lane.id, lane.value || "–"])} />
       ) : (
-        <p class="muted">This agent has gone.</p>
+        <p class="muted">{id === null ? "No living agent has that id." : "This agent has gone."}</p>
       )}
     </section>
   );

@@ -62,14 +62,20 @@ export function Stage(): JSX.Element {
       }
       scheduleDrawing();
     };
-    element.addEventListener("webglcontextlost", (event) => {
+    const lose = (event: Event): void => {
       event.preventDefault();
       shown = undefined;
-    });
-    element.addEventListener("webglcontextrestored", start);
+    };
+    // A browser takes the contexts of canvases that have left the page, and tells them too.
+    const leaving = new AbortController();
+    element.addEventListener("webglcontextlost", lose, { signal: leaving.signal });
+    element.addEventListener("webglcontextrestored", start, { signal: leaving.signal });
     watchGestures(element, { drag: viewport.drag, zoom: viewport.zoom, click: viewport.pick });
     start();
-    return () => (shown = undefined);
+    return () => {
+      leaving.abort();
+      shown = undefined;
+    };
   }, []);
 
   useLayoutEffect(() => {

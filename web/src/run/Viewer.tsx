@@ -39,12 +39,12 @@ function FindAgent({ populations }: { populations: string[] }): JSX.Element {
       )}
       <input
         type="text"
-        inputMode="numeric"
         aria-label="Inspect an agent by its id"
         placeholder="Find by id"
         onKeyDown={({ key, currentTarget }) => {
           if (key !== "Enter") return;
-          viewport.select({ type: "select", population, id: currentTarget.value.trim() });
+          const id = currentTarget.value.trim();
+          viewport.select(id ? { type: "select", population, id } : undefined);
           currentTarget.blur();
         }}
       />

@@ -55,7 +55,7 @@ function joinSeries(old: Series | null, next: Series): Series {
 function take(message: Message): void {
   switch (message.type) {
     case "state":
-      if (message.name !== state.value?.name) frame.value = null;
+      if (message.model?.model !== state.value?.model?.model) frame.value = null;
       state.value = message;
       break;
     case "status":

@@ -36,7 +36,7 @@ export const settings = signal<Settings>({
 });
 effect(() => sessionStorage.setItem(STORAGE_KEY, JSON.stringify(settings.value)));
 
-const scene = computed(() => JSON.stringify([state.value?.name, frame.value?.world]));
+const scene = computed(() => JSON.stringify([state.value?.model?.model, frame.value?.world]));
 const chosenPose = computed(() =>
   settings.value.scene === scene.value ? settings.value.pose : null,
 );

@@ -7,10 +7,10 @@ import { seriesColor } from "../charts/palette";
 import { Button } from "../ui/Button";
 import { Section } from "../ui/containers";
 import { type Column, DataTable } from "../ui/DataTable";
-import { formatNumber } from "../ui/format";
+import { formatNumber, formatRange } from "../ui/format";
 import { theme } from "../ui/theme";
 import { useAnswer } from "./answers";
-import { partLabel, partMark, rangeLabel, runsLabel } from "./labels";
+import { partLabel, partMark, runsLabel } from "./labels";
 import { Empty, HeldFields, Pick, ViewFrame } from "./parts";
 import type { Held, Outline, Response, ResponseCell } from "./protocol";
 import { choices, choose, showRuns, type ViewProps } from "./store";
@@ -121,7 +121,7 @@ function Means({ response: { x, y, cells } }: { response: Response }): JSX.Eleme
       order: ({ mean }) => mean ?? -Infinity,
       cell: ({ mean }) => formatNumber(mean),
     },
-    { title: "95% interval", numeric: true, cell: ({ low, high }) => rangeLabel(low, high) },
+    { title: "95% interval", numeric: true, cell: ({ low, high }) => formatRange(low, high) },
     {
       title: "Points",
       numeric: true,
@@ -173,7 +173,7 @@ export function ResponseView({ study, outline, version }: ViewProps): JSX.Elemen
       {answer?.cells.length === 0 && <Empty>{NOTHING}</Empty>}
       {answer?.cells[0] && (
         <>
-          <Curves key={answer.y?.name} response={answer} />
+          <Curves key={`${answer.x.name} by ${answer.y?.name ?? ""}`} response={answer} />
           <Means key={answer.y?.name} response={answer} />
         </>
       )}
@@ -219,7 +219,7 @@ export function MapView({ study, outline, version }: ViewProps): JSX.Element {
             [answer.x.name, partLabel(answer.x.parts[cell.x])],
             [answer.y?.name, partLabel(answer.y?.parts[cell.y])],
             ["Mean", formatNumber(cell.mean)],
-            ["95% interval", rangeLabel(cell.low, cell.high)],
+            ["95% interval", formatRange(cell.low, cell.high)],
             ["Runs", runsLabel(cell)],
           ]}
           onChoose={({ point }) => showRuns(point)}

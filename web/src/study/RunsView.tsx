@@ -90,6 +90,7 @@ export function RunsView({ study, outline, version }: ViewProps): JSX.Element {
           columns={columns}
           rows={rows}
           sort={sort}
+          page={page}
           canSort={({ by }) => by !== undefined}
           onSort={({ column, sign }) =>
             choose({ order: { ...columns[column]?.by, descending: sign < 0 }, page: 0 })

@@ -71,6 +71,22 @@ function column(bands: readonly Band[], ticks: readonly number[], index: number)
   return ticks.map((tick) => byTick.get(tick) ?? null);
 }
 
+function noteOn(points: readonly Band[][], kind: string, stride: number): string {
+  const counts = points.flat().map(([, runs]) => runs);
+  const most = Math.max(0, ...counts);
+  if (most === 0) return "";
+  const upTo = counts.some((runs) => runs < most) ? "up to " : "";
+  const first = most === MOST_RUNS ? "the first " : "";
+  const thins = points.some((bands) => bands.some(([, runs]) => runs !== bands[0]?.[1]));
+  return [
+    most === 1
+      ? "One run a point."
+      : `${kind}, over ${upTo}${first}${formatNumber(most)} runs a point.`,
+    thins ? " A run that has ended, or lacks the value, is left out of a tick." : "",
+    stride > 1 ? ` One sample in ${formatNumber(stride)} is drawn.` : "",
+  ].join("");
+}
+
 export function SeriesView({ study, outline, version }: ViewProps): JSX.Element {
   const { series = 0, band = 0, filter = [], points } = choices.value;
   const [page, setPage] = useState(0);
@@ -91,22 +107,15 @@ export function SeriesView({ study, outline, version }: ViewProps): JSX.Element 
       const band = { low: column(bands, ticks, kind.low), high: column(bands, ticks, kind.high) };
       const label = pointLabel(outline.factors, point);
       const values = column(bands, ticks, kind.line);
-      return [
-        { label, color: seriesColor(index), values, band, latest: bands.at(-1)?.[kind.line] },
-      ];
+      return [{ label, color: seriesColor(index), values, band }];
     });
     return { ticks, lines };
   }, [asked.answer, kind, names.join(), theme.value]);
 
-  const counts = found.flatMap(({ bands }) => bands.map(([, runs]) => runs));
-  const most = Math.max(0, ...counts);
-  const thins = found.some(({ bands }) => bands.some(([, runs]) => runs !== bands[0]?.[1]));
-  const note = [
-    `${kind.name}, over ${counts.some((runs) => runs < most) ? "up to " : ""}${most === MOST_RUNS ? "the first " : ""}${formatNumber(most)}`,
-    most === 1 ? " run a point." : " runs a point.",
-    thins ? " A run that has ended, or lacks the value, is left out of a tick." : "",
-    stride > 1 ? ` One sample in ${formatNumber(stride)} is drawn.` : "",
-  ].join("");
+  const canFilter =
+    outline.factors.length > 1 &&
+    !outline.isSearch &&
+    outline.factors.some(({ levels }) => levels.length > 1);
   const options = (
     <>
       <Section title="Series">
@@ -124,7 +133,7 @@ export function SeriesView({ study, outline, version }: ViewProps): JSX.Element 
         />
       </Section>
       <Section title="Points">
-        {outline.factors.length > 1 && !outline.isSearch && (
+        {canFilter && (
           <details class="aside-note">
             <summary>{filter.some(Boolean) ? "The list is filtered" : "Filter the list"}</summary>
             <div class="stack">
@@ -159,7 +168,11 @@ export function SeriesView({ study, outline, version }: ViewProps): JSX.Element 
   return (
     <ViewFrame
       title={`${outline.series[series] ?? ""} by tick`}
-      note={most > 0 ? note : ""}
+      note={noteOn(
+        found.map(({ bands }) => bands),
+        kind.name,
+        stride,
+      )}
       of={listed.error || listed.waiting ? listed : asked}
       options={options}
       tools={chosen.length > 0 && clear}

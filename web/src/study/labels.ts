@@ -21,10 +21,6 @@ export function pointLabel(factors: readonly Factor[], { levels }: Point): strin
   return named.join(", ") || "The scenario";
 }
 
-export function rangeLabel(low: number | null | undefined, high: typeof low): string {
-  return low == null || high == null ? "–" : `${formatNumber(low)} to ${formatNumber(high)}`;
-}
-
 export function runsLabel({ runs, values }: ResponseCell): string {
   return values === runs ? formatNumber(runs) : `${formatNumber(values)} of ${formatNumber(runs)}`;
 }

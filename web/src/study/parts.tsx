@@ -100,7 +100,7 @@ export function HeldFields({ factors, held, except, any, onChange }: HeldProps):
   );
 }
 
-export const PAGE_ROWS = 50;
+const PAGE_ROWS = 50;
 
 interface PagerProps {
   page: number;

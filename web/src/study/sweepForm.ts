@@ -33,8 +33,15 @@ export function scalarsOf(model: Model): Model["stats"] {
   return model.stats.filter(({ kind }) => kind === "scalar");
 }
 
+/** The model's file may have been saved with other statistics, and those that it lost have no box. */
+function withoutLostMeasures(model: Model, form: SweepForm): SweepForm {
+  const exists = (measure: string): boolean =>
+    scalarsOf(model).some(({ id }) => measure.startsWith(`${id}.`));
+  return { ...form, measures: form.measures.filter(exists) };
+}
+
 export function formFor(model: Model): SweepForm {
-  if (draft.value?.model === model.model) return draft.value;
+  if (draft.value?.model === model.model) return withoutLostMeasures(model, draft.value);
   return {
     model: model.model,
     factors: [],

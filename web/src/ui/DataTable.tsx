@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Column<Row> {
   title: string;
@@ -25,6 +25,8 @@ interface SortedProps<Row, Own extends Column<Row>> extends Props<Row> {
   sort: Sort;
   canSort: (column: Own) => boolean;
   onSort: (sort: Sort) => void;
+  /** Of several. Another page, or another order, is shown from its top. */
+  page?: number;
 }
 
 function compare(a: number | string, b: number | string): number {
@@ -51,10 +53,14 @@ export function DataTable<Row>({ label, columns, rows }: Props<Row>): JSX.Elemen
 
 /** The same, of rows that are sorted elsewhere. */
 export function Table<Row, Own extends Column<Row>>(props: SortedProps<Row, Own>): JSX.Element {
-  const { label, columns, rows, sort, canSort, onSort } = props;
+  const { label, columns, rows, sort, canSort, onSort, page } = props;
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [page, sort.column, sort.sign]);
   const direction = sort.sign > 0 ? "ascending" : "descending";
   return (
-    <div class="data-table" tabIndex={0}>
+    <div ref={scroller} class="data-table" tabIndex={0}>
       <table aria-label={label}>
         <thead>
           <tr>

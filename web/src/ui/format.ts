@@ -12,6 +12,10 @@ export function formatNumber(value: number | null | undefined): string {
   return (Math.abs(value) >= 1000 ? grouped : significant).format(value);
 }
 
+export function formatRange(low: number | null | undefined, high: typeof low): string {
+  return low == null || high == null ? "–" : `${formatNumber(low)} to ${formatNumber(high)}`;
+}
+
 /** The marks of an axis, all in one style, and with the digits that tell them apart. */
 export function formatMarks(marks: readonly number[]): string[] {
   const largest = Math.max(...marks.map(Math.abs));

@@ -1,6 +1,4 @@
-function channelsOf(rgba: number): [red: number, green: number, blue: number] {
-  return [rgba >>> 24, (rgba >>> 16) & 255, (rgba >>> 8) & 255];
-}
+import { channelsOf } from "../charts/palette";
 
 /** Dark in either theme, as in the command line's pictures: models choose their colours for it. */
 const BACKGROUND_RGBA = 0x11141aff;
