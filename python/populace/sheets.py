@@ -67,6 +67,11 @@ def _array(kind: str, values: Any, dtype: type) -> CData:
     return ffi.from_buffer(f"{kind}[]", np.ascontiguousarray(values, dtype))
 
 
+def _field(word: str) -> bytes:
+    """Quotes make a line several times slower to read, so a plain word has none."""
+    return (word if word.isidentifier() else '"' + word.replace('"', '""') + '"').encode()
+
+
 def _as_words(column: pd.Series[Any]) -> dict[str, CData] | None:
     if pd.api.types.infer_dtype(column) not in ("string", "categorical"):
         return None
@@ -74,11 +79,11 @@ def _as_words(column: pd.Series[Any]) -> dict[str, CData] | None:
     words = np.asarray(distinct, object)
     if pd.api.types.infer_dtype(words) != "string":
         return None
-    quoted = [b'"%b"' % word.encode().replace(b'"', b'""') for word in words]
+    fields = [_field(word) for word in words]
     return {
         "wholes": _array("int64_t", codes, np.int64),
-        "words": ffi.from_buffer(b"".join(quoted)),
-        "ends": _array("int64_t", np.cumsum([0, *map(len, quoted)]), np.int64),
+        "words": ffi.from_buffer(b"".join(fields)),
+        "ends": _array("int64_t", np.cumsum([0, *map(len, fields)]), np.int64),
     }
 
 
@@ -102,7 +107,9 @@ def _write(frame: pd.DataFrame, path: Path, **form: Any) -> None:
         frame.to_csv(path, index=False, **form)
         return
     header = frame.head(0).to_csv(index=False, **form).encode()
-    gap, table = form.get("na_rep", '""').encode(), ffi.new("python_column[]", columns)
+    # A row of nothing but gaps would be a blank line.
+    gap = form.get("na_rep", '""' if frame.isna().any().all() else "").encode()
+    table = ffi.new("python_column[]", columns)
     call(lib.python_write_columns, encode(path), header, gap, table, len(columns), len(frame))
 
 

@@ -117,7 +117,13 @@ def test_a_frame_is_written_as_pandas_would(values, tmp_path):
     frame = pd.DataFrame({"id": range(5), "value": values})
     sheets.write_csv("agent-table", frame, tmp_path / "table.csv")
     expected = frame.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
-    assert (tmp_path / "table.csv").read_text(encoding="utf-8") == expected
+    with (tmp_path / "table.csv").open(encoding="utf-8", newline="") as file:
+        assert list(csv.reader(file)) == list(csv.reader(expected.splitlines(keepends=True)))
+
+
+def test_a_gap_alone_in_its_row_is_still_a_row(tmp_path):
+    sheets.write_csv("network", pd.DataFrame({"a": [0.5, np.nan]}), tmp_path / "table.csv")
+    assert (tmp_path / "table.csv").read_text() == '"a"\n0.5\n""\n'
 
 
 def test_messages_name_the_keyword_and_no_temporary_file():
