@@ -44,8 +44,12 @@ def prepare(name: str, size: int) -> Call:
     if name == "edges":
         frame = edges(size)
         return lambda: populace.Simulation("virus_network", network=frame, threads=1)
-    if name == "table":
+    if name in ("table", "words"):
         frame = pd.DataFrame({"id": np.arange(size), "wealth": np.arange(size) % 7})
+        if name == "words":
+            draws = np.random.default_rng(1).random(size)
+            frame["group"] = np.where(draws < 0.5, "north", "south")
+            frame["score"] = np.where(draws < 0.1, np.nan, draws)
         return lambda: populace.Simulation("boltzmann_wealth", agent_table=frame, threads=1)
     if name == "series":
         tiny = network(10)

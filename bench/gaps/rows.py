@@ -226,6 +226,7 @@ PYTHON = [
         ("pickling and back", "pickle", 300 * K, 196, 12),
         ("edges from a frame", "edges", 200 * K, 48, 8),
         ("agents from a frame", "table", 200 * K, 32, 1),
+        ("agents from a frame with words and gaps", "words", 200 * K, 64, 1),
         ("statistics at every tick", "series", 100 * K, 1000),
     )
 ]
@@ -235,7 +236,8 @@ APP = [
     for row in (
         ("a frame of a network", "virus_network num_agents={n}", 300 * K, 45, 7),
         ("a frame of agents", f"boids {BIRDS}", M, 18, 1),
-        ("a frame of a grid", f"sir {SQUARE}", 4 * M, 2),
+        # A tenth of it is still too large for the viewport, which would else take a copy.
+        ("a frame of a grid", f"sir {SQUARE}", 16 * M, 2),
     )
 ]
 
