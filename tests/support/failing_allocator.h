@@ -39,7 +39,7 @@ void *REAL(realloc)(void *block, size_t size);
 void *REAL(memalign)(size_t alignment, size_t size);
 void REAL(free)(void *block);
 
-UNCHECKED static bool refused(void) {
+UNCHECKED __attribute__((always_inline)) static inline bool refused(void) {
     if (allocator.refuses ? !allocator.refuses()
                           : ++allocator.asked < allocator.first || allocator.asked > allocator.last)
         return false;

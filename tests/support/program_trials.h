@@ -33,7 +33,15 @@ typedef struct {
     int status;
 } program_job;
 
-enum { MOST_ALLOCATIONS = 1 << 20, PATH_SLOTS = 1 << 16, PATH_DEPTH = 3, MOST_CALLERS = 32 };
+enum { MOST_ALLOCATIONS = 1 << 20, PATH_SLOTS = 1 << 16, MOST_CALLERS = 32 };
+
+/* How many callers tell two allocations apart. A sanitized program is several times slower to fork.
+ */
+#ifdef __SANITIZE_ADDRESS__
+enum { PATH_DEPTH = 1 };
+#else
+enum { PATH_DEPTH = 3 };
+#endif
 
 /** A file that every process maps. */
 static struct {
@@ -49,10 +57,14 @@ static bool thorough;
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for the ends of our own code.
 extern const char __executable_start[], etext[];
 
-/* The nearest callers in this program, past the frames of the allocator's replacement. */
-UNCHECKED static uint64_t hash_path(void *const *callers, int depth) {
+/* The nearest callers in this program, above the frame at `replacement`, which is malloc's. */
+UNCHECKED static uint64_t hash_path(const void *replacement) {
+    void *callers[MOST_CALLERS];
+    int depth = backtrace(callers, MOST_CALLERS), first = 0;
+    while (first < depth && callers[first] != replacement)
+        first++;
     uint64_t hash = 1;
-    for (int i = 2, own = 0; i < depth && own < PATH_DEPTH; i++) {
+    for (int i = first + 1, own = 0; i < depth && own < PATH_DEPTH; i++) {
         const char *at = callers[i];
         if (at >= __executable_start && at < etext) {
             hash = (hash ^ (uint64_t)(at - __executable_start)) * 0x9E3779B97F4A7C15u | 1;
@@ -64,15 +76,15 @@ UNCHECKED static uint64_t hash_path(void *const *callers, int depth) {
 
 UNCHECKED __attribute__((noinline)) static bool refuses_by_ledger(void) {
     long nth = ++ledger->asked;
-    void *callers[MOST_CALLERS];
     if (ledger->surveying && nth < MOST_ALLOCATIONS) {
-        uint64_t path = hash_path(callers, backtrace(callers, MOST_CALLERS)), slot = path >> 48;
+        uint64_t path = hash_path(__builtin_return_address(0)), slot = path >> 48;
         while (ledger->paths[slot] && ledger->paths[slot] != path)
             slot = (slot + 1) % PATH_SLOTS;
         ledger->is_new[nth] = !ledger->paths[slot];
         ledger->paths[slot] = path;
     }
     if (nth == ledger->first) {
+        void *callers[MOST_CALLERS];
         int trace = open("trace", O_WRONLY | O_CREAT | O_TRUNC, 0666);
         backtrace_symbols_fd(callers, backtrace(callers, MOST_CALLERS), trace);
         close(trace);
@@ -215,7 +227,7 @@ static void expect_clean_ends(program_job job) {
     long count = ledger->asked, trials = 0, errors = 0, faults = 0;
     assert_in_range(count, 1, MOST_ALLOCATIONS - 1);
     for (long nth = 1; nth <= count; nth++) {
-        int forms = thorough ? 2 : !ledger->is_new[nth] ? 0 : nth % 8 ? 1 : 2;
+        int forms = thorough || nth == 1 ? 2 : !ledger->is_new[nth] ? 0 : nth % 8 ? 1 : 2;
         for (int all_later = 0; all_later < forms; all_later++) {
             program_outcome got = try_program(&job, nth, all_later ? LONG_MAX : nth);
             const char *fault = program_fault(&job, got, right);
