@@ -108,9 +108,10 @@ static int program_main(int argc, char **argv) {
 
 /** For main to call first. It does not return in a worker, which is this same program. */
 static void serve_if_worker(int argc, char **argv) {
-    if (!getenv(LEDGER_VARIABLE))
+    const char *path = getenv(LEDGER_VARIABLE);
+    if (!path)
         return;
-    map_ledger(getenv(LEDGER_VARIABLE));
+    map_ledger(path);
     allocator.refuses = refuses_by_ledger;
     exit(program_main(argc, argv));
 }
