@@ -72,8 +72,8 @@ TEST(a_hexagon_touches_six_others_and_is_drawn_so) {
     assert_true(snapshot->y_down && layer->palette.numeric && layer->palette.low == 0 &&
                 layer->palette.high == 7);
     expect_ok(pop_canvas_init(&canvas, SIDE, SIDE, 0xFF, &error), &error);
-    pop_canvas_grid(&canvas, layer, (pop_point){0, 0},
-                    (pop_point){SIDE, SIDE * snapshot->height / snapshot->width});
+    pop_canvas_grid(&canvas, layer, (pop_spot){0, 0},
+                    (pop_spot){SIDE, SIDE * snapshot->height / snapshot->width});
     /* Just inside each side lies the cell itself, and just outside one that touches it. */
     double x = 4.5 * PITCH, y = (4 * sqrt(3) / 2 + 1 / sqrt(3)) * PITCH;
     for (int side = 0; side < 6; side++)

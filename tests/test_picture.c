@@ -57,7 +57,7 @@ TEST(nodes_have_their_states_colours) {
     const pop_agent_layer *people = dots_look(&world);
     pop_camera camera = pop_camera_frame(world.snapshot, WIDTH, HEIGHT, &(pop_framing){0});
     for (uint32_t slot = 0; slot < people->slots; slot++) {
-        pop_point at = pop_camera_project(&camera, people, slot);
+        pop_spot at = pop_camera_project(&camera, people, slot);
         if (!isnan(at.x))
             assert_int_equal(color_at(shown, at.x, at.y),
                              people->palette.swatches[people->colors[slot]].rgba);
@@ -175,7 +175,7 @@ TEST(bad_sizes_and_paths_are_refused_and_leave_nothing) {
 static bool inks(const char *text, uint32_t x, uint32_t y) {
     pop_canvas canvas;
     assert_int_equal(pop_canvas_init(&canvas, 100, 110, 0x000000FF, NULL), POP_OK);
-    pop_canvas_text(&canvas, (pop_point){10, 100}, 90, text, 0xFFFFFFFF);
+    pop_canvas_text(&canvas, (pop_spot){10, 100}, 90, text, 0xFFFFFFFF);
     bool inked = *pop_canvas_pixel(&canvas, x, y) == 0xFFFFFF;
     pop_canvas_free(&canvas);
     return inked;

@@ -11,7 +11,7 @@ pop_status pop_canvas_init(pop_canvas *canvas, uint32_t width, uint32_t height, 
         pop_buffer_reserve(&canvas->heap, &canvas->pixels,
                            ((size_t)width * height + PADDING) * sizeof(uint32_t), error);
     if (!status)
-        pop_canvas_fill(canvas, (pop_point){0, 0}, (pop_point){(float)width, (float)height},
+        pop_canvas_fill(canvas, (pop_spot){0, 0}, (pop_spot){(float)width, (float)height},
                         background);
     return status;
 }
@@ -42,14 +42,14 @@ static inline box cut_to_canvas(const pop_canvas *canvas, pop_quad edges) {
     return (box){(uint32_t)cut[0], (uint32_t)cut[1], (uint32_t)cut[2], (uint32_t)cut[3]};
 }
 
-static inline box box_around(const pop_canvas *canvas, pop_point a, pop_point b, float margin) {
+static inline box box_around(const pop_canvas *canvas, pop_spot a, pop_spot b, float margin) {
     return cut_to_canvas(canvas, (pop_quad){(a.x < b.x ? a.x : b.x) - margin,
                                             (a.y < b.y ? a.y : b.y) - margin,
                                             (a.x > b.x ? a.x : b.x) + margin + 1,
                                             (a.y > b.y ? a.y : b.y) + margin + 1});
 }
 
-void pop_canvas_fill(pop_canvas *canvas, pop_point from, pop_point to, uint32_t rgba) {
+void pop_canvas_fill(pop_canvas *canvas, pop_spot from, pop_spot to, uint32_t rgba) {
     const box area = cut_to_canvas(canvas, (pop_quad){from.x, from.y, ceilf(to.x), to.y});
     for (uint32_t y = area.top; y < area.bottom; y++) {
         uint32_t *row = pop_canvas_pixel(canvas, 0, y);
@@ -69,11 +69,10 @@ static inline void paint(pop_canvas *canvas, box area, uint32_t x, uint32_t y, u
 }
 
 /* Inlined for a disc, whose pixels need not find their place along the line. */
-__attribute__((always_inline)) static inline void stroke(pop_canvas *canvas, pop_point from,
-                                                         pop_point to, bool is_disc, float radius,
-                                                         uint32_t rgba) {
+__attribute__((always_inline)) static inline void
+stroke(pop_canvas *canvas, pop_spot from, pop_spot to, bool is_disc, float radius, uint32_t rgba) {
     const box area = box_around(canvas, from, to, radius);
-    const pop_point way = {to.x - from.x, to.y - from.y};
+    const pop_spot way = {to.x - from.x, to.y - from.y};
     const float per_squared = 1 / (way.x * way.x + way.y * way.y + 1e-12f);
     /* The soft rim would make whatever is thinner than a pixel too heavy. */
     const float opacity = pop_opacity_of(rgba) * (radius < 0.5f ? 2 * radius : 1);
@@ -91,16 +90,16 @@ __attribute__((always_inline)) static inline void stroke(pop_canvas *canvas, pop
         }
 }
 
-void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
+void pop_canvas_stroke(pop_canvas *canvas, pop_spot from, pop_spot to, float radius,
                        uint32_t rgba) {
     stroke(canvas, from, to, false, radius, rgba);
 }
 
-void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba) {
+void pop_canvas_disc(pop_canvas *canvas, pop_spot center, float radius, uint32_t rgba) {
     stroke(canvas, center, center, true, radius, rgba);
 }
 
-void pop_canvas_arrowhead(pop_canvas *canvas, pop_point tip, pop_point direction, float length,
+void pop_canvas_arrowhead(pop_canvas *canvas, pop_spot tip, pop_spot direction, float length,
                           uint32_t rgba) {
     const float sine = 0.35f, cosine = 0.937f; /* of half the angle at the tip */
     const box area = box_around(canvas, tip, tip, length / cosine);

@@ -9,7 +9,7 @@
 
 typedef struct {
     float x, y;
-} pop_point;
+} pop_spot;
 
 typedef struct {
     uint32_t width, height;
@@ -30,23 +30,22 @@ static inline uint32_t *pop_canvas_pixel(const pop_canvas *canvas, uint32_t x, u
 const uint8_t *pop_canvas_finish(pop_canvas *canvas);
 
 /** A rectangle of whole pixels, as if the colour were opaque. */
-void pop_canvas_fill(pop_canvas *canvas, pop_point from, pop_point to, uint32_t rgba);
+void pop_canvas_fill(pop_canvas *canvas, pop_spot from, pop_spot to, uint32_t rgba);
 
 /** A short line with round ends. O(the box around it). */
-void pop_canvas_stroke(pop_canvas *canvas, pop_point from, pop_point to, float radius,
-                       uint32_t rgba);
+void pop_canvas_stroke(pop_canvas *canvas, pop_spot from, pop_spot to, float radius, uint32_t rgba);
 
-void pop_canvas_disc(pop_canvas *canvas, pop_point center, float radius, uint32_t rgba);
+void pop_canvas_disc(pop_canvas *canvas, pop_spot center, float radius, uint32_t rgba);
 
 /** The distance from one character to the next, for each pixel of their height. */
 #define POP_TEXT_ADVANCE 0.95f
 
 /** Writes in capitals from the left end of the baseline. Anything but an ASCII letter, a digit,
  * '.', '-' or '+' is a space. */
-void pop_canvas_text(pop_canvas *canvas, pop_point start, float height, const char *text,
+void pop_canvas_text(pop_canvas *canvas, pop_spot start, float height, const char *text,
                      uint32_t rgba);
 
-void pop_canvas_arrowhead(pop_canvas *canvas, pop_point tip, pop_point direction, float length,
+void pop_canvas_arrowhead(pop_canvas *canvas, pop_spot tip, pop_spot direction, float length,
                           uint32_t rgba);
 
 #endif

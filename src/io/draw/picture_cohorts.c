@@ -69,8 +69,8 @@ static void draw_layer(const pop_cohort_layer *layer, pop_cohort_scale *scale, p
         else
             snprintf(text, sizeof text, "%.64s from %s  %s", layer->lanes[found.lane].id,
                      pop_number_round(found.low + bar * found.width, 4).text, members.text);
-        pop_canvas_text(canvas, (pop_point){left, y + size}, size, text, POP_PICTURE_TEXT);
-        pop_point from = {left, y + 1.5f * size}, to = {left + length, y + 0.85f * pitch};
+        pop_canvas_text(canvas, (pop_spot){left, y + size}, size, text, POP_PICTURE_TEXT);
+        pop_spot from = {left, y + 1.5f * size}, to = {left + length, y + 0.85f * pitch};
         pop_canvas_fill(canvas, from, to, 0x20242CFFu);
         to.x = left + length * (float)(found.members[bar] / fmax(scale->members, 1));
         pop_canvas_fill(canvas, from, to, swatch->rgba);

@@ -77,8 +77,8 @@ static void paint_row(pop_canvas *canvas, const sampler *from, uint32_t row) {
     }
 }
 
-void pop_canvas_grid(pop_canvas *canvas, const pop_grid_layer *grid, pop_point corner,
-                     pop_point size) {
+void pop_canvas_grid(pop_canvas *canvas, const pop_grid_layer *grid, pop_spot corner,
+                     pop_spot size) {
     if (!grid->colors)
         return;
     const uint32_t least_samples = grid->form & POP_HEXAGONS ? 3 : 2;

@@ -24,7 +24,7 @@ static inline pop_quad overlap(pop_quad low, pop_quad high, pop_quad pixel) {
 
 /** A line that is no steeper than a diagonal, if need be with the axes exchanged. */
 typedef struct {
-    pop_point from;
+    pop_spot from;
     float slope, half, low, high; /**< `half` is measured in y, and the ends in x */
     uint32_t taps;                /**< the pixels that may be touched at each x */
     uint32_t rows;
@@ -61,12 +61,12 @@ static void ink_steps(pop_quad *sums, const walk *line, uint32_t first, uint32_t
         }
 }
 
-void pop_ink_line(pop_ink *ink, pop_point from, pop_point to, float width, uint32_t rgba) {
+void pop_ink_line(pop_ink *ink, pop_spot from, pop_spot to, float width, uint32_t rgba) {
     const pop_canvas *canvas = ink->canvas;
     const bool steep = fabsf(to.y - from.y) > fabsf(to.x - from.x);
     if (steep) {
-        from = (pop_point){from.y, from.x};
-        to = (pop_point){to.y, to.x};
+        from = (pop_spot){from.y, from.x};
+        to = (pop_spot){to.y, to.x};
     }
     const float slope = (to.y - from.y) / (to.x - from.x);
     if (!isfinite(slope))

@@ -12,7 +12,7 @@ typedef struct {
 pop_status pop_ink_init(pop_ink *ink, pop_canvas *canvas, pop_error *error);
 
 /** O(length * width). */
-void pop_ink_line(pop_ink *ink, pop_point from, pop_point to, float width, uint32_t rgba);
+void pop_ink_line(pop_ink *ink, pop_spot from, pop_spot to, float width, uint32_t rgba);
 
 /** Lays the ink over the canvas, and frees it. Where lines pile up deep, all of it is thinned so
  *  that the densest parts still show their structure. */

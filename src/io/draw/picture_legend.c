@@ -16,8 +16,8 @@
 
 typedef struct {
     pop_canvas *canvas;
-    float size;   /**< the height of the text, in pixels */
-    pop_point at; /**< on the baseline */
+    float size;  /**< the height of the text, in pixels */
+    pop_spot at; /**< on the baseline */
     bool measuring;
 } pen;
 
@@ -26,17 +26,17 @@ static void write_entry(pen *cursor, const char *text, const pop_swatch *swatch,
     float size = cursor->size, key = swatch ? KEY_WIDTH * size : 0;
     float width = key + (float)strlen(text) * POP_TEXT_ADVANCE * size;
     if (cursor->at.x > MARGIN * size && cursor->at.x + width > (float)cursor->canvas->width - size)
-        cursor->at = (pop_point){MARGIN * size, cursor->at.y + LINE_PITCH * size};
-    pop_point start = {cursor->at.x + key, cursor->at.y};
+        cursor->at = (pop_spot){MARGIN * size, cursor->at.y + LINE_PITCH * size};
+    pop_spot start = {cursor->at.x + key, cursor->at.y};
     cursor->at.x += width + GAP * size;
     if (cursor->measuring)
         return;
     pop_canvas_text(cursor->canvas, start, size, text, POP_PICTURE_TEXT);
     float radius = size * (key_length > 0 ? 0.12f : 0.5f);
-    pop_point end = {start.x - 0.7f * size - radius, start.y - size / 2};
+    pop_spot end = {start.x - 0.7f * size - radius, start.y - size / 2};
     if (swatch)
-        pop_canvas_stroke(cursor->canvas, (pop_point){end.x - key_length * size, end.y}, end,
-                          radius, swatch->rgba);
+        pop_canvas_stroke(cursor->canvas, (pop_spot){end.x - key_length * size, end.y}, end, radius,
+                          swatch->rgba);
 }
 
 /* A ramp is explained by its ends and its middle. */

@@ -46,15 +46,15 @@ typedef struct {
 } scene;
 
 typedef struct {
-    pop_point from, to;
+    pop_spot from, to;
     float length;
     uint32_t rgba;
 } segment;
 
 static segment segment_of(const scene *view, const pop_edge_layer *edges, uint32_t edge) {
     const pop_agent_layer *agents = &view->snapshot->agent_layers[edges->agent_layer];
-    pop_point from = pop_camera_project(&view->camera, agents, edges->sources[edge]);
-    pop_point to = pop_camera_project(&view->camera, agents, edges->targets[edge]);
+    pop_spot from = pop_camera_project(&view->camera, agents, edges->sources[edge]);
+    pop_spot to = pop_camera_project(&view->camera, agents, edges->targets[edge]);
     float dx = to.x - from.x, dy = to.y - from.y;
     return (segment){from, to, sqrtf(dx * dx + dy * dy),
                      edges->palette.swatches[edges->colors[edge]].rgba};
@@ -83,9 +83,9 @@ static void draw_arrowheads(const scene *view, const pop_edge_layer *edges) {
         segment line = segment_of(view, edges, edge);
         if (!(line.length > size + 2 * clearance))
             continue;
-        pop_point direction = {(line.to.x - line.from.x) / line.length,
-                               (line.to.y - line.from.y) / line.length};
-        pop_point tip = {line.to.x - clearance * direction.x, line.to.y - clearance * direction.y};
+        pop_spot direction = {(line.to.x - line.from.x) / line.length,
+                              (line.to.y - line.from.y) / line.length};
+        pop_spot tip = {line.to.x - clearance * direction.x, line.to.y - clearance * direction.y};
         pop_canvas_arrowhead(view->canvas, tip, direction, size, line.rgba);
     }
 }
@@ -110,7 +110,7 @@ static void draw_agents(const scene *view, const pop_agent_layer *agents, float 
     for (uint32_t slot = 0; slot < agents->slots; slot++) {
         if (isnan(agents->x[slot]))
             continue;
-        pop_point center = pop_camera_project(&view->camera, agents, slot);
+        pop_spot center = pop_camera_project(&view->camera, agents, slot);
         /* A dark rim sets a node off from the edges and from nodes that it overlaps. */
         if (radius >= 1.5f)
             pop_canvas_disc(view->canvas, center, 1.15f * radius + 0.3f, POP_PICTURE_BACKGROUND);
@@ -128,7 +128,7 @@ static float crowded_spacing(const scene *view) {
     for (uint32_t i = 0; i < view->snapshot->agent_layer_count; i++) {
         const pop_agent_layer *agents = &view->snapshot->agent_layers[i];
         for (uint32_t slot = 0; slot < agents->slots; slot++) {
-            pop_point at = pop_camera_project(&view->camera, agents, slot);
+            pop_spot at = pop_camera_project(&view->camera, agents, slot);
             float column = at.x / side, row = at.y / side;
             if (column >= 0 && column < PATCHES && row >= 0 && row < PATCHES) {
                 companions += 2.0 * counts[(int)row][(int)column]++;
@@ -151,10 +151,9 @@ static float radius_of(const scene *view, uint32_t layer) {
 
 static void draw_grids(const scene *view) {
     const pop_camera *camera = &view->camera;
-    pop_point corner = {camera->canvas_center.x - camera->world_center.x * camera->scale,
-                        camera->canvas_center.y - camera->world_center.y * camera->scale};
-    pop_point size = {view->snapshot->width * camera->scale,
-                      view->snapshot->height * camera->scale};
+    pop_spot corner = {camera->canvas_center.x - camera->world_center.x * camera->scale,
+                       camera->canvas_center.y - camera->world_center.y * camera->scale};
+    pop_spot size = {view->snapshot->width * camera->scale, view->snapshot->height * camera->scale};
     for (uint32_t i = 0; i < view->snapshot->grid_layer_count; i++)
         pop_canvas_grid(view->canvas, &view->snapshot->grid_layers[i], corner, size);
 }

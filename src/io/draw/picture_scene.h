@@ -25,7 +25,7 @@ typedef struct {
 } pop_framing;
 
 typedef struct {
-    pop_point world_center, canvas_center;
+    pop_spot world_center, canvas_center;
     float scale;   /**< pixels for a world unit */
     float spacing; /**< the mean distance between agents, in pixels */
     bool y_down;
@@ -36,12 +36,12 @@ typedef struct {
 pop_camera pop_camera_frame(const pop_snapshot *snapshot, uint32_t width, uint32_t height,
                             pop_framing *framing);
 
-static inline pop_point pop_camera_project(const pop_camera *camera, const pop_agent_layer *agents,
-                                           uint32_t slot) {
+static inline pop_spot pop_camera_project(const pop_camera *camera, const pop_agent_layer *agents,
+                                          uint32_t slot) {
     float down = camera->y_down ? camera->scale : -camera->scale;
-    return (pop_point){camera->canvas_center.x +
-                           (agents->x[slot] - camera->world_center.x) * camera->scale,
-                       camera->canvas_center.y + (agents->y[slot] - camera->world_center.y) * down};
+    return (pop_spot){camera->canvas_center.x +
+                          (agents->x[slot] - camera->world_center.x) * camera->scale,
+                      camera->canvas_center.y + (agents->y[slot] - camera->world_center.y) * down};
 }
 
 /** Draws in the top `height` rows of the canvas. */

@@ -48,12 +48,12 @@ static const char *glyph_of(char character) {
     return character >= '0' && character <= '9' ? digits[character - '0'] : "";
 }
 
-static pop_point point_of(const char *path, pop_point start, float unit) {
-    return (pop_point){start.x + (float)(path[0] - '0') * unit,
-                       start.y - (float)(path[1] - '0') * unit};
+static pop_spot point_of(const char *path, pop_spot start, float unit) {
+    return (pop_spot){start.x + (float)(path[0] - '0') * unit,
+                      start.y - (float)(path[1] - '0') * unit};
 }
 
-void pop_canvas_text(pop_canvas *canvas, pop_point start, float height, const char *text,
+void pop_canvas_text(pop_canvas *canvas, pop_spot start, float height, const char *text,
                      uint32_t rgba) {
     float unit = height / 9;
     for (; *text; text++, start.x += POP_TEXT_ADVANCE * height) {
