@@ -340,6 +340,32 @@ TEST(crowded_and_sparse_places_match_plain_loops_on_any_threads) {
     }
 }
 
+static uint64_t claim_in_a_large_world(pop_options options) {
+    pop_sim *sim = sim_open(&pop_model_export, options,
+                            "num_agents=280000 mice=200000 grid_width=801 grid_height=703");
+    dice rolls = {3};
+    /* One in 500 joins a throng in the last cell. */
+    for (uint32_t slot = 0, cells = 801 * 703; slot < 280000; slot++) {
+        pop_set(sim, cat_cell, slot, slot % 500 ? dice_below(&rolls, cells) : cells - 1);
+        if (slot < 200000)
+            pop_set(sim, mouse_cell, slot, slot % 500 ? dice_below(&rolls, cells) : cells - 1);
+    }
+    pop_retire(sim, cat, 7);
+    for (int round = 0; round < 2; round++)
+        pop_claim(sim, pop_all_at(cat_cell), pop_all_at(mouse_cell), cat_other, mouse_other,
+                  luck(sim));
+    assert_in_range(pop_count(sim, mouse_other, POP_NONE), 120000, 140000);
+    uint64_t hash = sim_hash(sim);
+    sim_close(sim);
+    return hash;
+}
+
+TEST(claims_dealt_into_piles_match_the_plain_way) {
+    uint64_t hash = claim_in_a_large_world((pop_options){.plain = true});
+    assert_int_equal(claim_in_a_large_world((pop_options){.threads = 1}), hash);
+    assert_int_equal(claim_in_a_large_world((pop_options){.threads = 3}), hash);
+}
+
 TEST(sums_match_a_loop_over_the_edges) {
     enum { HOUSES = 1500 };
     pop_sim *sim = sim_open(&pop_model_export, (pop_options){.threads = 3}, "houses=1500");
@@ -460,6 +486,7 @@ int main(void) {
         cmocka_unit_test(exposure_follows_the_sum_of_weights_and_blames_in_proportion),
         cmocka_unit_test(a_move_on_a_graph_takes_a_uniform_edge_or_stays),
         cmocka_unit_test(crowded_and_sparse_places_match_plain_loops_on_any_threads),
+        cmocka_unit_test(claims_dealt_into_piles_match_the_plain_way),
         cmocka_unit_test(sums_match_a_loop_over_the_edges),
         cmocka_unit_test(a_household_of_any_size_is_counted_exactly),
         cmocka_unit_test(a_bystander_changes_no_other_places_winner),

@@ -1,9 +1,10 @@
 /* pop_claim. Each place's claimants are chained from the table, and its members from the first of
  * those. Both chains are put in order of priority and paired off. Members at places without a
- * claimant are passed over at the cost of a bit. A link is a slot plus 1, and 0 ends a chain. */
+ * claimant are passed over at the cost of a bit. A link is a slot, or in piles a rank, plus 1, and
+ * 0 ends a chain. */
 #include "base/sort.h"
-#include "phase/crowd.h"
 #include "phase/crowd_device.h"
+#include "phase/crowd_piles.h"
 #include "phase/crowd_shared.h"
 #include "store/memo.h"
 #include "store/phase_times.h"
@@ -14,6 +15,7 @@ enum { SHORT_CHAIN = 256 };
 
 typedef struct {
     const pop_roll *roll;
+    const pop_piles *piles; /**< or NULL */
     pop_words key;
     uint32_t *next; /**< by link */
     pop_lane result;
@@ -29,6 +31,10 @@ typedef struct {
     _Atomic size_t room_used;
     _Atomic bool waiting;
 } claim;
+
+static uint32_t slot_of(const side *of, uint32_t link) {
+    return of->piles ? ((const uint32_t *)of->piles->slots.data)[link - 1] : link - 1;
+}
 
 static void chain_claimants(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
     const claim job = *(const claim *)context;
@@ -67,17 +73,25 @@ static void line_up(const side *of, uint32_t link, uint32_t count, uint64_t *lin
     if (count == 1)
         return;
     for (uint32_t i = 0; i < count; i++, link = of->next[link])
-        line[i] =
-            (uint64_t)pop_priority(of->key, pop_agent_key(of->roll->table, link - 1)) << 32 | link;
+        line[i] = (uint64_t)pop_priority(of->key, pop_agent_key(of->roll->table, slot_of(of, link)))
+                      << 32 |
+                  link;
     pop_sort_words(line, line + count, count);
 }
 
-static void record(const side *of, uint32_t link, uint32_t partner) {
+static inline void record(const side *of, uint32_t slot, uint32_t partner) {
     void *values = of->roll->table->view->lanes[of->result.index];
     if (of->result.type == POP_U8)
-        ((uint8_t *)values)[link - 1] = 1;
+        ((uint8_t *)values)[slot] = 1;
     else
-        ((uint32_t *)values)[link - 1] = partner - 1;
+        ((uint32_t *)values)[slot] = partner;
+}
+
+static inline void join(const claim *job, uint32_t claimant_link, uint32_t member_link) {
+    const uint32_t claimant = slot_of(&job->claimants, claimant_link);
+    const uint32_t member = slot_of(&job->members, member_link);
+    record(&job->claimants, claimant, member);
+    record(&job->members, member, claimant);
 }
 
 static bool settle(claim *job, uint32_t claimant, uint32_t member) {
@@ -93,62 +107,63 @@ static bool settle(claim *job, uint32_t claimant, uint32_t member) {
         line = job->room + atomic_fetch_add(&job->room_used, 2 * ((size_t)claimants + members));
     line_up(&job->claimants, claimant, claimants, line);
     line_up(&job->members, member, members, line + claimants);
-    for (uint32_t i = 0; i < claimants && i < members; i++) {
-        record(&job->claimants, (uint32_t)line[i], (uint32_t)line[claimants + i]);
-        record(&job->members, (uint32_t)line[claimants + i], (uint32_t)line[i]);
-    }
+    for (uint32_t i = 0; i < claimants && i < members; i++)
+        join(job, (uint32_t)line[i], (uint32_t)line[claimants + i]);
     return true;
 }
 
-/** Places, by the heads of their two chains. */
-typedef struct {
-    uint32_t claimants[POP_BLOCK_ROWS], members[POP_BLOCK_ROWS];
-} meetings;
-
-static inline void add_if(meetings *list, uint32_t *count, uint32_t claimant, uint32_t member,
-                          bool wanted) {
-    list->claimants[*count] = claimant;
-    list->members[*count] = member;
-    *count += wanted;
-}
-
-/* A place is settled at the turn of the member who heads its chain. */
-static uint32_t find_heads(const claim *job, pop_batch batch, meetings *places) {
-    uint32_t claimants[POP_BLOCK_ROWS], heads[POP_BLOCK_ROWS], count = 0;
-    for (uint32_t i = 0; i < batch.count; i++)
-        claimants[i] = job->heads[batch.places[i]];
-    for (uint32_t i = 0; i < batch.count; i++)
-        heads[i] = job->member_heads[claimants[i]];
-    for (uint32_t i = 0; i < batch.count; i++)
-        add_if(places, &count, claimants[i], heads[i], heads[i] == batch.slots[i] + 1);
-    return count;
-}
-
-/* Each link of the chains is read in a loop of its own, so that the cache misses overlap. Where one
- * claimant meets one member, as most do when they are spread out, there is nothing to draw. */
+/* A place is settled at the turn of the member who heads its chain. Finding those first lets their
+ * cache misses overlap. */
 static void pair_off(void *context, pop_batch batch, POP_UNUSED uint32_t owner) {
     claim *job = context;
-    const side claimants = job->claimants, members = job->members;
-    meetings places, couples, others;
-    const uint32_t count = find_heads(job, batch, &places);
-    uint32_t seconds[POP_BLOCK_ROWS], couple_count = 0, other_count = 0;
-    for (uint32_t i = 0; i < count; i++)
-        seconds[i] = claimants.next[places.claimants[i]];
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t claimant = places.claimants[i], member = places.members[i];
-        const bool alone = !(seconds[i] | members.next[member]);
-        __builtin_prefetch(&claimants.next[seconds[i]]);
-        __builtin_prefetch(&members.next[members.next[member]]);
-        add_if(&couples, &couple_count, claimant, member, alone);
-        add_if(&others, &other_count, claimant, member, !alone);
+    uint32_t claimants[POP_BLOCK_ROWS], members[POP_BLOCK_ROWS], count = 0;
+    for (uint32_t i = 0; i < batch.count; i++)
+        claimants[i] = job->heads[batch.places[i]];
+    for (uint32_t i = 0; i < batch.count; i++) {
+        uint32_t claimant = claimants[count] = claimants[i];
+        members[count] = batch.slots[i] + 1;
+        __builtin_prefetch(&job->claimants.next[claimant]);
+        count += job->member_heads[claimant] == members[count];
     }
-    for (uint32_t i = 0; i < couple_count; i++) {
-        record(&claimants, couples.claimants[i], couples.members[i]);
-        record(&members, couples.members[i], couples.claimants[i]);
+    for (uint32_t i = 0; i < count && i < batch.count; i++)
+        if (settle(job, claimants[i], members[i]))
+            job->member_heads[claimants[i]] = 0;
+}
+
+static void chain_claimant_piles(void *context, uint32_t first, uint32_t end,
+                                 POP_UNUSED uint32_t worker) {
+    claim *job = context;
+    for (uint32_t pile = first; pile < end; pile++) {
+        pop_pile_warm_places(job->claimants.piles, pile, job->heads);
+        pop_pile_visit(job->claimants.piles, pile, chain_claimants, job);
     }
-    for (uint32_t i = 0; i < other_count; i++)
-        if (settle(job, others.claimants[i], others.members[i]))
-            job->member_heads[others.claimants[i]] = 0;
+}
+
+static void pair_off_piles(void *context, uint32_t first, uint32_t end,
+                           POP_UNUSED uint32_t worker) {
+    claim *job = context;
+    const pop_piles *claimants = job->claimants.piles, *members = job->members.piles;
+    for (uint32_t pile = first; pile < end; pile++) {
+        pop_pile_warm_places(members, pile, job->heads);
+        pop_pile_warm_ranks(claimants, pile, job->member_heads);
+        pop_pile_warm_ranks(claimants, pile, job->claimants.next);
+        pop_pile_warm_ranks(claimants, pile, claimants->slots.data);
+        pop_pile_warm_ranks(members, pile, members->slots.data);
+        if (!job->room)
+            pop_pile_visit(members, pile, chain_members, job);
+        pop_pile_visit(members, pile, pair_off, job);
+    }
+}
+
+/* The first time, when there is no room, it also chains them. */
+static void pair_off_members(claim *job) {
+    if (job->members.piles) {
+        pop_piles_run(job->members.piles, pair_off_piles, job);
+        return;
+    }
+    if (!job->room)
+        pop_roll_visit(job->members.roll, chain_members, job);
+    pop_roll_visit(job->members.roll, pair_off, job);
 }
 
 static void pair_off_throngs(pop_sim *sim, claim *job) {
@@ -158,7 +173,7 @@ static void pair_off_throngs(pop_sim *sim, claim *job) {
     if (!room || !pop_sim_reserve(sim, room, 2 * agents * sizeof *job->room))
         return;
     job->room = room->data;
-    pop_roll_visit(job->members.roll, pair_off, job);
+    pair_off_members(job);
 }
 
 static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
@@ -173,14 +188,18 @@ static void claim_on_host(pop_sim *sim, const pop_crowd *crowds, claim *job) {
     job->claimed = scratch->bits.data;
     job->claimants.next = pop_crowd_scratch_rows(claimants, scratch, 0);
     job->member_heads = pop_crowd_scratch_rows(claimants, scratch, 1);
+    job->claimants.piles = pop_roll_wants_piles(claimants) ? pop_roll_deal(claimants, 0) : NULL;
     if (pop_failed(sim))
         return;
-    pop_roll_visit(claimants, chain_claimants, job);
+    if (job->claimants.piles)
+        pop_piles_run(job->claimants.piles, chain_claimant_piles, job);
+    else
+        pop_roll_visit(claimants, chain_claimants, job);
     const pop_roll *members = job->members.roll = pop_roll_take(sim, crowds[1], 1, job->claimed);
     job->members.next = members ? pop_crowd_scratch_rows(members, scratch, 2) : NULL;
-    if (job->members.next) {
-        pop_roll_visit(members, chain_members, job);
-        pop_roll_visit(members, pair_off, job);
+    job->members.piles = members && job->claimants.piles ? pop_roll_deal(members, 1) : NULL;
+    if (job->members.next && !pop_failed(sim)) {
+        pair_off_members(job);
         if (job->waiting)
             pair_off_throngs(sim, job);
     }
