@@ -1,42 +1,21 @@
 #include "io/files/decimals.h"
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/short_reals.h"
 
-enum { LONGEST_NUMBER = 400, EXACT_DIGITS = 15 };
-
-/* Few digits over a power of ten are rounded once, as strtod would, and far sooner. */
-static bool read_short(pop_field field, double *value, bool *has_point) {
-    bool negative = field.length && field.text[0] == '-';
-    if (field.length > EXACT_DIGITS || field.length == negative)
-        return false;
-    int64_t digits = 0, scale = 1;
-    for (size_t i = negative; i < field.length; i++)
-        if (pop_is_digit(field.text[i])) {
-            digits = digits * 10 + (field.text[i] - '0');
-            scale *= *has_point ? 10 : 1;
-        } else if (field.text[i] == '.' && !*has_point && i > negative) {
-            *has_point = true;
-        } else {
-            return false;
-        }
-    *value = (double)digits / (double)(negative ? -scale : scale);
-    return true;
-}
+enum { LONGEST_NUMBER = 400 };
 
 static void note_first(size_t *first, size_t line) {
     *first = *first ? *first : line;
 }
 
 bool pop_decimals_read(pop_decimals *seen, pop_field field, size_t line, double *value) {
-    bool has_point = false;
-    if (!read_short(field, value, &has_point)) {
+    if (!pop_real_parse_quickly(field.text, field.length, value)) {
         char text[LONGEST_NUMBER];
         if (field.length >= sizeof text || !pop_field_is_numeric(field))
             return false;
         memcpy(text, field.text, field.length);
         text[field.length] = '\0';
-        has_point = strchr(text, '.');
         char *comma = strchr(text, ',');
         if (comma) {
             bool doubtful = !seen->semicolons && pop_may_group_thousands(text);
@@ -46,8 +25,8 @@ bool pop_decimals_read(pop_decimals *seen, pop_field field, size_t line, double 
         if (!pop_number_parse(text, value))
             return false;
     }
-    if (has_point)
-        note_first(&seen->point_line, line);
+    if (!seen->point_line && memchr(field.text, '.', field.length))
+        seen->point_line = line;
     return true;
 }
 

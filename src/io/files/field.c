@@ -3,8 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
-static bool take(pop_field *rest, const char *choices) {
-    if (!rest->length || !*rest->text || !strchr(choices, *rest->text))
+static inline bool take(pop_field *rest, const char *choices) {
+    bool found = false;
+    for (size_t i = 0, count = rest->length ? strlen(choices) : 0; i < count; i++)
+        found |= *rest->text == choices[i];
+    if (!found)
         return false;
     rest->text++;
     rest->length--;
@@ -63,6 +66,9 @@ bool pop_field_is_numeric(pop_field field) {
 }
 
 bool pop_field_is(pop_field field, const char *word) {
+    /* Most fields differ at once, whatever their case. */
+    if (field.length && (*field.text | ' ') != (*word | ' '))
+        return false;
     return field.length == strlen(word) && pop_field_starts_with(field, word);
 }
 

@@ -21,7 +21,8 @@ static survey survey_texts(char *const *texts, uint32_t rows) {
         if (pop_field_is_whole(text)) {
             /* As numbers, 007 would lose its zeros and a very long one its end. */
             const char *digits = text.text + !pop_is_digit(*text.text);
-            found.words = (digits[0] == '0' && digits[1]) || strlen(digits) > MOST_WHOLE_DIGITS;
+            found.words = (digits[0] == '0' && digits[1]) ||
+                          text.text + text.length - digits > MOST_WHOLE_DIGITS;
         } else if (pop_field_is_number(text)) {
             found.fractions = true;
             found.points |= strchr(text.text, '.') != NULL;
@@ -40,7 +41,15 @@ static survey survey_texts(char *const *texts, uint32_t rows) {
 }
 
 static bool starts_number(const char *text) {
-    return pop_is_digit(text[strspn(text, "+-.")]);
+    return pop_is_digit(*text) || pop_is_digit(text[strspn(text, "+-.")]);
+}
+
+/* The survey has found few enough digits. */
+static int64_t whole_of(const char *text) {
+    int64_t size = 0;
+    for (const char *digit = text + !pop_is_digit(*text); *digit; digit++)
+        size = size * 10 + (*digit - '0');
+    return *text == '-' ? -size : size;
 }
 
 /* A number that is out of range must not pass for an infinity that was meant. */
@@ -82,8 +91,7 @@ bool pop_attribute_from_texts(pop_attribute *attribute, char *const *texts, uint
         if (found.fractions)
             attribute->reals[row] = starts_number(text) ? real_of(text) : (double)NAN;
         else
-            attribute->wholes[row] =
-                starts_number(text) ? strtoll(text, NULL, 10) : POP_MISSING_WHOLE;
+            attribute->wholes[row] = starts_number(text) ? whole_of(text) : POP_MISSING_WHOLE;
     }
     return values;
 }

@@ -42,7 +42,8 @@ static uint32_t name_small(const pop_node_ids *ids, char **names, char *text, ui
         before[word] = count;
         for (uint64_t bits = ids->small[word]; bits; bits &= bits - 1) {
             names[count++] = text;
-            text = stpcpy(text, pop_whole_format(word * 64 + __builtin_ctzll(bits)).text) + 1;
+            text = pop_whole_put(text, word * 64 + __builtin_ctzll(bits));
+            *text++ = '\0';
         }
     }
     return count;
