@@ -4,9 +4,12 @@ set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-si
 # What a model is built with, shipped or not. The loader gets these lists as definitions.
 set(model_flags -O3 ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration
     -Werror=incompatible-pointer-types -Werror=int-conversion -Werror=return-type)
-set(model_flags_GNU -ftrack-macro-expansion=0)
-# Hoisting would undo what keeps tests of one lane apart (kernel/declare_kernel.h).
-set(model_flags_Clang -mllvm -simplifycfg-hoist-common=false)
+# gcc would turn a chain of five or more ifs into a switch, which it cannot vectorise.
+set(model_flags_GNU -ftrack-macro-expansion=0 -fno-bit-tests -fno-jump-tables)
+# Hoisting would undo what keeps tests of one lane apart (kernel/turn.h), and sinking would put
+# loads under conditions (kernel/vector_loop.h).
+set(model_flags_Clang "SHELL:-mllvm -simplifycfg-hoist-common=false"
+    "SHELL:-mllvm -instcombine-code-sinking=false")
 
 add_compile_options(${exact_flags} -Wall -Wextra)
 if(POPULACE_WERROR)

@@ -13,6 +13,7 @@ endif()
 # The loader builds a user's model with the same flags.
 function(hand_to_loader name)
   list(JOIN ARGN " " flags)
+  string(REPLACE "SHELL:" "" flags "${flags}")
   set_property(SOURCE src/io/load/build.c APPEND PROPERTY COMPILE_DEFINITIONS
                "POP_FLAGS_${name}=\"${flags}\"")
 endfunction()

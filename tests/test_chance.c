@@ -13,14 +13,14 @@ static pop_ledger ledger;
 /* What the engine does: it trusts the staged answer unless the turn was undecided. */
 static bool chance_in_mode(pop_draw named, int32_t mode, uint32_t agent, float chance) {
     bool hit = pop_chance(draw_for(named, mode, agent, &ledger), chance);
-    if (ledger.fault == POP_FAULT_UNDECIDED)
+    if (ledger.is_void || ledger.fault == POP_FAULT_UNDECIDED)
         return pop_chance(draw_for(named, POP__DRAW_NAMED, agent, &ledger), chance);
     return hit;
 }
 
 TEST(chances_hold_in_every_mode) {
     static const float chances[] = {-1, 0, 0.001f, 0.3f, 0.999f, 1, 2, INFINITY};
-    for (int32_t mode = POP__DRAW_READY; mode <= POP__DRAW_STAGED; mode++) {
+    for (int32_t mode = POP__DRAW_READY; mode <= POP__DRAW_WIDE; mode++) {
         for (uint32_t c = 0; c < sizeof chances / sizeof *chances; c++) {
             pop_draw named = draw_named(c);
             uint64_t hits = 0;
@@ -41,12 +41,34 @@ TEST(staging_changes_no_answer) {
         float lead = (float)draw_for(named, POP__DRAW_STAGED, agent, &ledger).lead;
         float chance = (lead + (float)(agent % 9) / 4 - 0.5f) / 65536;
         pop_chance(draw_for(named, POP__DRAW_STAGED, agent, &ledger), chance);
-        undecided += ledger.fault == POP_FAULT_UNDECIDED;
+        undecided += ledger.is_void;
         bool staged = chance_in_mode(named, POP__DRAW_STAGED, agent, chance);
         assert_int_equal(staged, chance_in_mode(named, POP__DRAW_NAMED, agent, chance));
         assert_true(staged <= chance_in_mode(named, POP__DRAW_NAMED, agent, chance + 1e-6f));
     }
-    expect_share("ties", undecided, AGENTS, 3.0 / 9);
+    expect_share("ties", undecided, AGENTS, 4.0 / 9);
+}
+
+TEST(a_vector_loop_settles_no_lead_wrongly) {
+    static const float chances[] = {
+        -INFINITY,    -1,           -0.0f,    0,    1e-30f,  0x1p-17f,
+        0x1p-16f,     0x3p-17f,     0x2p-16f, 0.3f, 0.5f,    1 - 0x2p-16f,
+        1 - 0x1p-16f, 1 - 0x1p-24f, 1,        2,    INFINITY};
+    for (int32_t mode = POP__DRAW_STAGED; mode <= POP__DRAW_WIDE; mode++)
+        for (size_t c = 0; c < sizeof chances / sizeof *chances; c++) {
+            uint32_t undecided = 0;
+            for (int32_t lead = 0; lead < 65536; lead++) {
+                ledger = (pop_ledger){0};
+                const pop_draw draw = {.lead = lead, .mode = mode, .ledger = &ledger};
+                const bool holds = pop_chance(draw, chances[c]);
+                const double scaled = 65536.0 * chances[c];
+                if (ledger.is_void || ledger.fault)
+                    undecided++;
+                else
+                    assert_true(holds ? lead + 1 <= scaled : lead >= scaled);
+            }
+            assert_int_equal(undecided, 1);
+        }
 }
 
 /* A chance of 1e-9 needs a lead of 0, which 1 agent in 65536 has, and must then be true with chance
@@ -114,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chances_hold_in_every_mode),
         cmocka_unit_test(staging_changes_no_answer),
+        cmocka_unit_test(a_vector_loop_settles_no_lead_wrongly),
         cmocka_unit_test(a_chance_of_one_in_a_billion_is_that),
         cmocka_unit_test(neighbouring_agents_are_independent),
         cmocka_unit_test(a_rate_gives_one_survival_at_any_step),

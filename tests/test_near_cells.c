@@ -39,8 +39,22 @@ LOOKING_GRID(walled, POP_BOUNDED, POP_MOORE, slot)
 LOOKING_GRID(tube, POP_WRAP_X, POP_VON_NEUMANN, slot)
 LOOKING_GRID(comb, POP_TORUS | POP_HEXAGONS, POP_MOORE, slot)
 LOOKING_GRID(ring, POP_WRAP_Y | POP_HEXAGONS, POP_VON_NEUMANN, slot)
+LOOKING_GRID(hive, POP_BOUNDED | POP_HEXAGONS, POP_MOORE, slot)
+LOOKING_GRID(belt, POP_WRAP_X | POP_HEXAGONS, POP_MOORE, slot)
 LOOKING_GRID(halved, POP_BOUNDED | POP_HEXAGONS, POP_MOORE, slot / 2)
 // NOLINTEND(clang-analyzer-core.DivideZero)
+
+POP_GRID(mixed, POP_TORUS | POP_HEXAGONS, DUAL(i8, tiny), DUAL(i16, small), DUAL(f32, real),
+         DUAL(i64, large), PLAIN(i64, sum));
+
+POP_KERNEL(blend, mixed) {
+    me.sum = 0;
+    POP_FOR_NEAR_CELLS (mixed, slot, POP_MOORE, 1, other) {
+        me.sum = 3 * me.sum + pop_of(mixed_tiny, other) + pop_of(mixed_small, other) +
+                 (int32_t)pop_of(mixed_real, other) + pop_of(mixed_large, other);
+    }
+    me.tiny = -me.tiny;
+}
 
 POP_POPULATION(walker, PLACE(walled, cell), PLAIN(u32, sum), PLAIN(f32, x), PLAIN(f32, y),
                VIEW(i16, shade));
@@ -83,6 +97,7 @@ static void check_size(int32_t width, int32_t height, dice *from) {
         uint32_t divisor;
     } cases[] = {CASE(torus, POP_MOORE, 1),  CASE(tube, POP_VON_NEUMANN, 1),
                  CASE(comb, POP_MOORE, 1),   CASE(ring, POP_VON_NEUMANN, 1),
+                 CASE(hive, POP_MOORE, 1),   CASE(belt, POP_MOORE, 1),
                  CASE(halved, POP_MOORE, 2), CASE(walled, POP_MOORE, 1)};
     char settings[64];
     snprintf(settings, sizeof settings, "grid_width=%d grid_height=%d", width, height);
@@ -114,6 +129,43 @@ TEST(an_unrolled_loop_visits_what_a_scan_finds) {
     dice from = {1};
     for (size_t i = 0; i < LENGTH_OF(sizes); i++)
         check_size(sizes[i][0], sizes[i][1], &from);
+}
+
+static void check_blend(pop_sim *sim, dice *from) {
+    const int32_t width = (int32_t)pop_grid_width(sim), height = (int32_t)pop_grid_height(sim);
+    const test_grid grid = {width,       height,     .form = mixed__form,
+                            .radius = 1, .sim = sim, .cells = (uint32_t)(width * height)};
+    int64_t totals[60 * 40];
+    for (uint32_t cell = 0; cell < grid.cells; cell++) {
+        const int64_t value = (int64_t)dice_below(from, 201) - 100;
+        pop_set(sim, mixed_tiny, cell, value);
+        pop_set(sim, mixed_small, cell, 300 * value);
+        pop_set_real(sim, mixed_real, cell, (float)(70000 * value));
+        pop_set(sim, mixed_large, cell, value * 0x100000000);
+        totals[cell] = value * (1 + 300 + 70000 + 0x100000000);
+    }
+    pop_run(sim, blend);
+    for (uint32_t cell = 0; cell < grid.cells; cell++) {
+        uint32_t cells[8];
+        int64_t sum = 0;
+        for (uint32_t i = 0, count = grid_neighbors(&grid, cell, cells); i < count; i++)
+            sum = 3 * sum + totals[cells[i]];
+        assert_int_equal(pop_get(sim, mixed_sum, cell), sum);
+    }
+}
+
+TEST(neighbours_of_every_type_are_right_in_a_copy_and_after_a_reset) {
+    dice from = {2};
+    pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, "grid_width=40 grid_height=60");
+    check_blend(sim, &from);
+    assert_int_equal(pop_sim_reset(sim, 1, NULL), POP_OK);
+    for (int run = 0; run < 3; run++)
+        check_blend(sim, &from);
+    pop_sim *copy;
+    assert_int_equal(pop_sim_copy(sim, &copy, NULL), POP_OK);
+    check_blend(copy, &from);
+    pop_sim_free(copy);
+    sim_close(sim);
 }
 
 TEST(a_kernel_cannot_set_a_place_that_does_not_exist) {
@@ -152,6 +204,7 @@ TEST(a_view_lane_of_numbers_colours_the_living) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unrolled_loop_visits_what_a_scan_finds),
+        cmocka_unit_test(neighbours_of_every_type_are_right_in_a_copy_and_after_a_reset),
         cmocka_unit_test(a_kernel_cannot_set_a_place_that_does_not_exist),
         cmocka_unit_test(a_view_lane_of_numbers_colours_the_living),
     };

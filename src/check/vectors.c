@@ -15,7 +15,7 @@
     "-foptimization-record-passes=loop-vectorize|transform-warning|^$"
 
 typedef struct {
-    bool scalar;
+    bool scalar, has_switch;
     char reason[200];
 } remarks;
 
@@ -36,8 +36,9 @@ static bool names_loop(const char *function, const char *kernel, const char *suf
            strncmp(function + strlen(kernel), suffix, strlen(suffix)) == 0;
 }
 
-/* gcc heads each function's remarks, and gives reasons and then a verdict for each loop. clang
- * writes a record for each remark, which has its name, then its function, and its reason last.
+/* gcc heads each function's remarks, and gives reasons and then a verdict for each loop, and ends
+ * with the function's code. clang writes a record for each remark, which has its name, then its
+ * function, and its reason last; that of a failure says nothing.
  * gcc also refuses a pair kernel's outer loop, so there a function passes if any loop does. */
 static remarks read_remarks(const char *log, const pop_part *kernel) {
     bool pairs = kernel->kernel.pairs;
@@ -57,7 +58,9 @@ static remarks read_remarks(const char *log, const pop_part *kernel) {
             found.scalar = within && is_failure;
         } else if ((text = after(line, "Name: "))) {
             is_failure = strcmp(text, "FailedRequestedVectorization") == 0;
-        } else if (within &&
+        } else if (within && (strstr(line, "  switch (") || strstr(line, "contains a switch"))) {
+            found.has_switch = true;
+        } else if (within && !is_failure &&
                    (text = after(line, reason_is_next ? "String: " : "not vectorized: "))) {
             keep_reason(&found, text);
         } else if (within && pairs && strstr(line, "loop vectorized")) {
@@ -81,14 +84,18 @@ static void report(const pop_model *model, const char *log, pop_finding *finding
         scalar += found.scalar;
         if (found.scalar)
             pop_error_append(&list, "\n%s, line %d: %s", kernel->id, kernel->line,
-                             found.reason[0] ? found.reason : "the compiler gives no reason");
+                             found.has_switch  ? "it has a switch, or tests that became one"
+                             : found.reason[0] ? found.reason
+                                               : "the compiler gives no reason");
     }
     if (scalar)
-        pop_finding_set(finding, POP_NOTED,
-                        "%u of %u kernels not vectorised, and so slower%s\n"
-                        "A loop stops it, and with gcc a switch. Use if and else for a "
-                        "switch,\nand guard a loop that few turns reach with pop_rarely.",
-                        scalar, count, list.message);
+        pop_finding_set(
+            finding, POP_NOTED,
+            "%u of %u kernels not vectorised, and so slower%s\n"
+            "A switch or a loop stops it, and so may pop_of, pop_lookup or a walk on a "
+            "graph.\nSuch a kernel is taken row by row, and may have nothing to mend.\n"
+            "Use if and else for a switch, and guard what few turns reach with pop_rarely.",
+            scalar, count, list.message);
     else if (strstr(log, "__block") || strstr(log, "__pairs_"))
         pop_finding_set(finding, POP_PASSED, "every kernel is vectorised");
     else

@@ -39,7 +39,7 @@ POP_INLINE uint settle_four(pop_rule_call call, table rule, uint first, uint sta
         if (any(leads == entry >> 16)) {
 #pragma unroll 1
             for (uint i = 0; i < 4; i++) {
-                pop_ledger ledger = {0, 0};
+                pop_ledger ledger = {0};
                 pop_draw draw = {call.key, call.lead_key, {first + i, 0}, part_of(leads, i),
                                  1,        POP__DRAW_LED, &ledger};
                 uint settled = pop_fate_settle(rule.fates[part_of(at, i)], draw);

@@ -31,7 +31,7 @@ POP_INLINE bool exposed(pop_draw draw, float beta, float count) {
 
 #define DRAW_EACH(type, value)                                   \
     EACH {                                                       \
-        pop_ledger ledger = {0, 0};                              \
+        pop_ledger ledger = {0};                                 \
         pop_draw draw = pop_keyed_draw(key, agents[i], &ledger); \
         ((type *)values)[i] = value;                             \
         faults |= ledger.fault;                                  \

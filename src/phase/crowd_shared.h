@@ -19,7 +19,7 @@ POP_INLINE uint32_t pop_priority(pop_words key, uint64_t agent) {
 /** One of `count` rising slots, leaving out `self` unless that is POP_NONE. */
 POP_INLINE uint32_t pop_pick_mate(pop_words key, uint64_t agent, POP_GLOBAL const uint32_t *slots,
                                   uint32_t count, uint32_t self) {
-    pop_ledger ledger = {0, 0};
+    pop_ledger ledger = {0};
     count -= count && self != POP_NONE;
     if (!count)
         return POP_NONE;

@@ -31,7 +31,7 @@ POP_INLINE float pop_dose_total(pop_dose_rows rows, uint32_t node) {
 /** `valid` becomes false if a dose is negative, or their total is not finite. */
 POP_INLINE uint32_t pop_dose_source(pop_dose_rows rows, uint32_t node, pop_words key,
                                     uint64_t agent, bool *valid) {
-    pop_ledger ledger = {0, 0};
+    pop_ledger ledger = {0};
     pop__span span = rows.spans[node];
     float total = pop_dose_total(rows, node), before = 0.0f;
     float target = pop_uniform(pop_keyed_draw(key, agent, &ledger)) * total;

@@ -22,7 +22,7 @@ static void mark_block(const marking *job, uint32_t block) {
     else
         job->sim->loops->leads_from(job->lead_key, first, count, leads);
     uint8_t *marks = pop_table_at(job->table, job->mask, first);
-    pop_ledger ledger = {0, 0};
+    pop_ledger ledger = {0};
     pop_draw draw = {.key = job->key, .mode = POP__DRAW_LED, .ledger = &ledger};
     for (uint32_t i = 0; i < count; i++) {
         draw.agent = pop_words_from(keys ? keys[first + i] : first + i);

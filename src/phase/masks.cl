@@ -5,7 +5,7 @@ POP_DEVICE_KERNEL(mark, pop_row_test living, ulong chance, ulong chances, ulong 
                   ulong mask) {
     if (!pop_row_passes(heap, living, POP_ITEM))
         return;
-    pop_ledger ledger = {0, 0};
+    pop_ledger ledger = {0};
     pop_draw draw = {pop_words_from(key),
                      pop_words_from(lead_key),
                      pop_words_from(pop_row_key(heap, living, POP_ITEM)),

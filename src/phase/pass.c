@@ -13,7 +13,6 @@
 typedef struct {
     pop_pass pass;
     const uint32_t *blocks;
-    uint64_t duals_since;
     _Atomic uint64_t first_fault; /**< the row, then the fault */
     _Atomic uint32_t changed;
 } schedule;
@@ -32,33 +31,6 @@ static void run_blocks(void *context, uint32_t first, uint32_t end, uint32_t wor
     }
     if (changed & ~atomic_load_explicit(&job->changed, memory_order_relaxed))
         atomic_fetch_or(&job->changed, changed);
-}
-
-static void copy_duals(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    const schedule *job = context;
-    const pop_table *table = job->pass.table;
-    for (uint32_t i = first; i < end; i++)
-        for (uint32_t rest = table->dual_lanes; rest; rest &= rest - 1) {
-            uint32_t lane = (uint32_t)__builtin_ctz(rest), block = job->blocks[i];
-            const uint64_t *stamps = pop_table_stamps(table, block);
-            if (stamps[lane] <= job->duals_since && stamps[table->lane_count] <= job->duals_since)
-                continue;
-            size_t width = table->lanes[lane].width, offset = width * block * POP_BLOCK_ROWS;
-            memcpy((char *)table->view->before[lane] + offset,
-                   (char *)table->view->lanes[lane] + offset,
-                   width * pop_table_block_rows(table, block));
-        }
-}
-
-static void refresh_duals(schedule *job, pop_table *table) {
-    pop_sim *sim = job->pass.sim;
-    uint32_t *blocks;
-    job->duals_since = sim->options.plain ? 0 : table->duals_seen;
-    uint32_t count =
-        pop_table_changed_blocks(sim, table, table->dual_lanes, job->duals_since, &blocks);
-    job->blocks = blocks;
-    table->duals_seen = pop_sim_mark_time(sim);
-    pop_parallel_for(pop_sim_workers(sim, 100.0 * count), count, 64, copy_duals, job);
 }
 
 /* WHERE sees only a row and the parameters, so an idle block stays idle until one of them changes.
@@ -183,8 +155,8 @@ static void run(pop_sim *sim, pop_kernel kernel) {
         return;
     }
     pop_sim_bring_home(sim);
-    if (table->dual_lanes)
-        refresh_duals(&job, table);
+    if (table->dual_lanes && !pop_pass_copy_duals(sim, table))
+        return;
 
     if (part->kernel.pairs)
         run_pairs(&job, kernel.part);

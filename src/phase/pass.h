@@ -17,6 +17,10 @@ typedef struct {
     double vector_from;    /**< the share of a block's rows from which the vector loop is quicker */
 } pop_pass;
 
+/** Brings the copies of the table's dual lanes up to date, and points its view at them. False if
+ *  memory is short. */
+bool pop_pass_copy_duals(pop_sim *sim, pop_table *table);
+
 /** Also notes in the memo whether the block is busy. Worker 0 may time itself. */
 pop_outcome pop_pass_run_block(const pop_pass *pass, uint32_t index, uint32_t worker);
 

@@ -82,16 +82,6 @@ static uint32_t differ(uint64_t *restrict kept, const uint64_t *restrict now,
     return count;
 }
 
-static void leads_from(pop_words key, uint64_t first, uint32_t count, uint16_t *leads) {
-    words steps;
-    for (uint32_t i = 0; i < WORDS; i++)
-        steps[i] = i;
-    pop_words start = pop_words_from(first / 4);
-    /* Four chains at once hide the latency of the rounds. */
-#pragma GCC unroll 4
-    for (uint32_t done = 0; done < count; done += 4 * WORDS) {
-        words low = steps + (start.low + done / 4), high = (words){0} + start.high;
-        POP__THREEFRY_2X32(low, high, key.low, key.high, false);
 #if POP_VECTOR_BYTES == 64
 #define FRONT 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23
 #define BACK 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31
@@ -102,10 +92,30 @@ static void leads_from(pop_words key, uint64_t first, uint32_t count, uint16_t *
 #define FRONT 0, 4, 1, 5
 #define BACK 2, 6, 3, 7
 #endif
-        words front = __builtin_shufflevector(low, high, FRONT);
-        words back = __builtin_shufflevector(low, high, BACK);
-        memcpy(leads + done, &front, sizeof front);
-        memcpy(leads + done + (size_t)2 * WORDS, &back, sizeof back);
+
+/* Four chains, taken round by round, hide the latency of the rounds. */
+enum { CHAINS = 4, CHAIN_LEADS = 4 * WORDS };
+#define EACH_CHAIN for (uint32_t chain = 0; chain < CHAINS; chain++)
+
+static void leads_from(pop_words key, uint64_t first, uint32_t count, uint16_t *leads) {
+    words steps;
+    for (uint32_t i = 0; i < WORDS; i++)
+        steps[i] = i;
+    pop_words start = pop_words_from(first / 4);
+    for (uint32_t done = 0; done < count; done += CHAINS * CHAIN_LEADS) {
+        words low[CHAINS], high[CHAINS];
+        EACH_CHAIN {
+            low[chain] = steps + (start.low + done / 4 + chain * WORDS);
+            high[chain] = (words){0} + start.high;
+        }
+        POP__THREEFRY_2X32_EACH(EACH_CHAIN, low[chain], high[chain], key.low, key.high, false);
+        EACH_CHAIN {
+            words front = __builtin_shufflevector(low[chain], high[chain], FRONT);
+            words back = __builtin_shufflevector(low[chain], high[chain], BACK);
+            uint16_t *at = leads + done + (size_t)chain * CHAIN_LEADS;
+            memcpy(at, &front, sizeof front);
+            memcpy(at + CHAIN_LEADS / 2, &back, sizeof back);
+        }
     }
 }
 

@@ -15,10 +15,8 @@ static pop_column *column_at(const pop_table *table, uint32_t index) {
 
 static void publish_addresses(pop_table *table) {
     pop__view *view = table->view;
-    for (uint32_t lane = 0; lane < table->lane_count; lane++) {
+    for (uint32_t lane = 0; lane < table->lane_count; lane++)
         view->lanes[lane] = table->lanes[lane].buffer.data;
-        view->before[lane] = table->before[lane].buffer.data;
-    }
     view->alive = pop_table_extra(table, POP_ALIVE);
     view->readable = view->alive ? 0 : ~view->away;
     view->ready = 0;

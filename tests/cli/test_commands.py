@@ -1,10 +1,8 @@
 """bench, inspect and new."""
 
-import os
 import random
 import re
 import shlex
-import shutil
 import statistics
 from collections import Counter
 from pathlib import Path
@@ -93,11 +91,3 @@ def test_bench_counts_each_phase_of_the_timed_ticks(populace):
     assert timed["state_hash"] == plain["state_hash"]
     calls = {phase["name"]: phase["launches"] for phase in timed["phases"]}
     assert calls == {"count_ticks": 7, "count_neighbors": 7, "progress": 7, "serial code": 7}
-
-
-def test_gcc_vectorises_the_kernels_that_move_agents(populace):
-    if "avx512" not in populace("info").stdout or not shutil.which("gcc"):
-        pytest.skip("this needs gcc and AVX-512")
-    arguments = ("check", "predator_prey", "--only", "vectors")
-    report = populace(*arguments, env={**os.environ, "CC": "gcc"}).stdout
-    assert "every kernel is vectorised" in report

@@ -20,6 +20,7 @@ POP_INLINE pop_draw draw_named(uint32_t seed) {
 POP_INLINE pop_draw draw_for(pop_draw named, int32_t mode, uint32_t index, pop_ledger *ledger) {
     ledger->fault = POP_FAULT_NONE;
     ledger->spent = 0;
+    ledger->is_void = 0;
     named.ledger = ledger;
     if (mode == POP__DRAW_INDEXED)
         return pop_nth(named, index);

@@ -19,18 +19,28 @@ POP_INLINE uint32_t pop__living(pop__scope in, uint32_t part, uint32_t row, int3
                                 pop_ledger *ledger) {
     POP_GLOBAL const pop__view *view = &in.views[part];
     row = pop__checked(ledger, row, view->rows, POP_FAULT_ROW);
-    if (mode == POP__DRAW_STAGED)
+    if (mode >= POP__DRAW_STAGED)
         ledger->fault |= view->rows - view->live;
     else if (view->alive && !((POP_GLOBAL const uint8_t *)pop__at(in.heap, view->alive))[row])
         ledger->fault = ledger->fault ? ledger->fault : POP_FAULT_RETIRED;
     return row;
 }
 
-POP_INLINE size_t pop__row_to_read(pop__scope in, const pop__visit *visit, uint32_t part,
-                                   uint32_t row, int32_t mode, pop_ledger *ledger) {
-    if (visit && visit->is_unrolled && visit->grid == part && row == (uint32_t)visit->row)
-        return visit->row;
-    return pop__living(in, part, row, mode, ledger);
+POP_INLINE bool pop__is_visited(const pop__visit *visit, uint32_t part, uint32_t row) {
+    return visit && visit->is_unrolled && visit->grid == part && row == visit->cell;
+}
+
+POP_INLINE uint32_t pop__row_to_read(pop__scope in, const pop__visit *visit, uint32_t part,
+                                     uint32_t row, int32_t mode, pop_ledger *ledger) {
+    return pop__is_visited(visit, part, row) ? row : pop__living(in, part, row, mode, ledger);
+}
+
+POP_INLINE bool pop__ring_holds(const pop__visit *visit, uint32_t part, uint32_t row) {
+    return pop__is_visited(visit, part, row) && visit->is_swept;
+}
+
+POP_INLINE uint32_t pop__ring_bits(pop__scope in, const pop__visit *visit, uint32_t lane) {
+    return in.sweep.rings[lane].toward[visit->direction];
 }
 
 POP_INLINE pop_address pop__before(pop__scope in, uint32_t part, uint32_t lane) {
@@ -48,22 +58,35 @@ POP_INLINE pop_address pop__before(pop__scope in, uint32_t part, uint32_t lane) 
                            ? pop__before(pop__in, lane##__part, lane##__index)                \
                            : pop__in.views[lane##__part].lanes[lane##__index]))
 
-/** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
- *  table must be DUAL. A row that does not exist or is retired is an error. */
-#define pop_of(lane, row)                                                            \
+#define POP__FROM_ARRAY(lane, row)                                                   \
     (POP__ARRAY_OF(lane)[pop__row_to_read(pop__in, pop__visiting, lane##__part, row, \
                                           draw.pop__none.mode, pop__ledger)])
+#define POP__FROM_RING(lane) \
+    POP__FROM_BITS(lane, pop__ring_bits(pop__in, pop__visiting, lane##__index))
+#define POP__FROM_BITS(lane, bits)                                             \
+    __builtin_choose_expr(__builtin_types_compatible_p(lane##__stored, float), \
+                          pop_float_from_bits(bits), (lane##__stored)(uint64_t)(bits))
+
+/** The value of `lane` in another row, as it was when the pass began. A lane of the kernel's own
+ *  table must be DUAL. A row that does not exist or is retired is an error. */
+#define pop_of(lane, row)                                                               \
+    ({                                                                                  \
+        const uint32_t pop__wanted = (row);                                             \
+        POP__IN_RING(lane) && pop__ring_holds(pop__visiting, lane##__part, pop__wanted) \
+            ? POP__FROM_RING(lane)                                                      \
+            : POP__FROM_ARRAY(lane, pop__wanted);                                       \
+    })
 
 /** The condition, with a promise that it seldom holds. The vector loop then leaves out what it
  *  guards, and takes those turns singly. It changes no result. */
 #define pop_rarely(condition)                                            \
     ({                                                                   \
         const bool pop__holds_now = (condition);                         \
-        if (draw.pop__none.mode == POP__DRAW_STAGED && pop__holds_now) { \
-            pop__ledger->fault = POP_FAULT_UNDECIDED;                    \
+        if (draw.pop__none.mode >= POP__DRAW_STAGED && pop__holds_now) { \
+            pop__defer_if(pop__ledger, draw.pop__none.mode, true);       \
             return;                                                      \
         }                                                                \
-        pop__holds_now;                                                  \
+        draw.pop__none.mode < POP__DRAW_STAGED &&pop__holds_now;         \
     })
 
 /** A cell of a TABLE parameter: pop_lookup(p->contacts, me.age, other_age). */

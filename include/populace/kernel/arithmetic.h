@@ -1,4 +1,4 @@
-/* The exact operations on floats. Include maths.h to get them. */
+/* The exact operations on floats. */
 #ifndef POPULACE_KERNEL_ARITHMETIC_H
 #define POPULACE_KERNEL_ARITHMETIC_H
 

@@ -49,13 +49,6 @@ POP_INLINE uint32_t pop__staged_cell(pop__patch patch, uint32_t lane, size_t siz
                              pop__staged_among(patch, first + 6, column));
 }
 
-POP_INLINE uint32_t pop__cell_bits(POP_GLOBAL const void *values, size_t size, uint32_t cell) {
-    typedef uint32_t __attribute__((may_alias)) word;
-    return size == 1   ? ((POP_GLOBAL const uint8_t *)values)[cell]
-           : size == 2 ? ((POP_GLOBAL const uint16_t *)values)[cell]
-                       : ((POP_GLOBAL const word *)values)[cell];
-}
-
 POP_INLINE uint32_t pop__around(pop_extent extent, pop_ledger *ledger, pop__patch patch,
                                 POP_GLOBAL const void *values, uint32_t lane, size_t size,
                                 int32_t dx, int32_t dy, uint32_t beyond) {

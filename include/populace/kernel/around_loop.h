@@ -9,6 +9,7 @@
 #include <populace/kernel/around.h>
 
 #define POP__STRIP_LANE(table, kind, type, id, ...) pop__wide_##type id[POP__STRIP_ROWS];
+#define POP__STRIP_GET(table, kind, type, id, ...) pop__columns->id[pop__i],
 #define POP__STRIP_PUT(table, kind, type, id, ...) pop__columns->id[pop__i] = pop__row->id;
 
 #define POP__STRIP_COLUMNS(table, ...)                                              \
@@ -17,7 +18,7 @@
     } table##__strip;                                                               \
     POP_INLINE struct table table##__strip_get(const table##__strip *pop__columns,  \
                                                size_t pop__i) {                     \
-        return (struct table){POP__LANES(POP__LANE_LOAD, table, __VA_ARGS__)};      \
+        return (struct table){POP__LANES(POP__STRIP_GET, table, __VA_ARGS__)};      \
     }                                                                               \
     POP_INLINE void table##__strip_put(table##__strip *pop__columns, size_t pop__i, \
                                        const struct table *pop__row) {              \
@@ -42,10 +43,9 @@
                                       const pop_block *pop__block, name##__workspace *pop__work, \
                                       size_t pop__i) {                                           \
         struct rows_of pop__row = rows_of##__strip_get(&pop__work->rows, pop__i);                \
-        pop__turn pop__mine = pop__turn_in(pop__frame, pop__block, pop__i, POP__DRAW_STAGED);    \
-        pop__mine.is_wide = true;                                                                \
+        pop__turn pop__mine = pop__turn_in(pop__frame, pop__block, pop__i, POP__DRAW_WIDE);      \
         pop__mine.wide_leads = pop__work->leads;                                                 \
-        pop_ledger pop__ledger = {0, 0};                                                         \
+        pop_ledger pop__ledger = {0};                                                            \
         name##__act(*pop__in, &pop__row, pop__p, pop__g, pop__mine, pop__work->active[pop__i],   \
                     &pop__ledger);                                                               \
         rows_of##__strip_put(&pop__work->rows, pop__i, &pop__row);                               \
@@ -56,10 +56,10 @@
                                        const name##__workspace *pop__work, size_t pop__i) {      \
         const struct rows_of pop__old = rows_of##__load(pop__columns, pop__i),                   \
                              pop__new = rows_of##__strip_get(&pop__work->rows, pop__i);          \
-        pop_ledger pop__ledger = {pop__work->faults[pop__i], 0};                                 \
+        pop_ledger pop__ledger = {.fault = pop__work->faults[pop__i]};                           \
         uint32_t pop__changed =                                                                  \
             rows_of##__store(pop__columns, pop__i, &pop__old, &pop__new, &pop__ledger);          \
-        pop__block->unsettled[pop__i] = pop__ledger.fault != 0;                                  \
+        pop__block->unsettled[pop__i] = pop__ledger.is_void;                                     \
         return pop__changed;                                                                     \
     }                                                                                            \
     static uint32_t name##__block_around(const pop_frame *pop__shared,                           \
@@ -72,16 +72,11 @@
             for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                               \
                 pop__work.leads[pop__draw * POP__STRIP_ROWS + pop__i] =                          \
                     pop__block.leads[pop__draw * POP_BLOCK_ROWS + pop__i];                       \
-        POP__VECTOR_LOOP                                                                         \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                   \
-            name##__widen(&pop__columns, &pop__block, &pop__work, pop__i);                       \
-        POP__VECTOR_LOOP                                                                         \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                   \
-            name##__wide_turn(&pop__in, &pop__p, &pop__g, pop__frame, &pop__block, &pop__work,   \
-                              pop__i);                                                           \
-        POP__VECTOR_LOOP                                                                         \
-        for (size_t pop__i = 0; pop__i < pop__count; pop__i++)                                   \
-            pop__changed |= name##__narrow(&pop__columns, &pop__block, &pop__work, pop__i);      \
+        POP__VECTOR_LOOP(false, name##__widen(&pop__columns, &pop__block, &pop__work, pop__i))   \
+        POP__VECTOR_LOOP(false, name##__wide_turn(&pop__in, &pop__p, &pop__g, pop__frame,        \
+                                                  &pop__block, &pop__work, pop__i))              \
+        POP__VECTOR_LOOP(false, pop__changed |=                                                  \
+                                name##__narrow(&pop__columns, &pop__block, &pop__work, pop__i))  \
         return pop__changed;                                                                     \
     }
 

@@ -175,7 +175,15 @@ POP_INLINE uint32_t pop__random_neighbor(pop_extent extent, uint32_t form, pop_d
     return ((count != 0) & (from == cell)) ? (uint32_t)y * extent.width + (uint32_t)x : cell;
 }
 
-/* In a kernel's body: */
+/* A value of 1, 2 or 4 bytes. */
+POP_INLINE uint32_t pop__cell_bits(POP_GLOBAL const void *values, size_t size, uint32_t cell) {
+    typedef uint32_t __attribute__((may_alias)) word;
+    return size == 1   ? ((POP_GLOBAL const uint8_t *)values)[cell]
+           : size == 2 ? ((POP_GLOBAL const uint16_t *)values)[cell]
+                       : ((POP_GLOBAL const word *)values)[cell];
+}
+
+/** In a kernel's body, the grid's columns and rows. */
 #define pop_width() ((int32_t)pop__in.extent.width)
 #define pop_height() ((int32_t)pop__in.extent.height)
 

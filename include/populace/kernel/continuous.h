@@ -1,4 +1,4 @@
-/* Laws on the real numbers. Include distributions.h to get them. */
+/* Laws on the real numbers. */
 #ifndef POPULACE_KERNEL_CONTINUOUS_H
 #define POPULACE_KERNEL_CONTINUOUS_H
 

@@ -37,9 +37,9 @@ POP_API void pop__emit(pop_sim *sim, const int64_t *record, bool fits);
 /* A vector loop cannot append, so it leaves the row to be taken singly. */
 POP_INLINE bool pop__pen_writes(pop__pen pen, bool fits) {
     pen.ledger->fault = fits ? pen.ledger->fault : POP_FAULT_EVENT;
-    if (pen.mode == POP__DRAW_STAGED)
+    if (pen.mode >= POP__DRAW_STAGED)
         pen.ledger->fault |= pen.journal != NULL;
-    return pen.mode != POP__DRAW_STAGED && __builtin_expect(pen.journal != NULL, 0);
+    return pen.mode < POP__DRAW_STAGED && __builtin_expect(pen.journal != NULL, 0);
 }
 
 POP_INLINE void pop__pen_write(pop__pen pen, const int64_t *record, uint32_t words) {

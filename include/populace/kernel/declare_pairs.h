@@ -63,7 +63,7 @@
         POP_UNUSED const uint64_t tick, POP_UNUSED const pop__scope pop__in,   \
         POP_UNUSED pop_ledger *pop__ledger
 #define POP__PAIR_CALL(kernel, function, draws, ...)                                             \
-    pop_ledger pop__ledger = {pop__now->fault, 0};                                               \
+    pop_ledger pop__ledger = {.fault = pop__now->fault};                                         \
     const kernel##__draws pop__draws = {0, POP__OVER(POP__PAIR_DRAW, kernel, draws)};            \
     function(&pop__now->row, &pop__now->sums, pop__with->params, pop__with->globals, pop__draws, \
              pop__now->slot, pop__with->tick, pop__with->in, &pop__ledger __VA_ARGS__);          \

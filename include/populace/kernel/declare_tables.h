@@ -14,7 +14,7 @@
 
 #include <populace/kernel/around_loop.h>
 #include <populace/kernel/lane_types.h>
-#include <populace/kernel/pair_group.h>
+#include <populace/kernel/pair_rows.h>
 
 /* Each lane reaches the macros below as (table, kind, type, id, descriptor fields). */
 #define POP__LANE_PLAIN(type, ...) PLAIN, type, __VA_ARGS__,
@@ -70,7 +70,7 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
         pop__in.heap, pop__in.views[table##__part].lanes[table##_##id##__index]) + \
         pop__first,                                                                \
         pop__place_count(pop__in, POP__PLACE_##kind),
-#define POP__LANE_LOAD(table, kind, type, id, ...) pop__columns->id[pop__i],
+#define POP__LANE_LOAD(table, kind, type, id, ...) pop__read_##type(pop__columns->id[pop__i]),
 
 /* Once a kernel is inlined the compiler knows which lanes it never assigns, and those cost
  * nothing. Where it cannot tell, the lane is stored back as it was. An unchanged place is not
@@ -87,60 +87,12 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
                                : pop__fits_##type(pop__new->id))                                   \
                 ? pop__fault                                                                       \
                 : POP_FAULT_LANE + table##_##id##__index;
-#define POP__LANE_STORE(table, kind, type, id, ...)                                                \
-    if (!pop__keeps_##id) {                                                                        \
-        pop__columns->id[pop__i] = (pop__stored_##type)(pop__fault ? pop__old->id : pop__new->id); \
-        pop__changed |= (uint32_t)!pop__same_##id##_value << table##_##id##__index;                \
+#define POP__LANE_STORE(table, kind, type, id, ...)                                   \
+    if (!pop__keeps_##id) {                                                           \
+        pop__columns->id[pop__i] =                                                    \
+            (pop__stored_##type)(pop__ledger->is_void ? pop__old->id : pop__new->id); \
+        pop__changed |= (uint32_t)!pop__same_##id##_value << table##_##id##__index;   \
     }
-
-/* Pair kernels keep every lane in the type that they work in: in a sorted copy, and in a group. */
-#define POP__LANE_WIDE(table, kind, type, id, ...)           \
-    ((pop__wide_##type POP_GLOBAL const *)pop__at(pop__heap, \
-                                                  pop__lanes[table##_##id##__index]))[pop__i],
-#define POP__LANE_QUAD(table, kind, type, id, ...)       \
-    const pop__quad_##type pop__of_##id =                \
-        ((__global const pop__quad_##type *)(pop__heap + \
-                                             pop__lanes[table##_##id##__index]))[pop__i];
-#define POP__LANE_COMPONENT(component, kind, type, id, ...) pop__of_##id.component,
-#define POP__MEMBER(table, type, id) \
-    ((pop__wide_##type *)&pop__group->lanes[table##_##id##__index])[pop__i]
-#define POP__LANE_MEMBER(table, kind, type, id, ...) POP__MEMBER(table, type, id),
-#define POP__LANE_STORE_MEMBER(table, kind, type, id, ...) \
-    POP__STORE_UNLESS_KEPT(type, POP__MEMBER(table, type, id), pop__old->id, pop__new->id)
-#define POP__STORE_UNLESS_KEPT(type, place, old_value, new_value)      \
-    {                                                                  \
-        const bool pop__same = pop__same_##type(old_value, new_value); \
-        if (!(__builtin_constant_p(pop__same) && pop__same))           \
-            (place) = (new_value);                                     \
-    }
-
-/* A device reads four rows of a sorted copy with one load for each lane. */
-#define POP__TABLE_QUAD_CODE(table, ...)                                                          \
-    typedef struct {                                                                              \
-        struct table rows[4];                                                                     \
-    } table##__quad;                                                                              \
-    POP_INLINE table##__quad table##__load_quad(__global uint8_t *pop__heap,                      \
-                                                const pop_address *pop__lanes, uint32_t pop__i) { \
-        POP__LANES(POP__LANE_QUAD, table, __VA_ARGS__)                                            \
-        return (table##__quad){{{POP__LANES(POP__LANE_COMPONENT, s0, __VA_ARGS__)},               \
-                                {POP__LANES(POP__LANE_COMPONENT, s1, __VA_ARGS__)},               \
-                                {POP__LANES(POP__LANE_COMPONENT, s2, __VA_ARGS__)},               \
-                                {POP__LANES(POP__LANE_COMPONENT, s3, __VA_ARGS__)}}};             \
-    }
-
-#define POP__TABLE_PAIR_CODE(table, ...)                                                          \
-    POP_INLINE struct table table##__load_wide(                                                   \
-        POP_GLOBAL uint8_t *pop__heap, POP_GLOBAL const pop_address *pop__lanes, size_t pop__i) { \
-        return (struct table){POP__LANES(POP__LANE_WIDE, table, __VA_ARGS__)};                    \
-    }                                                                                             \
-    POP__DEVICE_ONLY(POP__TABLE_QUAD_CODE(table, __VA_ARGS__))                                    \
-    POP__HOST_ONLY(POP_INLINE struct table table##__load_member(const pop_pair_group *pop__group, \
-                                                                size_t pop__i) {                  \
-        return (struct table){POP__LANES(POP__LANE_MEMBER, table, __VA_ARGS__)};                  \
-    } POP_INLINE void table##__store_member(pop_pair_group *pop__group, size_t pop__i,            \
-                                            const struct table *pop__old,                         \
-                                            const struct table *pop__new){                        \
-        POP__LANES(POP__LANE_STORE_MEMBER, table, __VA_ARGS__)})
 
 #define POP__TABLE_CODE(table, number, ...)                                                        \
     enum { table##__part = (number) };                                                             \
@@ -165,7 +117,8 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
                                        pop_ledger *pop__ledger) {                                  \
         uint32_t pop__fault = 0, pop__changed = 0;                                                 \
         POP__LANES(POP__LANE_MISFIT, table, __VA_ARGS__)                                           \
-        pop__ledger->fault = pop__fault = pop__ledger->fault ? pop__ledger->fault : pop__fault;    \
+        pop__ledger->fault = pop__ledger->fault ? pop__ledger->fault : pop__fault;                 \
+        pop__ledger->is_void |= pop__ledger->fault != 0;                                           \
         POP__LANES(POP__LANE_STORE, table, __VA_ARGS__)                                            \
         return pop__changed;                                                                       \
     }
@@ -183,33 +136,36 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
                                                      pop__type_##type, pop__state_count_##type, \
                                                      POP__PLACE_##kind};
 
-#define POP__TABLE(number, kind, handle, table, details, ...)                                     \
+#define POP__TABLE(number, kind, handle, table, table_form, table_owner, ...)                     \
     POP__TABLE_CODE(table, number, __VA_ARGS__)                                                   \
     enum { table##__is_grid = (kind) == POP_GRID_PART };                                          \
+    POP__TABLE_RING_CODE(table, table_form, __VA_ARGS__)                                          \
     POP__STRIP_COLUMNS(table, __VA_ARGS__)                                                        \
     _Static_assert((int)table##__lane_count <= POP_MAX_LANES, "at most 32 lanes fit in a table"); \
     POP_UNUSED static const handle table = {number};                                              \
     POP__LANES(POP__LANE_HANDLE, table, __VA_ARGS__)                                              \
     static const pop_lane_def table##__lanes[] = {POP__LANES(POP__LANE_DEF, table, __VA_ARGS__)}; \
     POP__PART(number, kind, #table, .lanes = table##__lanes, .lane_count = table##__lane_count,   \
-              POP__OPEN details)
+              .form = (table_form), .owner = (table_owner))
 #else
 /* The engine defines POP_PART_name for each table, since the device sees only half of the file. */
-#define POP__TABLE(number, kind, handle, table, details, ...) \
+#define POP__TABLE(number, kind, handle, table, table_form, table_owner, ...) \
     POP__TABLE_CODE(table, POP_PART_##table, __VA_ARGS__) struct pop__end
 #endif
 
 #define POP_POPULATION(name, ...) \
-    POP__TABLE(__COUNTER__, POP_POPULATION_PART, pop_population, name, (), __VA_ARGS__)
-#define POP_LIST(name, ...) POP__TABLE(__COUNTER__, POP_LIST_PART, pop_list, name, (), __VA_ARGS__)
-#define POP_COHORTS(name, ...) \
-    POP__TABLE(__COUNTER__, POP_COHORTS_PART, pop_cohorts, name, (), MEMBERS(count), ##__VA_ARGS__)
+    POP__TABLE(__COUNTER__, POP_POPULATION_PART, pop_population, name, 0, 0, __VA_ARGS__)
+#define POP_LIST(name, ...) \
+    POP__TABLE(__COUNTER__, POP_LIST_PART, pop_list, name, 0, 0, __VA_ARGS__)
+#define POP_COHORTS(name, ...)                                                         \
+    POP__TABLE(__COUNTER__, POP_COHORTS_PART, pop_cohorts, name, 0, 0, MEMBERS(count), \
+               ##__VA_ARGS__)
 #define POP_GRID(name, grid_form, ...)   \
     enum { name##__form = (grid_form) }; \
-    POP__TABLE(__COUNTER__, POP_GRID_PART, pop_grid, name, (.form = (grid_form)), __VA_ARGS__)
-#define POP_GRAPH(name, population, ...)                                                    \
-    enum { name##__nodes = population##__part };                                            \
-    POP__TABLE(__COUNTER__, POP_GRAPH_PART, pop_graph, name, (.owner = population##__part), \
-               END(source), END(target), ##__VA_ARGS__)
+    POP__TABLE(__COUNTER__, POP_GRID_PART, pop_grid, name, grid_form, 0, __VA_ARGS__)
+#define POP_GRAPH(name, population, ...)                                                         \
+    enum { name##__nodes = population##__part };                                                 \
+    POP__TABLE(__COUNTER__, POP_GRAPH_PART, pop_graph, name, 0, population##__part, END(source), \
+               END(target), ##__VA_ARGS__)
 
 #endif

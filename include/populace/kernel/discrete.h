@@ -1,4 +1,4 @@
-/* Laws on whole numbers. Include distributions.h to get them. */
+/* Laws on whole numbers. */
 #ifndef POPULACE_KERNEL_DISCRETE_H
 #define POPULACE_KERNEL_DISCRETE_H
 

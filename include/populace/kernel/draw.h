@@ -4,6 +4,7 @@
 #ifndef POPULACE_KERNEL_DRAW_H
 #define POPULACE_KERNEL_DRAW_H
 
+#include <populace/kernel/arithmetic.h>
 #include <populace/kernel/threefry.h>
 
 /** Why an agent's turn cannot stand. */
@@ -27,6 +28,7 @@ enum {
 typedef struct {
     uint32_t fault;
     uint32_t spent;
+    uint8_t is_void; /* the row stays as it was; a byte, so that a vector holds many */
 } pop_ledger;
 
 enum {
@@ -35,8 +37,9 @@ enum {
     POP__DRAW_DIRECT,  /* named, in a pair kernel, where no leading bits are made */
     POP__DRAW_MADE,    /* named, in a turn of serial code: `agent` is already random */
     POP__DRAW_NAMED,
-    POP__DRAW_LED,   /* named, and `lead` is filled in */
-    POP__DRAW_STAGED /* the same, in a vector loop, where a tie is left undecided */
+    POP__DRAW_LED,    /* named, and `lead` is filled in */
+    POP__DRAW_STAGED, /* the same, in a vector loop, where a tie is left undecided */
+    POP__DRAW_WIDE /* the same, in a loop that has nothing narrower than 32 bits (around_loop.h) */
 };
 
 /** Opaque. Everything that takes one is inlined, so `mode` costs nothing at run time. */
@@ -51,6 +54,14 @@ typedef struct {
 /** Fails the simulation with `fault` if `wrong`. Has no branch, so kernels still vectorise. */
 POP_INLINE void pop_draw_fault(pop_draw draw, bool wrong, uint32_t fault) {
     draw.ledger->fault = wrong ? fault : draw.ledger->fault;
+}
+
+/* In a vector loop, leaves the turn to be taken singly. */
+POP_INLINE void pop__defer_if(pop_ledger *ledger, int32_t mode, bool must) {
+    if (mode == POP__DRAW_WIDE)
+        ledger->fault = must ? POP_FAULT_UNDECIDED : ledger->fault;
+    else
+        ledger->is_void |= must;
 }
 
 POP_INLINE void pop__spend(pop_draw draw) {
@@ -101,14 +112,24 @@ POP_INLINE int32_t pop__lead(pop_words agent, pop_words lead_key) {
     return (int32_t)((agent.low & 1) ? word >> 16 : word & 0xFFFFu);
 }
 
+/* In its low 16 bits, the lead that ties: the chance holds for all below it, and for none above.
+ * A loop works it out once if the chance does not change, and then compares 16 bits a row. */
+POP_INLINE uint32_t pop__tying_lead(float chance) {
+    const int32_t bits = (int32_t)pop_float_to_bits(pop__cap(chance, 1.0f - 0x1p-17f));
+    const float share = pop_float_from_bits((uint32_t)(bits > 0 ? bits : 0));
+    return pop_float_to_bits(share - 0x1p-17f + 0x1p-16f * POP__ROUNDER);
+}
+
 /** True with the given chance: never at 0 or below, always at 1 or above. For one draw, a larger
  *  chance is true wherever a smaller one is, which keeps scenarios paired. */
 POP_INLINE bool pop_chance(pop_draw draw, float chance) {
-    if (draw.mode == POP__DRAW_STAGED) {
-        float margin = chance * 65536.0f - (float)draw.lead;
+    if (draw.mode >= POP__DRAW_STAGED) {
+        const uint32_t tie = pop__tying_lead(chance), lead = (uint32_t)draw.lead;
+        const bool is_wide = draw.mode == POP__DRAW_WIDE;
+        const bool ties = is_wide ? lead == (tie & 0xFFFFu) : (uint16_t)lead == (uint16_t)tie;
         pop__spend(draw);
-        pop_draw_fault(draw, !(margin <= 0.0f) & !(margin >= 1.0f), POP_FAULT_UNDECIDED);
-        return margin >= 1.0f;
+        pop__defer_if(draw.ledger, draw.mode, ties | (chance != chance));
+        return is_wide ? draw.lead < (int32_t)(tie & 0xFFFFu) : (uint16_t)lead < (uint16_t)tie;
     }
     pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
     if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE) {

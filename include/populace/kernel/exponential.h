@@ -1,4 +1,4 @@
-/* Exponentials, logarithms and powers. Include maths.h to get them. The polynomials interpolate
+/* Exponentials, logarithms and powers. The polynomials interpolate
  * their functions at Chebyshev nodes. */
 #ifndef POPULACE_KERNEL_EXPONENTIAL_H
 #define POPULACE_KERNEL_EXPONENTIAL_H

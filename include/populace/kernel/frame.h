@@ -59,12 +59,18 @@ typedef struct {
     uint32_t first_cell, rows, columns;
 } pop_matrix;
 
+/* The bits of one lane in the cells around one, by direction (rings.h). */
+typedef struct {
+    uint32_t toward[8];
+} pop__ring;
+
 /* The turn that a vector loop is at. All zero in any other turn. */
 typedef struct {
-    uint32_t table;     /* its part, plus 1 */
-    uint32_t situation; /* of a cell (near_cells.h) */
-    size_t row;         /* in a type that cannot wrap, so that rows are seen to be consecutive */
+    uint32_t table; /* its part, plus 1 */
+    uint32_t slot;
+    uint8_t situation;         /* of a cell (rings.h) */
     const pop_address *before; /* a copy of the view's, which no store in the loop can alias */
+    const pop__ring *rings;    /* of a cell, by lane */
 } pop__sweep;
 
 /** All that a kernel's accessors need. */
@@ -89,7 +95,7 @@ POP_INLINE pop__scope pop__scope_of(POP_GLOBAL uint8_t *heap, const pop_frame *f
                         (POP_GLOBAL const pop__view *)pop__at(heap, frame->views),
                         (POP_GLOBAL const float *)pop__at(heap, frame->params),
                         frame->extent,
-                        {0, 0, 0, 0}};
+                        {0, 0, 0, 0, 0}};
     return scope;
 }
 

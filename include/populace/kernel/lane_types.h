@@ -23,7 +23,7 @@ typedef long4 pop__four_int64_t;
 typedef float4 pop__four_float;
 #endif
 
-#define POP__LANE_TYPE(name, stored, wide, code, state_count, fits, same)                      \
+#define POP__LANE_TYPE(name, stored, wide, code, state_count, read, fits, same)                \
     typedef stored pop__stored_##name;                                                         \
     typedef wide pop__wide_##name;                                                             \
     POP__DEVICE_ONLY(typedef pop__four_##wide pop__quad_##name;)                               \
@@ -31,12 +31,15 @@ typedef float4 pop__four_float;
     POP_INLINE bool pop__fits_##name(POP_UNUSED wide value) {                                  \
         return fits;                                                                           \
     }                                                                                          \
+    POP_INLINE wide pop__read_##name(stored value) {                                           \
+        return read;                                                                           \
+    }                                                                                          \
     POP_INLINE bool pop__same_##name(wide a, wide b) {                                         \
         return same;                                                                           \
     }
 
-#define POP__NUMBER_TYPE(name, stored, wide, code, fits, same) \
-    POP__LANE_TYPE(name, stored, wide, code, 0, fits, same)    \
+#define POP__NUMBER_TYPE(name, stored, wide, code, fits, same)     \
+    POP__LANE_TYPE(name, stored, wide, code, 0, value, fits, same) \
     POP__HOST_ONLY(POP_UNUSED static const pop_state_def pop__states_##name[1] = {{0}};)
 
 // clang-format off
@@ -74,6 +77,7 @@ POP_INLINE bool pop__same_reference(pop__any_reference a, pop__any_reference b) 
 #define pop__stored_REF(population) POP_REF(population)
 #define pop__wide_REF(population) POP_REF(population)
 #define pop__quad_REF(population) pop__quad_i64
+#define pop__read_REF(population)
 #define pop__fits_REF(population) pop__fits_reference
 #define pop__same_REF(population) pop__same_reference
 #define pop__type_REF(population) pop__type_i64
@@ -89,6 +93,11 @@ typedef struct {
 } pop__stored_f64;
 #endif
 
+/* A lane holds nothing but its states. A compiler that knows it drops the check before a store. */
+POP_INLINE uint8_t pop__known_state(uint8_t state, uint8_t last) {
+    return state < last ? state : last;
+}
+
 #define POP__STATE_NAME(name, color) name,
 #define POP__STATE_DEF(name, color) {#name, color},
 #define POP__STATE(macro, state) macro state
@@ -96,6 +105,7 @@ typedef struct {
 #define POP_STATES(name, ...)                                                     \
     enum name { POP__EACH(POP__STATE, POP__STATE_NAME, __VA_ARGS__) };            \
     POP__LANE_TYPE(name, uint8_t, int32_t, POP_U8, POP__COUNT(__VA_ARGS__),       \
+                   pop__known_state(value, POP__COUNT(__VA_ARGS__) - 1),          \
                    (uint32_t)value < POP__COUNT(__VA_ARGS__), a == b)             \
     POP__HOST_ONLY(POP_UNUSED static const pop_state_def pop__states_##name[] = { \
                        POP__EACH(POP__STATE, POP__STATE_DEF, __VA_ARGS__)};)      \

@@ -1,4 +1,4 @@
-/* Several small decisions from one draw. Include distributions.h to get them. */
+/* Several small decisions from one draw. */
 #ifndef POPULACE_KERNEL_LOTS_H
 #define POPULACE_KERNEL_LOTS_H
 

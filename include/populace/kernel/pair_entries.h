@@ -222,7 +222,7 @@ POP_INLINE pop__box pop__team_box(__global uint8_t *heap, __global const pop_str
                           pop__team_box(pop__heap, pop__own, pop__place, pop__radius),             \
                           pop__radius);                                                            \
         name##__after(&pop__with, &pop__now, name##__own_keys(pop__frame));                        \
-        pop_ledger pop__ledger = {pop__now.fault, 0};                                              \
+        pop_ledger pop__ledger = {.fault = pop__now.fault};                                        \
         const uint32_t pop__changed =                                                              \
             table##__store(&pop__columns, pop__slot, &pop__old, &pop__now.row, &pop__ledger);      \
         if (pop__ledger.fault || (pop__changed & ~pop__given.writable))                            \

@@ -97,9 +97,11 @@ POP_INLINE float pop__forward(pop_axis across, pop_axis down, float *x, float *y
     return pop_wrap(pop__select(pop_bounces(down, to_y), -heading, heading), 2.0f * POP_PI);
 }
 
-/* Wherever `p` is seen: */
+/** The plane's two axes, for the functions above. They work wherever `p` is seen. */
 #define pop_x_axis() pop__across(p->world_width, pop__plane_form)
 #define pop_y_axis() pop__down(p->world_height, pop__plane_form)
+
+/** The displacement from one x or y to another, the shortest way round where the plane wraps. */
 #define pop_dx(from, to) pop_displacement(pop_x_axis(), from, to)
 #define pop_dy(from, to) pop_displacement(pop_y_axis(), from, to)
 

@@ -1,4 +1,4 @@
-/* Angles, in radians. Include maths.h to get these. The polynomials interpolate their functions at
+/* Angles, in radians. The polynomials interpolate their functions at
  * Chebyshev nodes. */
 #ifndef POPULACE_KERNEL_TRIGONOMETRY_H
 #define POPULACE_KERNEL_TRIGONOMETRY_H

@@ -16,7 +16,11 @@ typedef ulong uint64_t;
 
 /* A device buffer cannot hold pointers, so there an address is an offset into one heap. */
 typedef ulong pop_address;
+
+/** Marks a pointer into the simulation's memory, which on a device is global. */
 #define POP_GLOBAL __global
+
+/** Starts a constant array at file scope that kernels read. */
 #define POP_CONSTANT __constant
 
 #else
