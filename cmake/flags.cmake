@@ -2,7 +2,7 @@
 set(exact_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd)
 
 # What a model is built with, shipped or not. The loader gets these lists as definitions.
-set(model_flags -O3 ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration
+set(model_flags -O3 -fno-plt ${exact_flags} -Werror=double-promotion -Werror=implicit-function-declaration
     -Werror=incompatible-pointer-types -Werror=int-conversion -Werror=return-type)
 # gcc would turn a chain of five or more ifs into a switch, which it cannot vectorise.
 set(model_flags_GNU -ftrack-macro-expansion=0 -fno-bit-tests -fno-jump-tables)

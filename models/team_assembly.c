@@ -80,6 +80,12 @@ POP_INLINE uint32_t idle_since(pop_sim *sim, uint32_t entry, int64_t when) {
     return pop_get(sim, person_last, who) == when ? who : POP_NONE;
 }
 
+/* A long list's people are out of the cache. This changes no result. */
+static void look_ahead(pop_sim *sim, uint32_t entry) {
+    pop_prefetch_value(sim, person_last, (uint32_t)pop_get(sim, service_who, entry + 8));
+    pop_prefetch(sim, person, idle_since(sim, entry, pop_get(sim, service_when, entry)));
+}
+
 static void retire_idle(pop_sim *sim, const pop_params *p, pop_globals *g, int64_t now) {
     const uint32_t length = pop_list_length(sim, service);
     const int64_t cutoff = now - p->max_downtime;
@@ -88,9 +94,9 @@ static void retire_idle(pop_sim *sim, const pop_params *p, pop_globals *g, int64
         int64_t when = pop_get(sim, service_when, due);
         if (when >= cutoff)
             break;
-        uint32_t soon = due + 2 * POP_PREFETCH_LEAD, who = idle_since(sim, due, when);
-        if (length > LONG_SERVICE && soon < length)
-            pop_prefetch(sim, person, idle_since(sim, soon, pop_get(sim, service_when, soon)));
+        if (length - due > LONG_SERVICE)
+            look_ahead(sim, due + 2 * POP_PREFETCH_LEAD);
+        uint32_t who = idle_since(sim, due, when);
         if (who != POP_NONE)
             pop_retire(sim, person, who);
     }

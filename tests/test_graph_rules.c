@@ -111,6 +111,32 @@ TEST(joining_a_group_equals_joining_each_pair) {
     }
 }
 
+/* The engine guesses a batch's neighbours ahead, and the turns' own edits overtake its guesses. */
+TEST(a_turn_meets_the_neighbour_that_its_draw_picks_now) {
+    static const char *const sizes[] = {"num_agents=700", "num_agents=40000"};
+    for (size_t size = 0; size < LENGTH_OF(sizes); size++) {
+        pop_sim *sim = sim_open(&pop_model_export, (pop_options){0}, sizes[size]);
+        const uint32_t nodes = pop_size(sim, node);
+        pop_graph_random(sim, roads, 2 * (uint64_t)nodes);
+        POP_FOR_TURNS (sim, node, who, DRAWS(ally, meet)) {
+            pop_ledger own = {0};
+            pop_draw twin = draw.meet;
+            twin.ledger = &own;
+            const pop_words bits = pop_bits(twin);
+            const pop_neighbors row = pop_graph_out_neighbors(sim, roads, who);
+            const uint64_t nth =
+                ((uint64_t)bits.high * row.count + ((uint64_t)bits.low * row.count >> 32)) >> 32;
+            const uint32_t other = pop_graph_random_neighbor(sim, roads, who, draw.meet);
+            assert_int_equal(other, row.count ? row.nodes[nth] : POP_NONE);
+            const uint32_t ally = pop_below(draw.ally, nodes);
+            if (other != POP_NONE && ally != who)
+                pop_graph_rewire(sim, roads, who, other, ally);
+        }
+        expect_running(sim);
+        sim_close(sim);
+    }
+}
+
 TEST(bad_edits_are_named) {
     pop_sim *sim = open_rules((pop_options){0});
     assert_int_equal(pop_graph_add_edge(sim, roads, 3, 3), POP_NONE);
@@ -227,6 +253,7 @@ int main(void) {
         cmocka_unit_test(the_version_rises_with_each_change_and_nothing_else),
         cmocka_unit_test(each_neighbor_of_a_group_counts_once),
         cmocka_unit_test(joining_a_group_equals_joining_each_pair),
+        cmocka_unit_test(a_turn_meets_the_neighbour_that_its_draw_picks_now),
         cmocka_unit_test(bad_edits_are_named),
         cmocka_unit_test(the_setup_hook_follows_init_on_every_reset),
         cmocka_unit_test(a_given_network_sets_the_size_and_outranks_generators),

@@ -175,6 +175,26 @@ TEST(scenarios_give_the_agents_they_share_one_order_and_one_draw) {
     assert_true(trails[0] == trails[1] && trails[0]);
 }
 
+TEST(a_pick_among_states_takes_the_first_hit_and_spends_no_later_draw) {
+    pop_sim *sim = open_street("num_agents=100");
+    for (uint32_t who = 0; who < 100; who += 9)
+        pop_set(sim, person_restless, who, 1);
+    pop_sim *plain = sim_copy(sim);
+    pop_stream *ours = pop_stream_named(sim, "picks"), *theirs = pop_stream_named(plain, "picks");
+    for (uint32_t round = 0; round < 3000; round++) {
+        uint32_t row = POP_NONE, value = round % 2;
+        for (uint32_t tries = 0; tries < 16 && row == POP_NONE; tries++) {
+            row = pop_below(pop_next(theirs), 100);
+            row = (row % 9 == 0) == value ? row : POP_NONE;
+        }
+        if (row == POP_NONE)
+            pop_pick_some_where(plain, person_restless, value, 1, &row, theirs);
+        assert_int_equal(pop_pick_where(sim, person_restless, value, ours), row);
+    }
+    pop_sim_free(plain);
+    sim_close(sim);
+}
+
 /* Three residents in places 0, 1 and 2 of five. The first two move; an outcome is their places. */
 static void enumerate_moves(const uint32_t *at, uint32_t waiting, double chance, double *chances) {
     if (!waiting)
@@ -322,6 +342,7 @@ int main(void) {
         cmocka_unit_test(the_dead_and_the_newborn_take_no_turn),
         cmocka_unit_test(loops_nest_and_may_be_left_early),
         cmocka_unit_test(scenarios_give_the_agents_they_share_one_order_and_one_draw),
+        cmocka_unit_test(a_pick_among_states_takes_the_first_hit_and_spends_no_later_draw),
         cmocka_unit_test(moves_follow_the_sequential_rule_in_every_form),
         cmocka_unit_test(a_full_grid_has_no_move_and_one_free_cell_is_always_taken),
         cmocka_unit_test(a_shared_place_is_empty_once_its_last_agent_leaves),

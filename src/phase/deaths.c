@@ -27,11 +27,18 @@ static void retire_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSE
     }
 }
 
-static void detach(pop_sim *sim, const pop_table *table, const pop_selection *dying) {
-    uint32_t slots[POP_LISTED_ROWS];
+/* Each waits in a ring while its edges are fetched. */
+static void detach(pop_sim *sim, pop_population population, const pop_selection *dying) {
+    const pop_table *table = pop_sim_table(sim, population.part);
+    uint32_t slots[POP_LISTED_ROWS], waiting[POP_PREFETCH_LEAD], hinted = 0, done = 0;
     for (uint32_t nth = dying->busy_count; nth--;)
-        for (uint32_t i = pop_selection_list(dying, nth, slots); i--;)
-            pop_population_detach(sim, table, slots[i]);
+        for (uint32_t i = pop_selection_list(dying, nth, slots); i--;) {
+            if (hinted - done == POP_PREFETCH_LEAD)
+                pop_population_detach(sim, table, waiting[done++ % POP_PREFETCH_LEAD]);
+            pop_prefetch(sim, population, waiting[hinted++ % POP_PREFETCH_LEAD] = slots[i]);
+        }
+    while (done < hinted)
+        pop_population_detach(sim, table, waiting[done++ % POP_PREFETCH_LEAD]);
 }
 
 static uint32_t retire_on_host(pop_sim *sim, pop_lane lane, int64_t value) {
@@ -42,7 +49,7 @@ static uint32_t retire_on_host(pop_sim *sim, pop_lane lane, int64_t value) {
     if (!dying || !dying->total || !pop_population_store_identities(sim, table))
         return 0;
     if (table->graphs)
-        detach(sim, table, dying);
+        detach(sim, (pop_population){lane.part}, dying);
     table->view->live -= dying->total;
     table->unordered = true;
     uint32_t workers = pop_sim_workers(sim, 1.5 * dying->total + 20.0 * dying->busy_count);

@@ -130,14 +130,18 @@ static void order_pairs(uint64_t *rows, size_t pairs) {
     }
 }
 
-/* One product sums four counts, none of which carries into the next. */
 static void counts_to_starts(uint16_t *counts, size_t digits) {
-    const uint64_t each = 0x0001000100010001;
-    for (uint64_t digit = 0, before = 0, four; digit < digits; digit += 4) {
-        memcpy(&four, counts + digit, sizeof four);
-        const uint64_t sums = four * each, starts = (sums << 16) + before;
-        before += (sums >> 48) * each;
-        memcpy(counts + digit, &starts, sizeof starts);
+    typedef uint16_t eight __attribute__((vector_size(16)));
+    const eight none = {0};
+    eight before = none, own;
+    for (size_t digit = 0; digit < digits; digit += 8) {
+        memcpy(&own, counts + digit, sizeof own);
+        eight sums = own + __builtin_shufflevector(none, own, 7, 8, 9, 10, 11, 12, 13, 14);
+        sums += __builtin_shufflevector(none, sums, 6, 7, 8, 9, 10, 11, 12, 13);
+        sums += __builtin_shufflevector(none, sums, 4, 5, 6, 7, 8, 9, 10, 11);
+        own = before + sums - own;
+        memcpy(counts + digit, &own, sizeof own);
+        before += __builtin_shufflevector(sums, sums, 7, 7, 7, 7, 7, 7, 7, 7);
     }
 }
 

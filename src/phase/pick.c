@@ -135,53 +135,53 @@ uint32_t pop_pick_some_where(pop_sim *sim, pop_lane lane, int64_t value, uint32_
     return count;
 }
 
+/* A common value is found by trying rows, at a cost that no change to the lane adds to. */
 enum { TRIES = 16, TRIES_AT_ONCE = 4 };
 
-/* Looks at the stream's next few draws together, so that a miss is not mispredicted, and spends
- * them up to the first hit. */
-POP_INLINE uint32_t try_rows(const pop__view *view, const void *values, uint32_t type,
-                             int64_t value, pop_stream *stream) {
-    const uint32_t count = view->rows;
-    for (uint32_t left = TRIES; left;) {
-        uint32_t rows[TRIES_AT_ONCE], hits = 0, ahead = TRIES_AT_ONCE;
-        if (stream->next == POP__STREAM_BATCH)
+__attribute__((noinline)) static uint32_t try_rows(pop_sim *sim, pop_lane lane, int64_t value,
+                                                   uint32_t tries, pop_stream *stream) {
+    if (!expect_matchable(sim, lane, value))
+        return POP_NONE;
+    const pop__view *view = pop__view_of(sim, lane.part);
+    /* Bringing the lane home would end the watch that makes a loop of picks quick. */
+    if (view->rows && view->away)
+        pop_table_reach_row(sim, pop_sim_table(sim, lane.part), 1u << lane.index, 0, false);
+    uint32_t row;
+    for (; view->rows && tries < TRIES; tries++) {
+        row = pop_below(pop_next(stream), view->rows);
+        if (pop__load(view->lanes[lane.index], lane.type, row) == value && pop__holds(view, row))
+            return row;
+    }
+    return pop_pick_some_where(sim, lane, value, 1, &row, stream) ? row : POP_NONE;
+}
+
+/* Among states, a few tries are looked at together, so that a miss is not mispredicted. Draws are
+ * spent only up to the first hit. */
+uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream) {
+    const pop_table *table = pop_sim_table(sim, lane.part);
+    const pop__view *view = pop__view_of(sim, lane.part);
+    if (lane.type != POP_U8 || !pop_table_is_editable(sim, table) || view->alive || !view->rows ||
+        table->part->kind == POP_COHORTS_PART)
+        return try_rows(sim, lane, value, 0, stream);
+    uint32_t tries = 0;
+    while (tries + TRIES_AT_ONCE <= TRIES) {
+        if (stream->next == POP__STREAM_ROOM)
             pop__stream_refill(stream);
-        ahead = left < ahead ? left : ahead;
-        ahead = POP__STREAM_BATCH - stream->next < ahead ? POP__STREAM_BATCH - stream->next : ahead;
+        const uint8_t *states = view->lanes[lane.index];
+        const uint32_t left = POP__STREAM_ROOM - stream->next;
+        const uint32_t seen = left < TRIES_AT_ONCE ? left : TRIES_AT_ONCE;
+        uint32_t rows[TRIES_AT_ONCE], hits = 1u << seen;
         for (uint32_t i = 0; i < TRIES_AT_ONCE; i++) {
-            rows[i] = pop_below(pop_stream_peek(stream, i), count);
-            hits |= (uint32_t)((pop__load(values, type, rows[i]) == value) &
-                               (!view->alive || ((const uint8_t *)view->alive)[rows[i]]))
-                    << i;
+            rows[i] = pop_stream_peek_below(stream, i, view->rows);
+            hits |= (uint32_t)(states[rows[i]] == value) << i;
         }
-        const uint32_t first = (uint32_t)__builtin_ctz(hits | 1u << ahead);
-        if (first < ahead) {
+        const uint32_t first = (uint32_t)__builtin_ctz(hits);
+        if (POP__USUALLY(first < seen)) {
             stream->next += first + 1;
             return rows[first];
         }
-        stream->next += ahead;
-        left -= ahead;
+        stream->next += seen;
+        tries += seen;
     }
-    return POP_NONE;
-}
-
-/* A common value is found by trying rows, at a cost that no change to the lane adds to. */
-uint32_t pop_pick_where(pop_sim *sim, pop_lane lane, int64_t value, pop_stream *stream) {
-    const pop_table *table = pop_sim_table(sim, lane.part);
-    const pop__view *view = table->view;
-    const bool routine = lane.type == POP_U8 && pop__fits(lane, value) &&
-                         pop_table_is_editable(sim, table) && table->part->kind != POP_COHORTS_PART;
-    if (!routine && !expect_matchable(sim, lane, value))
-        return POP_NONE;
-    uint32_t row = POP_NONE;
-    if (view->rows) {
-        /* Bringing the lane home would end the watch that makes a loop of picks quick. */
-        if (!routine)
-            pop_table_reach_row(sim, table, 1u << lane.index, 0, false);
-        const void *values = view->lanes[lane.index];
-        row = lane.type == POP_U8 ? try_rows(view, values, POP_U8, value, stream)
-                                  : try_rows(view, values, lane.type, value, stream);
-    }
-    return row != POP_NONE || pop_pick_some_where(sim, lane, value, 1, &row, stream) ? row
-                                                                                     : POP_NONE;
+    return try_rows(sim, lane, value, tries, stream);
 }

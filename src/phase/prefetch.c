@@ -20,6 +20,10 @@ void pop_population_fetch(const pop_sim *sim, const pop_table *table, uint32_t s
     fetch_lanes(table, slot);
 }
 
+POP_INLINE void fetch_entry(const pop_edges *edges, uint32_t at) {
+    pop_edges_fetch_row(edges, (pop__span){.start = at});
+}
+
 POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_t *slots) {
     const pop__span *spans = pop_edges_spans(edges, side), *others = pop_edges_spans(edges, !side);
     const uint32_t *neighbors = edges->neighbors.data, *halves = edges->halves.data;
@@ -32,8 +36,13 @@ POP_INLINE void fetch_edges(const pop_edges *edges, uint32_t side, const uint32_
         __builtin_prefetch(&places[halves[span.start + i]]);
     }
     span = spans[slots[3]];
-    for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++)
-        pop_edges_fetch_row(edges, others[neighbors[span.start + i]]);
+    for (uint32_t i = 0; i < span.count && i < MOST_EDGES; i++) {
+        /* A removal fills the edge's place in the other row from that row's end. */
+        const pop__span other = others[neighbors[span.start + i]];
+        fetch_entry(edges, other.start + other.count - 1);
+        if (other.count > MOST_EDGES)
+            fetch_entry(edges, places[halves[span.start + i] ^ 1]);
+    }
 }
 
 void pop__prefetch(pop_sim *sim, pop_population population, uint32_t slot) {

@@ -5,13 +5,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { FIRST_CACHE_BYTES = 1 << 15, SECOND_CACHE_BYTES = 1 << 20 };
+/* A smaller table stays in the second-level cache. */
+enum { PREFETCH_FROM_BYTES = 1 << 20 };
 
 typedef struct {
     pop_buffer room;
     const pop_table *table; /**< NULL between loops */
     const uint64_t *next, *end;
-    size_t bytes; /**< that the agents and their rows take */
+    bool prefetches;
     uint32_t draw_count;
     pop_words draw_keys[POP_MAX_DRAWS];
     _Alignas(64) pop__turn_batch batch;
@@ -65,8 +66,9 @@ pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population, const
         return NULL;
     turns->end = turns->next + count;
     turns->table = table;
+    turns->batch.guessed_draw = 0;
     turns->draw_count = draw_count;
-    turns->bytes = bytes_of_agents(sim, table);
+    turns->prefetches = bytes_of_agents(sim, table) > PREFETCH_FROM_BYTES;
     turns->batch.first_newborn = table->view->alive ? table->next_id : count;
     return &turns->batch;
 }
@@ -77,21 +79,27 @@ static uint32_t batch_size(const loop *turns) {
 }
 
 /* Inlined by force: gcc drops a call that only prefetches. */
-POP_INLINE void fetch_column(const void *values, size_t width, const uint64_t *rows,
+POP_INLINE void fetch_column(const void *values, size_t width, const uint32_t *rows,
                              uint32_t count) {
-    for (uint32_t i = 0; values && i < count; i++)
-        __builtin_prefetch((const char *)values + (uint32_t)rows[i] * width);
+    for (size_t i = 0; values && i < count; i++)
+        __builtin_prefetch((const char *)values + rows[i] * width);
 }
 
-POP_INLINE void fetch_agents(const pop_sim *sim, const pop_table *table, const uint64_t *rows,
-                             uint32_t count) {
-    const pop__view *view = table->view;
+POP_INLINE void fetch_lanes(const pop_table *table, const uint32_t *rows, uint32_t count) {
     for (uint32_t lane = 0; lane < table->lane_count; lane++)
         if (!(table->view_lanes >> lane & 1))
-            fetch_column(view->lanes[lane], table->lanes[lane].width, rows, count);
-    fetch_column(view->alive, 1, rows, count);
-    fetch_column(view->ids, sizeof(uint64_t), rows, count);
-    fetch_column(view->keys, sizeof(uint64_t), rows, count);
+            fetch_column(table->view->lanes[lane], table->lanes[lane].width, rows, count);
+    fetch_column(table->view->alive, 1, rows, count);
+}
+
+POP_INLINE void fetch_agents(const pop_sim *sim, const pop_table *table, const uint64_t *ordered,
+                             uint32_t count) {
+    uint32_t rows[POP__TURN_BATCH];
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = (uint32_t)ordered[i];
+    fetch_lanes(table, rows, count);
+    fetch_column(table->view->ids, sizeof(uint64_t), rows, count);
+    fetch_column(table->view->keys, sizeof(uint64_t), rows, count);
     for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1)
         fetch_column(pop__view_of(sim, (uint32_t)__builtin_ctzll(graphs))->spans[POP__SOURCE],
                      sizeof(pop__span), rows, count);
@@ -108,25 +116,45 @@ POP_INLINE void fetch_neighbors(const pop_sim *sim, const pop_table *table, cons
         const uint32_t *neighbors = graph->neighbors, *halves = graph->halves;
 #pragma GCC unroll 4
         for (uint32_t i = 0; i < count; i++) {
-            const uint32_t start = spans[slots[i]].start;
+            const uint32_t start = spans[slots[i]].start, length = spans[slots[i]].count;
             __builtin_prefetch(neighbors + start);
+            __builtin_prefetch(neighbors + start + length - (length != 0));
             if (halves)
                 __builtin_prefetch(halves + start);
         }
     }
 }
 
+static void guess_neighbors(const pop_sim *sim, pop__turn_batch *batch, uint32_t count) {
+    const pop__view *graph = pop__view_of(sim, batch->guessed_graph);
+    const pop__span *spans = graph->spans[POP__SOURCE];
+    const uint32_t *neighbors = graph->neighbors;
+    const uint64_t *bits = batch->bits[__builtin_ctz(batch->guessed_draw)];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        const pop__span *row = &spans[batch->slots[i]];
+        batch->guesses[i] = neighbors[row->start + pop__scale(bits[i], row->count)];
+    }
+}
+
 uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch) {
+    if (pop_failed(sim))
+        return 0;
     loop *turns = loop_of(batch);
     uint32_t count = batch_size(turns);
     POP_CHOOSE_VARIANT(pop_order_loops, sim->isa)
         ->draw(turns->draw_keys, turns->draw_count, turns->table->view->keys, turns->next, count,
                batch->slots, batch->bits);
     turns->next += count;
-    if (turns->bytes > FIRST_CACHE_BYTES)
+    if (turns->prefetches) {
         fetch_neighbors(sim, turns->table, batch->slots, count);
-    if (turns->bytes > SECOND_CACHE_BYTES)
         fetch_agents(sim, turns->table, turns->next, batch_size(turns));
+    }
+    if (batch->guessed_draw && (turns->table->graphs >> batch->guessed_graph & 1)) {
+        guess_neighbors(sim, batch, count);
+        if (turns->prefetches)
+            fetch_lanes(turns->table, batch->guesses, count);
+    }
     return count;
 }
 

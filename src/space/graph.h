@@ -91,11 +91,11 @@ static inline uint32_t pop_edges_match(const uint32_t *entries, uint32_t wanted)
  *  read whole, so that no branch is mispredicted. */
 static inline uint32_t pop_edges_search(const pop_edges *edges, uint32_t start, uint32_t count,
                                         uint32_t wanted) {
-    if (!count)
+    if (!POP__USUALLY(count))
         return POP_NONE;
     const uint32_t *neighbors = edges->neighbors.data;
     uint32_t hits = pop_edges_match(neighbors + start, wanted);
-    while (count > POP_SEARCHED_AT_ONCE && !hits) {
+    while (!POP__USUALLY(count <= POP_SEARCHED_AT_ONCE) && !hits) {
         count -= POP_SEARCHED_AT_ONCE;
         start += POP_SEARCHED_AT_ONCE;
         hits = pop_edges_match(neighbors + start, wanted);
@@ -121,6 +121,11 @@ static inline uint32_t pop_edges_find_from(const pop_edges *edges, uint32_t sour
     const pop__span out = pop_edges_spans(edges, POP__SOURCE)[source];
     return out.count > POP_SEARCHED_AT_ONCE ? pop_edges_find(edges, source, target)
                                             : pop_edges_search(edges, out.start, out.count, target);
+}
+
+/** Whether the rows are few enough to stay in the second-level cache. */
+static inline bool pop_edges_are_cached(const pop_edges *edges) {
+    return edges->used < 1u << 17;
 }
 
 /* Inlined by force: gcc drops a call that only prefetches. */

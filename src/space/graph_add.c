@@ -6,6 +6,14 @@ static inline bool fit_edges(pop_sim *sim, pop_table *table, uint64_t more) {
     return POP__USUALLY(rows <= table->capacity) || pop_table_reserve(sim, table, rows);
 }
 
+POP_INLINE void put_edge(const pop_edge_arrays *graph, size_t edge, uint32_t source, size_t out,
+                         uint32_t target, size_t in) {
+    pop_edges_put_half(graph, out, 2 * edge + POP__SOURCE, target);
+    pop_edges_put_half(graph, in, 2 * edge + POP__TARGET, source);
+    graph->ends[POP__SOURCE][edge] = source;
+    graph->ends[POP__TARGET][edge] = target;
+}
+
 POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint32_t target) {
     pop_table *table = edges->table;
     pop__span *out = &pop_edges_spans(edges, POP__SOURCE)[source];
@@ -15,8 +23,7 @@ POP_INLINE uint32_t append(pop_sim *sim, pop_edges *edges, uint32_t source, uint
         return POP_NONE;
     const pop_edge_arrays graph = pop_edges_arrays(edges);
     const uint32_t edge = table->view->rows;
-    pop_edges_put_half(&graph, out->start + out->count++, edge, POP__SOURCE, source, target);
-    pop_edges_put_half(&graph, in->start + in->count++, edge, POP__TARGET, target, source);
+    put_edge(&graph, edge, source, out->start + out->count++, target, in->start + in->count++);
     table->view->rows = table->view->live = edge + 1;
     pop_table_start_last_rows(sim, table, edge, 1, 2);
     pop_edges_note(sim, edges, source, target);
@@ -29,8 +36,8 @@ uint32_t pop_edges_append(pop_sim *sim, pop_edges *edges, uint32_t source, uint3
 
 uint32_t pop_graph_add_edge(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
     pop_edges *edges = pop_sim_edges(sim, graph);
-    bool sound = pop_edges_may_add(sim, edges) && pop_table_expect_row(sim, edges->nodes, source) &&
-                 pop_table_expect_row(sim, edges->nodes, target) &&
+    bool sound = pop_edges_may_add(sim, edges) &&
+                 pop_table_expect_rows(sim, edges->nodes, source, target) &&
                  (source != target || pop_edges_refuse_loop(sim, edges, source));
     return sound ? append(sim, edges, source, target) : POP_NONE;
 }
@@ -93,8 +100,7 @@ __attribute__((noinline)) static uint32_t link_pairs(const pop_edges *edges, con
             const uint32_t out = outs[source].start + outs[source].count;
             outs[source].count += is_new;
             *found = old < count ? old : (uint32_t)count;
-            pop_edges_put_half(&graph, out, count, POP__SOURCE, source, target);
-            pop_edges_put_half(&graph, in, count, POP__TARGET, target, source);
+            put_edge(&graph, count, source, out, target, in);
             in += is_new;
             count += is_new;
         }

@@ -1,5 +1,7 @@
 #include "space/graph_edit.h"
 
+enum { LINE_ENTRIES = 16 };
+
 bool pop_edges_refuse_loop(pop_sim *sim, const pop_edges *edges, uint32_t node) {
     return pop_sim_fail(sim, POP_EMODEL, "an edge of %s cannot join slot %u to itself",
                         edges->table->part->id, node);
@@ -33,12 +35,20 @@ static uint32_t find_place(pop_sim *sim, pop_edges *edges, uint32_t order) {
         edges->stale -= 1u << order;
         return start;
     }
-    uint64_t needed = edges->used + ((uint64_t)1 << order), roomy = needed + needed / 2;
+    const uint64_t size = (uint64_t)1 << order, needed = edges->used + size + LINE_ENTRIES,
+                   roomy = needed + needed / 2;
     if (needed > edges->room &&
         !pop_edges_reserve(sim, edges, roomy < 0xFFFF0000u ? roomy : needed))
         return POP_NONE;
+    /* A row lies in as few cache lines as it can, and what it passes over is left to shorter ones.
+     */
+    while (edges->used & (size - 1) & (LINE_ENTRIES - 1)) {
+        pop__span gap = {edges->used, 0, edges->used & -edges->used};
+        edges->used += gap.capacity;
+        pop_edges_vacate(edges, &gap);
+    }
     start = edges->used;
-    edges->used = (uint32_t)needed;
+    edges->used += (uint32_t)size;
     return start;
 }
 

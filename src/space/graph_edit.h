@@ -60,13 +60,12 @@ static inline pop_edge_arrays pop_edges_arrays(const pop_edges *edges) {
                              {pop_edges_ends(edges, 0), pop_edges_ends(edges, 1)}};
 }
 
-/** Writes an edge's half at a free entry of the row of `own`, which the caller counts in. */
-POP_INLINE void pop_edges_put_half(const pop_edge_arrays *graph, size_t at, size_t edge,
-                                   uint32_t side, uint32_t own, uint32_t other) {
+/** Writes a half that leads to `other` at a free entry of a row, which the caller counts in. */
+POP_INLINE void pop_edges_put_half(const pop_edge_arrays *graph, size_t at, size_t half,
+                                   uint32_t other) {
     graph->neighbors[at] = other;
-    graph->halves[at] = (uint32_t)(2 * edge + side);
-    graph->places[2 * edge + side] = (uint32_t)at;
-    graph->ends[side][edge] = own;
+    graph->halves[at] = (uint32_t)half;
+    graph->places[half] = (uint32_t)at;
 }
 
 #endif

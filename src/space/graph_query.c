@@ -1,12 +1,8 @@
 #include "space/graph.h"
 
-static inline bool expect_node(pop_sim *sim, const pop_edges *edges, uint32_t node) {
-    return !pop_failed(sim) && pop_table_expect_row(sim, edges->nodes, node);
-}
-
 uint32_t pop_graph_edge_between(pop_sim *sim, pop_graph graph, uint32_t source, uint32_t target) {
     pop_edges *edges = pop_sim_edges(sim, graph);
-    if (!expect_node(sim, edges, source) || !expect_node(sim, edges, target) ||
+    if (pop_failed(sim) || !pop_table_expect_rows(sim, edges->nodes, source, target) ||
         !pop_edges_index(sim, edges))
         return POP_NONE;
     uint32_t at = pop_edges_find(edges, source, target);
@@ -15,13 +11,19 @@ uint32_t pop_graph_edge_between(pop_sim *sim, pop_graph graph, uint32_t source, 
 
 bool pop_graph_joined(pop_sim *sim, pop_graph graph, uint32_t a, uint32_t b) {
     const pop_edges *edges = pop_sim_edges(sim, graph);
-    return expect_node(sim, edges, a) && expect_node(sim, edges, b) &&
-           (pop_edges_find_from(edges, a, b) != POP_NONE ||
-            (edges->directed && pop_edges_find(edges, b, a) != POP_NONE));
+    if (pop_failed(sim) || !pop_table_expect_rows(sim, edges->nodes, a, b))
+        return false;
+    /* Code that edits a graph asks this before it joins the two. */
+    if (edges->indexed && !pop_edges_are_cached(edges)) {
+        __builtin_prefetch(&pop_edges_spans(edges, POP__TARGET)[b]);
+        pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__SOURCE)[a]);
+    }
+    return pop_edges_find_from(edges, a, b) != POP_NONE ||
+           (edges->directed && pop_edges_find(edges, b, a) != POP_NONE);
 }
 
 bool pop__expect_node(pop_sim *sim, pop_graph graph, uint32_t node) {
-    return expect_node(sim, pop_sim_edges(sim, graph), node);
+    return !pop_failed(sim) && pop_table_expect_row(sim, pop_sim_edges(sim, graph)->nodes, node);
 }
 
 uint32_t pop_graph_degree(pop_sim *sim, pop_graph graph, uint32_t node) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { KEPT_ROW = 16, CACHED_ENTRIES = 1 << 16 };
+enum { KEPT_ROW = 16 };
 
 POP_INLINE void unlink_half(const pop_edge_arrays *graph, pop__span *span, size_t half) {
     const uint32_t hole = graph->places[half], tail = span->start + --span->count;
@@ -45,8 +45,8 @@ POP_INLINE void close_gaps(const pop_sim *sim, const pop_table *table, const uin
         sources[edge] = sources[left + i];
         targets[edge] = targets[left + i];
         row_stamps[edge / POP_BLOCK_ROWS * stride] = clock;
-        row_stamps[(left + i) / POP_BLOCK_ROWS * stride] = clock;
     }
+    pop_table_stamp_rows(sim, table, (uint32_t)left, count);
     for (uint32_t lane = 2; lane < table->lane_count; lane++) {
         const uint32_t width = table->lanes[lane].width;
         if (width == 1)
@@ -75,42 +75,39 @@ void pop_graph_remove_edge(pop_sim *sim, pop_graph handle, uint32_t edge) {
     close_gaps(sim, table, &(uint32_t){2 * edge}, 1);
 }
 
-/* The half of an edge from `node` to `other` that stands in the row of `other`, or POP_NONE. */
-static uint32_t far_half(const pop_edges *edges, uint32_t node, uint32_t other) {
-    const uint32_t at = pop_edges_find_from(edges, node, other);
-    if (at == POP_NONE)
-        return POP_NONE;
-    return ((const uint32_t *)edges->halves.data)[at] ^
-           (((const uint32_t *)edges->neighbors.data)[at] == other);
-}
-
 void pop_graph_rewire(pop_sim *sim, pop_graph handle, uint32_t node, uint32_t from, uint32_t to) {
     pop_edges *edges = pop_sim_edges(sim, handle);
     const pop_table *nodes = edges->nodes;
-    if (!pop_edges_may_add(sim, edges) || !pop_table_expect_row(sim, nodes, node) ||
-        !pop_table_expect_row(sim, nodes, from) || !pop_table_expect_row(sim, nodes, to) ||
+    if (!pop_edges_may_add(sim, edges) || !pop_table_expect_rows(sim, nodes, node, from) ||
+        !pop_table_expect_rows(sim, nodes, to, to) ||
         (node == to && !pop_edges_refuse_loop(sim, edges, node)))
         return;
     /* These rows are asked for now, and not one miss after another. */
-    pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__TARGET)[from]);
-    pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__TARGET)[to]);
-    const uint32_t half = far_half(edges, node, from), edge = half / 2, side = half % 2;
-    if (half == POP_NONE) {
+    if (!pop_edges_are_cached(edges)) {
+        pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__TARGET)[from]);
+        pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__TARGET)[to]);
+    }
+    const uint32_t at = pop_edges_find_from(edges, node, from);
+    if (at == POP_NONE) {
         pop_sim_fail(sim, POP_EMODEL, "%s has no edge from slot %u to slot %u to rewire",
                      edges->table->part->id, node, from);
         return;
     }
-    /* The edge leads from `node`, so its far half is in an in-row. */
+    /* The edge's half in the row of `from`, which is an in-row if the graph is directed. */
+    const uint32_t half = ((const uint32_t *)edges->halves.data)[at] ^
+                          (((const uint32_t *)edges->neighbors.data)[at] == from);
     pop__span *spans = pop_edges_spans(edges, POP__TARGET);
     if (!pop_edges_fit_row(sim, edges, to, &spans[to], 1))
         return;
     const pop_edge_arrays graph = pop_edges_arrays(edges);
     graph.neighbors[graph.places[half ^ 1]] = to;
     unlink_half(&graph, &spans[from], half);
-    pop_edges_put_half(&graph, spans[to].start + spans[to].count++, edge, side, to, node);
-    pop_table_stamp_row(sim, edges->table, edge);
+    pop_edges_put_half(&graph, spans[to].start + spans[to].count++, half, node);
+    pop_edges_ends(edges, half % 2)[half / 2] = to;
+    pop_table_stamp_row(sim, edges->table, half / 2);
     pop_edges_note(sim, edges, node, from);
-    pop_edges_note(sim, edges, to, to);
+    if (edges->watches)
+        pop_edges_touch(sim, edges, to);
     edges->cuts++;
 }
 
@@ -149,7 +146,7 @@ POP_INLINE void empty_row(pop_sim *sim, pop_edges *edges, uint32_t side, uint32_
         remove_edges(sim, edges, own, pop_edges_spans(edges, !side));
     /* The slot's next holder inherits the row, unless that would spread the graph out of the cache.
      */
-    if (own->capacity > (edges->used < CACHED_ENTRIES ? KEPT_ROW : POP_LEAST_ROW))
+    if (own->capacity > (pop_edges_are_cached(edges) ? KEPT_ROW : POP_LEAST_ROW))
         pop_edges_vacate(edges, own);
 }
 

@@ -34,14 +34,14 @@ void pop_sim_derive_key(const pop_sim *sim, uint64_t purpose, uint64_t use, uint
 static void rewind_stream(named_stream *stream, uint64_t tick) {
     stream->tick = tick;
     stream->batch = 0;
-    stream->stream.next = POP__STREAM_BATCH;
+    stream->stream.next = POP__STREAM_ROOM;
 }
 
 static void start_tick(named_stream *stream, uint64_t tick) {
     rewind_stream(stream, tick);
     if (stream->ahead_tick == tick) {
-        memcpy(stream->stream.values, stream->ahead, sizeof stream->ahead);
-        stream->stream.next = 0;
+        stream->stream.next = POP__STREAM_ROOM - POP__STREAM_BATCH;
+        memcpy(stream->stream.values + stream->stream.next, stream->ahead, sizeof stream->ahead);
         stream->batch = 1;
     }
     stream->ahead_tick = tick + 1;
@@ -83,12 +83,13 @@ void pop__stream_refill(pop_stream *stream) {
     stream->next = 0;
     if (stream->is_spare) {
         /* The run has failed, but a loop that waits for some value should still end. */
-        for (uint32_t i = 0; i < POP__STREAM_BATCH; i++)
+        for (uint32_t i = 0; i < POP__STREAM_ROOM; i++)
             stream->values[i] = pop_hash_name("", stream->values[i] + i);
         return;
     }
     named_stream *named = (named_stream *)stream;
-    named->loops->stream_batch(named->key, named->tick, named->batch++, stream->values);
+    for (uint32_t done = 0; done < POP__STREAM_ROOM; done += POP__STREAM_BATCH)
+        named->loops->stream_batch(named->key, named->tick, named->batch++, stream->values + done);
 }
 
 void pop_shuffle(pop_stream *stream, uint32_t *values, uint32_t count) {
@@ -112,7 +113,7 @@ const char *pop_random_tell(const pop_sim *sim, uint32_t hook, size_t nth, uint6
     if (!stream)
         return NULL;
     *position = stream->tick == sim->head.tick
-                    ? (stream->batch - 1) * POP__STREAM_BATCH + stream->stream.next
+                    ? stream->batch * POP__STREAM_BATCH - (POP__STREAM_ROOM - stream->stream.next)
                     : 0;
     return stream->name;
 }

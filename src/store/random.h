@@ -26,12 +26,11 @@ static inline uint64_t pop_sim_count_use(pop_sim *sim, uint32_t part) {
 /** 128 bits from the seed, the running hook, `purpose`, the tick and `use`. */
 void pop_sim_derive_key(const pop_sim *sim, uint64_t purpose, uint64_t use, uint64_t *key);
 
-/** The draw that comes `later` after a stream's next, unspent. It means nothing past the end of the
- *  batch. */
-static inline pop_draw pop_stream_peek(const pop_stream *stream, uint32_t later) {
-    const uint64_t bits = stream->values[(stream->next + later) % POP__STREAM_BATCH];
-    return (pop_draw){
-        .agent = pop_words_from(bits), .mode = POP__DRAW_READY, .ledger = stream->ledger};
+/** pop_below of the draw that comes `later` after a stream's next, which stays unspent. It means
+ *  nothing past the end of the stream's room. */
+static inline uint32_t pop_stream_peek_below(const pop_stream *stream, uint32_t later,
+                                             uint32_t count) {
+    return pop__scale(stream->values[(stream->next + later) % POP__STREAM_ROOM], count);
 }
 
 /** Puts a hook's streams and cursors back to the start of the tick. */

@@ -280,4 +280,12 @@ static inline bool pop_table_expect_row(pop_sim *sim, const pop_table *table, ui
     return pop__surely_holds(table->view, row) || pop_table_refuse_row(sim, table, row);
 }
 
+/** The same for two rows, with one test if the table has never lost any. */
+static inline bool pop_table_expect_rows(pop_sim *sim, const pop_table *table, uint32_t a,
+                                         uint32_t b) {
+    const pop__view *view = table->view;
+    return (POP__USUALLY(!view->alive) && POP__USUALLY((a > b ? a : b) < view->rows)) ||
+           (pop_table_expect_row(sim, table, a) && pop_table_expect_row(sim, table, b));
+}
+
 #endif

@@ -5,7 +5,7 @@
 #ifndef POPULACE_HOST_GRAPH_H
 #define POPULACE_HOST_GRAPH_H
 
-#include <populace/host/population.h>
+#include <populace/host/turns.h>
 
 /** The edges are the rows from 0 to this, less 1. */
 POP_INLINE uint32_t pop_graph_edge_count(const pop_sim *sim, pop_graph graph) {
@@ -79,10 +79,12 @@ POP_INLINE pop_neighbors pop_graph_out_neighbors(pop_sim *sim, pop_graph graph, 
 POP_INLINE uint32_t pop_graph_random_neighbor(pop_sim *sim, pop_graph graph, uint32_t node,
                                               pop_draw draw) {
     const pop_neighbors row = pop_graph_out_neighbors(sim, graph, node);
-    if (POP__USUALLY(row.count))
-        return row.nodes[pop_below(draw, row.count)];
-    pop__spend(draw);
-    return POP_NONE;
+    if (!POP__USUALLY(row.count)) {
+        pop__spend(draw);
+        return POP_NONE;
+    }
+    const uint32_t found = row.nodes[pop_below(draw, row.count)];
+    return draw.mode == POP__DRAW_MADE ? pop__turn_neighbor(draw, graph, node, found) : found;
 }
 
 /** The number of edges that touch `node`. */

@@ -147,6 +147,18 @@ POP_INLINE void pop_set_real(pop_sim *sim, pop_lane lane, uint32_t row, float va
         pop__write(sim, lane, row, pop_float_to_bits(value));
 }
 
+/** A hint that this row of a lane will soon be read. It changes no result, and any row is allowed.
+ */
+POP_INLINE void pop_prefetch_value(const pop_sim *sim, pop_lane lane, uint32_t row) {
+    const pop__view *view = pop__view_of(sim, lane.part);
+    if (row >= view->rows)
+        return;
+    __builtin_prefetch((const char *)view->lanes[lane.index] +
+                       (size_t)row * pop_type_size(lane.type));
+    if (view->alive)
+        __builtin_prefetch((const uint8_t *)view->alive + row);
+}
+
 /** Whether the user gave this lane's starting values. POP_INIT can read them, and whatever it
  * writes over them is undone, so it need ask only before drawing a value that something else
  * follows. */

@@ -36,11 +36,12 @@ POP_API void pop_run(pop_sim *sim, pop_kernel kernel);
 /** A cell of a TABLE parameter. Kernels use pop_lookup. */
 POP_API float pop_table_cell(pop_sim *sim, pop_matrix table, uint32_t row, uint32_t column);
 
-enum { POP__STREAM_BATCH = 16 };
+/* A tick starts with one batch, and a refill makes several. */
+enum { POP__STREAM_BATCH = 16, POP__STREAM_ROOM = 4 * POP__STREAM_BATCH };
 
 /** Opaque, and good until the hook returns. */
 typedef struct {
-    uint64_t values[POP__STREAM_BATCH];
+    uint64_t values[POP__STREAM_ROOM];
     uint32_t next;
     bool is_spare;
     pop_ledger *ledger;
@@ -54,7 +55,7 @@ POP_API void pop__stream_refill(pop_stream *stream);
 /** The stream's next draw. Keep to one for each statement: compilers differ in the order in which
  *  they evaluate arguments. */
 POP_INLINE pop_draw pop_next(pop_stream *stream) {
-    if (!POP__USUALLY(stream->next != POP__STREAM_BATCH))
+    if (!POP__USUALLY(stream->next != POP__STREAM_ROOM))
         pop__stream_refill(stream);
     pop_words bits = pop_words_from(stream->values[stream->next++]);
     return (pop_draw){.agent = bits, .mode = POP__DRAW_READY, .ledger = stream->ledger};

@@ -22,9 +22,13 @@ typedef struct {
     uint32_t slots[POP__TURN_BATCH];
     uint64_t bits[POP_MAX_DRAWS][POP__TURN_BATCH];
     uint64_t first_newborn;
+    /* Where a draw led along a graph when the batch began. See pop__turn_neighbor. */
+    uint32_t guesses[POP__TURN_BATCH];
+    uint32_t guessed_graph, guessed_draw; /* a part, and a draw's bit or 0 */
 } pop__turn_batch;
 
-/* The first is NULL once the simulation has failed. The second gives 0 after the last turn. */
+/* The first is NULL once the simulation has failed. The second gives 0 then, and after the last
+ * turn. */
 POP_API pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population,
                                           const char *const *draws, uint32_t draw_count);
 POP_API uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch);
@@ -46,24 +50,28 @@ POP_INLINE pop__turns pop__turns_of(pop_sim *sim, pop_population population,
                         .batch = pop__turns_begin(sim, population, draws, draw_count)};
 }
 
+POP_INLINE bool pop__still_due(const pop__turns *turns, uint32_t slot) {
+    const pop__view *view = turns->view;
+    if (__builtin_expect(view->rows_away, 0))
+        pop__recall_rows(turns->sim,
+                         (pop_population){(uint32_t)(view - pop__view_of(turns->sim, 0))});
+    return ((const uint8_t *)view->alive)[slot] &&
+           ((const uint64_t *)view->ids)[slot] < turns->batch->first_newborn;
+}
+
 POP_INLINE bool pop__next_turn(pop__turns *turns) {
     const pop__view *view = turns->view;
     turns->ledger.spent = 0;
-    while (POP__USUALLY(!turns->ledger.fault) && !pop_failed(turns->sim)) {
+    while (POP__USUALLY(!turns->ledger.fault)) {
         if (__builtin_expect(++turns->at >= turns->count, 0)) {
             turns->at = 0;
             if (!(turns->count = pop__turns_refill(turns->sim, turns->batch)))
                 break;
         }
         uint32_t slot = turns->slot = turns->batch->slots[turns->at];
-        if (__builtin_expect(!view->alive, 1))
-            return true;
-        if (__builtin_expect(view->rows_away, 0))
-            pop__recall_rows(turns->sim,
-                             (pop_population){(uint32_t)(view - pop__view_of(turns->sim, 0))});
-        if (((const uint8_t *)view->alive)[slot] &&
-            ((const uint64_t *)view->ids)[slot] < turns->batch->first_newborn)
-            return true;
+        /* Failure is tested last, so that the body's first call need not test it again. */
+        if (POP__USUALLY(!view->alive) || pop__still_due(turns, slot))
+            return !pop_failed(turns->sim);
     }
     return false;
 }
@@ -74,6 +82,24 @@ POP_INLINE pop_draw pop__turn_draw(pop__turns *turns, size_t field) {
                       .name_bit = 1u << index,
                       .mode = POP__DRAW_MADE,
                       .ledger = &turns->ledger};
+}
+
+/* Returns `found`, the neighbour that a turn's draw picked. The branch that a model then takes is
+ * seldom predictable, and would wait for a chain of loads. So it gets the engine's earlier guess,
+ * while a branch that is predictable checks that. A wrong guess says what to guess next time. */
+POP_INLINE uint32_t pop__turn_neighbor(pop_draw draw, pop_graph graph, uint32_t node,
+                                       uint32_t found) {
+    const pop__turns *turns =
+        (const pop__turns *)((char *)draw.ledger - offsetof(pop__turns, ledger));
+    if (node != turns->slot)
+        return found;
+    uint32_t guess = turns->batch->guesses[turns->at], copy = guess;
+    __asm__("" : "+r"(copy)); /* or the compiler would see that the two are the same */
+    if (POP__USUALLY(copy == found))
+        return guess;
+    turns->batch->guessed_graph = graph.part;
+    turns->batch->guessed_draw = draw.name_bit;
+    return found;
 }
 
 POP_INLINE void pop__leave_turns(pop__turns *turns) {

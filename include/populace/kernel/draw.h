@@ -95,10 +95,21 @@ POP_INLINE float pop_uniform(pop_draw draw) {
     return value < 0x1.fffffep-1f ? value : 0x1.fffffep-1f;
 }
 
+#ifdef POP_HOST
+/* pop_below's value in one product, which no vector unit has. */
+POP_INLINE uint32_t pop__scale(uint64_t bits, uint32_t count) {
+    return (uint32_t)((__uint128_t)bits * count >> 64);
+}
+#endif
+
 /** Uniform on 0 to count - 1, to within count / 2^64. A count of 0 is an error. */
 POP_INLINE uint32_t pop_below(pop_draw draw, uint32_t count) {
     pop_draw_fault(draw, count == 0, POP_FAULT_ARGUMENT);
     pop_words bits = pop_bits(draw);
+#ifdef POP_HOST
+    if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE)
+        return pop__scale((uint64_t)bits.high << 32 | bits.low, count);
+#endif
     uint64_t carry = (uint64_t)bits.low * count >> 32;
     return (uint32_t)(((uint64_t)bits.high * count + carry) >> 32);
 }
@@ -131,14 +142,17 @@ POP_INLINE bool pop_chance(pop_draw draw, float chance) {
         pop__defer_if(draw.ledger, draw.mode, ties | (chance != chance));
         return is_wide ? draw.lead < (int32_t)(tie & 0xFFFFu) : (uint16_t)lead < (uint16_t)tie;
     }
-    pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
     if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE) {
         /* Comparing whole numbers lets the branch that follows be settled sooner. */
-        pop__spend(draw);
         uint64_t bits = (uint64_t)draw.agent.high << 32 | draw.agent.low;
-        return chance >= 1.0f ||
-               (chance > 0.0f && (int64_t)(bits >> 1) < (int64_t)(chance * 0x1p63f));
+        pop__spend(draw);
+        uint32_t form = pop_float_to_bits(chance), halvings = 127 - (form >> 23);
+        if (__builtin_expect(halvings - 1 < 63, 1)) /* from 2^-63 to just under 1 */
+            return bits >> 1 < ((uint64_t)form << 40 | 1ul << 63) >> halvings;
+        pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
+        return chance >= 1.0f;
     }
+    pop_draw_fault(draw, chance != chance, POP_FAULT_CHANCE);
     if (draw.mode >= POP__DRAW_NAMED) {
         int32_t lead =
             draw.mode == POP__DRAW_LED ? draw.lead : pop__lead(draw.agent, draw.lead_key);
