@@ -131,11 +131,9 @@ static bool choose(pop_sim *sim, const char *name, pop_cohort_chances chances, c
                     .rows = work->rows.data,
                     .keys = work->keys.data};
     pop_stream *stream = pop_stream_named(sim, name);
-    for (int word = 0; word < 2; word++) {
-        pop_words bits = pop_bits(pop_next(stream));
+    for (int word = 0; word < 2; word++)
         job->key[word] =
-            ((uint64_t)bits.high << 32 | bits.low) ^ sim->name_hashes[chances.lane.part];
-    }
+            pop_words_joined(pop_bits(pop_next(stream))) ^ sim->name_hashes[chances.lane.part];
     if (pop_failed(sim) || !list_uncertain(sim, job, name) ||
         (job->row_count && !make_keys(sim, job, work)))
         return false;
@@ -222,10 +220,8 @@ int64_t pop_binomial64(pop_draw draw, int64_t trials, double chance) {
     if (!valid)
         return 0;
     const uint64_t key[2] = {bits.low, bits.high};
-    pop_binomials batch = {.keys = {(uint64_t)bits.high << 32 | bits.low},
-                           .trials = {trials},
-                           .chances = {chance},
-                           .count = 1};
+    pop_binomials batch = {
+        .keys = {pop_words_joined(bits)}, .trials = {trials}, .chances = {chance}, .count = 1};
     pop_binomial_loops_baseline.draw(key, &batch);
     return batch.successes[0];
 }
