@@ -162,7 +162,7 @@ TEST(models_run_on_a_device) {
     static const char *const names[] = {"sir",          "ants",          "boids",
                                         "contact_seir", "virus_network", "predator_prey"};
     for (size_t i = 0; i < LENGTH_OF(names); i++)
-        try_on_device(names[i], (allocation_job){0});
+        try_on_device(names[i], (allocation_job){.stride = 3});
 }
 
 TEST(a_run_may_fill_the_largest_buffer_and_no_more) {
