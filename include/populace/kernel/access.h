@@ -40,7 +40,7 @@ POP_INLINE bool pop__ring_holds(const pop__visit *visit, uint32_t part, uint32_t
 }
 
 POP_INLINE uint32_t pop__ring_bits(pop__scope in, const pop__visit *visit, uint32_t lane) {
-    return in.sweep.rings[lane].toward[visit->direction];
+    return in.sweep.rings[lane].toward[visit->direction]; // NOLINT(*Dereference): set in a sweep
 }
 
 POP_INLINE pop_address pop__before(pop__scope in, uint32_t part, uint32_t lane) {
