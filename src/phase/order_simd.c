@@ -2,20 +2,20 @@
 
 #include <string.h>
 
-/* Each step of the generator waits for the one before, so four vectors go through it together. */
-enum { TOGETHER = POP_VECTOR_BYTES };
-typedef uint32_t words __attribute__((vector_size(TOGETHER * sizeof(uint32_t))));
+/* Each step of the generator waits for the one before, so several vectors go through it together.
+ */
+enum {
+    CHAINS = POP_VECTOR_BYTES == 64 ? 8 : 4,
+    WORDS = POP_VECTOR_BYTES / 4,
+    TOGETHER = CHAINS * WORDS
+};
+typedef uint32_t words __attribute__((vector_size(POP_VECTOR_BYTES)));
+#define EACH_CHAIN for (size_t chain = 0; chain < CHAINS; chain++)
+_Static_assert(POP__TURN_BATCH % TOGETHER == 0, "a batch is drawn in whole steps");
 
 typedef struct {
     uint32_t low[TOGETHER], high[TOGETHER];
 } staged;
-
-POP_INLINE void repeat(pop_words key, staged *copies) {
-    for (size_t i = 0; i < TOGETHER; i++) {
-        copies->low[i] = key.low;
-        copies->high[i] = key.high;
-    }
-}
 
 POP_INLINE void gather_keys(const uint64_t *restrict keys, const uint32_t *restrict rows,
                             size_t count, uint32_t *restrict low, uint32_t *restrict high) {
@@ -27,17 +27,19 @@ POP_INLINE void gather_keys(const uint64_t *restrict keys, const uint32_t *restr
 }
 
 /* `high` is NULL for zeroes. */
-POP_INLINE void scramble(const staged *key, const uint32_t *low, const uint32_t *high,
-                         staged *bits) {
-    static const uint32_t zeroes[TOGETHER];
-    words a, b, key_low, key_high;
-    memcpy(&a, low, sizeof a);
-    memcpy(&b, high ? high : zeroes, sizeof b);
-    memcpy(&key_low, key->low, sizeof key_low);
-    memcpy(&key_high, key->high, sizeof key_high);
-    POP__THREEFRY_2X32(a, b, key_low, key_high, false);
-    memcpy(bits->low, &a, sizeof a);
-    memcpy(bits->high, &b, sizeof b);
+POP_INLINE void scramble(pop_words key, const uint32_t *low, const uint32_t *high, staged *bits) {
+    words a[CHAINS], b[CHAINS];
+    EACH_CHAIN {
+        memcpy(&a[chain], low + chain * WORDS, sizeof(words));
+        b[chain] = (words){0};
+        if (high)
+            memcpy(&b[chain], high + chain * WORDS, sizeof(words));
+    }
+    POP__THREEFRY_2X32_EACH(EACH_CHAIN, a[chain], b[chain], key.low, key.high, false);
+    EACH_CHAIN {
+        memcpy(bits->low + chain * WORDS, &a[chain], sizeof(words));
+        memcpy(bits->high + chain * WORDS, &b[chain], sizeof(words));
+    }
 }
 
 /* Stored by halves, which compilers turn into one shuffle for each vector. */
@@ -62,16 +64,16 @@ static void draw(const pop_words *draw_keys, uint32_t draw_count, const uint64_t
     if (keys && draw_count)
         gather_keys(keys, rows, padded, low, high);
     for (uint32_t nth = 0; nth < draw_count; nth++) {
-        staged key, drawn;
-        repeat(draw_keys[nth], &key);
+        const pop_words key = draw_keys[nth];
+        staged drawn;
         for (size_t i = 0; i < padded; i += TOGETHER) {
-            scramble(&key, (keys ? low : rows) + i, keys ? high + i : NULL, &drawn);
+            scramble(key, (keys ? low : rows) + i, keys ? high + i : NULL, &drawn);
             join(drawn.low, drawn.high, TOGETHER, bits[nth] + i);
         }
     }
 }
 
-POP_INLINE void prioritise_some(const pop_ordering *job, const staged *key, uint32_t first,
+POP_INLINE void prioritise_some(const pop_ordering *job, pop_words key, uint32_t first,
                                 uint32_t count, uint64_t *restrict ordered) {
     uint32_t rows[TOGETHER] = {0};
     staged bits;
@@ -87,12 +89,11 @@ POP_INLINE void prioritise_some(const pop_ordering *job, const staged *key, uint
 }
 
 static void prioritise(const pop_ordering *job, uint32_t first, uint32_t end, uint64_t *ordered) {
-    staged key;
-    repeat(job->key, &key);
+    const pop_words key = job->key;
     for (; end - first >= TOGETHER; first += TOGETHER)
-        prioritise_some(job, &key, first, TOGETHER, ordered);
+        prioritise_some(job, key, first, TOGETHER, ordered);
     if (first < end)
-        prioritise_some(job, &key, first, end - first, ordered);
+        prioritise_some(job, key, first, end - first, ordered);
 }
 
 static uint32_t tie_breaker(const pop_ordering *job, uint64_t row) {
@@ -145,26 +146,28 @@ static void counts_to_starts(uint16_t *counts, size_t digits) {
     }
 }
 
+/* The count goes backwards, from the rows written last, and leaves the first in the cache. */
 static void sort_pile(const pop_ordering *job, const uint64_t *restrict from, uint64_t *restrict to,
                       uint32_t count) {
     /* Only rows that share their keys could make a pile too large to count. */
     if (count <= 4 || count > UINT16_MAX) {
         memcpy(to, from, count * sizeof *to);
     } else {
-        uint32_t bits = 32 - (uint32_t)__builtin_clz(count - 1);
+        /* About one digit for each row. */
+        uint32_t bits = 32 - (uint32_t)__builtin_clz(count * 2 / 3 | 4);
         bits = bits < POP_PILE_BITS ? bits : POP_PILE_BITS;
         const uint64_t shift = 64 - job->shared_bits - bits, mask = (1u << bits) - 1;
         uint16_t starts[1 << POP_PILE_BITS];
         memset(starts, 0, sizeof *starts << bits);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = count; i--;)
             starts[from[i] >> shift & mask]++;
         counts_to_starts(starts, mask + 1);
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; i++)
             to[starts[from[i] >> shift & mask]++] = from[i];
-        /* Four rounds between neighbours sort any four rows that share a digit. */
-        for (uint32_t round = 0; round < 4; round++)
+        /* Five rounds between neighbours sort any five rows that share a digit. */
+        for (uint32_t round = 0; round < 5; round++)
             order_pairs(to + round % 2, (count - round % 2) / 2);
     }
     insert_strays(job, to, count);

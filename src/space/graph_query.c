@@ -14,7 +14,7 @@ bool pop_graph_joined(pop_sim *sim, pop_graph graph, uint32_t a, uint32_t b) {
     if (pop_failed(sim) || !pop_table_expect_rows(sim, edges->nodes, a, b))
         return false;
     /* Code that edits a graph asks this before it joins the two. */
-    if (edges->indexed && !pop_edges_are_cached(edges)) {
+    if (edges->indexed) {
         __builtin_prefetch(&pop_edges_spans(edges, POP__TARGET)[b]);
         pop_edges_fetch_row(edges, pop_edges_spans(edges, POP__SOURCE)[a]);
     }

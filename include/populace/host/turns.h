@@ -15,7 +15,7 @@
 #include <populace/host/population.h>
 #include <populace/kernel/each.h>
 
-enum { POP__TURN_BATCH = 256 };
+enum { POP__TURN_BATCH = 128 };
 
 /* The next few turns. */
 typedef struct {
