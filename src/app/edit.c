@@ -19,7 +19,8 @@ static size_t count_cells(const json_t *rows) {
 }
 
 static char *table_text(const json_t *rows, size_t cells) {
-    char *text = calloc(cells + 1, sizeof(pop_number_text)), *end = text;
+    size_t widest_cell = sizeof(pop_number_text);
+    char *text = calloc(cells + 1, widest_cell), *end = text;
     const json_t *row, *cell;
     for (size_t y = 0; text && (row = json_array_get(rows, y)); y++)
         for (size_t x = 0; (cell = json_array_get(row, x)); x++)

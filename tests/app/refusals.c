@@ -1,5 +1,5 @@
 /* Preloaded into the app, this refuses one allocation: of the server, or of its workers, who count
- * together. The file that $REFUSALS names holds the numbers below. */
+ * together. The file "refusals" holds the numbers below. */
 #include "support/failing_allocator.h"
 
 #include <fcntl.h>
@@ -15,7 +15,7 @@ static bool refuses(void) {
 }
 
 __attribute__((constructor)) static void join_trial(int argc, char **argv) {
-    int file = open(getenv("REFUSALS"), O_RDWR);
+    int file = open("refusals", O_RDWR);
     trial = mmap(NULL, sizeof *trial, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     bool is_worker = strstr(argv[argc - 1], "worker");

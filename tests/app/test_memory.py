@@ -96,7 +96,6 @@ def test_a_refused_allocation_is_an_error_or_changes_nothing(shell, monkeypatch,
     build = ["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", f"-I{here.parent}", here / "refusals.c"]
     subprocess.run([*build, "-o", "refusals.so"], check=True)
     shell(f"POPULACE sweep {' '.join(SMALL)} --vary recovery_chance=0,1 --steps 2 --out out")
-    monkeypatch.setenv("REFUSALS", str(Path("refusals").resolve()))
     monkeypatch.setenv("LD_PRELOAD", str(Path("refusals.so").resolve()))
     right, why, count = attempt(0, in_workers)
     assert (len(right), why) == (8, "")
