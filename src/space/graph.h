@@ -179,9 +179,8 @@ void pop_edges_repack(pop_sim *sim, pop_edges *edges);
 
 /* ---- graph_build.c ---- */
 
-/** The sort behind pop_edges_rebuild, for a graph with at least one edge and room for its rows,
- * each of which gets `slack` spare entries. */
-bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges, uint32_t slack);
+/** The sort behind pop_edges_rebuild, for a graph with at least one edge and room for its rows. */
+bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges);
 
 /* ---- graph_add.c ---- */
 

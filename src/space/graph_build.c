@@ -16,7 +16,6 @@ typedef struct {
     uint32_t node_bits, row_bits;
     uint32_t buckets, in_buckets; /**< where the in-rows' start: 0 if they are the out-rows */
     uint32_t shares;              /**< of the edge list */
-    uint32_t slack;               /**< spare entries after each row */
     uint32_t *tallies; /**< for each share, its halves in each bucket; then where they go */
     size_t tally_stride;
     uint8_t *excess;
@@ -41,15 +40,6 @@ static void tally_shares(void *context, uint32_t first, uint32_t end, POP_UNUSED
     }
 }
 
-static uint32_t first_node(const build *job, uint32_t bucket) {
-    return (bucket >= job->in_buckets ? bucket - job->in_buckets : bucket) << job->row_bits;
-}
-
-static uint32_t rows_in(const build *job, uint32_t bucket) {
-    const uint32_t rest = job->edges->nodes->view->rows - first_node(job, bucket);
-    return rest >> job->row_bits ? 1u << job->row_bits : rest;
-}
-
 /* Returns the size of the largest bucket. */
 static uint32_t tallies_to_places(const build *job) {
     uint32_t place = 0, largest = 0;
@@ -61,7 +51,6 @@ static uint32_t tallies_to_places(const build *job) {
             place += count;
         }
         largest = place - start > largest ? place - start : largest;
-        place += job->slack * rows_in(job, (uint32_t)bucket);
     }
     return largest;
 }
@@ -101,13 +90,12 @@ static uint32_t row_of(const build *job, uint32_t word, uint8_t excess) {
 }
 
 /* Gives each row its span, and turns its length into its next place. */
-static void lay_out_rows(pop__span *spans, uint32_t *cursors, uint32_t rows, uint32_t used,
-                         uint32_t slack) {
+static void lay_out_rows(pop__span *spans, uint32_t *cursors, uint32_t rows, uint32_t used) {
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t count = cursors[row];
-        spans[row] = (pop__span){used, count, count + slack};
+        spans[row] = (pop__span){used, count, count};
         cursors[row] = used;
-        used += count + slack;
+        used += count;
     }
 }
 
@@ -115,11 +103,12 @@ static void sort_bucket(const build job, uint32_t bucket, uint32_t *scratch) {
     const pop_edges *edges = job.edges;
     /* Once dealt, the last share's places are the ends of the buckets. */
     const uint32_t *bucket_ends = job.tallies + (job.shares - 1) * job.tally_stride;
-    const uint32_t start =
-                       bucket ? bucket_ends[bucket - 1] + job.slack * rows_in(&job, bucket - 1) : 0,
+    const uint32_t start = bucket ? bucket_ends[bucket - 1] : 0,
                    count = bucket_ends[bucket] - start;
     const uint32_t side = edges->directed && bucket >= job.in_buckets,
-                   node = first_node(&job, bucket), rows = rows_in(&job, bucket);
+                   node = (bucket - side * job.in_buckets) << job.row_bits,
+                   rest = edges->nodes->view->rows - node,
+                   rows = rest >> job.row_bits ? 1u << job.row_bits : rest;
     const uint32_t node_mask = (uint32_t)(((uint64_t)1 << job.node_bits) - 1);
     const uint8_t *excess = job.excess + start;
     uint32_t *neighbors = edges->neighbors.data, *cursors = scratch, *words = cursors + rows;
@@ -127,7 +116,7 @@ static void sort_bucket(const build job, uint32_t bucket, uint32_t *scratch) {
     memcpy(words, neighbors + start, count * sizeof *words);
     for (size_t i = 0; i < count; i++)
         cursors[row_of(&job, words[i], excess[i])]++;
-    lay_out_rows(pop_edges_spans(edges, side) + node, cursors, rows, start, job.slack);
+    lay_out_rows(pop_edges_spans(edges, side) + node, cursors, rows, start);
     if (!edges->indexed) {
         for (size_t i = 0; i < count; i++)
             neighbors[cursors[row_of(&job, words[i], excess[i])]++] = words[i] & node_mask;
@@ -165,15 +154,13 @@ static build plan(const pop_edges *edges, uint32_t workers) {
                    .tally_stride = (size_t)buckets + 32}; /* so that none share a cache line */
 }
 
-bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges, uint32_t slack) {
+bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges) {
     const uint32_t halves = 2 * pop_edges_count(edges), nodes = edges->nodes->view->rows;
     const uint32_t workers = pop_sim_workers(sim, halves);
-    const uint32_t entries = halves + slack * (nodes << edges->directed);
     build job = plan(edges, workers);
-    job.slack = slack;
     pop_buffer tallies = {0}, excess = {0}, scratch = {0};
     if (pop_sim_reserve(sim, &tallies, job.shares * job.tally_stride * sizeof(uint32_t)) &&
-        pop_sim_reserve(sim, &excess, entries)) {
+        pop_sim_reserve(sim, &excess, halves)) {
         job.tallies = tallies.data;
         job.excess = excess.data;
         pop_parallel_for(workers, job.shares, 1, tally_shares, &job);
@@ -184,11 +171,11 @@ bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges, uint32_t slack) {
                            ((size_t)largest << edges->indexed);
         if (pop_sim_reserve(sim, &scratch, sorters * job.scratch_each * sizeof(uint32_t))) {
             job.scratch = scratch.data;
-            pop_parallel_touch(workers, edges->neighbors.data, entries * sizeof(uint32_t));
-            pop_parallel_touch(workers, excess.data, entries);
+            pop_parallel_touch(workers, edges->neighbors.data, halves * sizeof(uint32_t));
+            pop_parallel_touch(workers, excess.data, halves);
             pop_parallel_for(workers, job.shares, 1, deal_shares, &job);
             pop_parallel_for(sorters, job.buckets, 1, sort_buckets, &job);
-            edges->used = entries;
+            edges->used = halves;
         }
     }
     pop_buffer_free(&sim->heap, &tallies);

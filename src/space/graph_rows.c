@@ -103,31 +103,24 @@ bool pop_edges_restart(pop_sim *sim, pop_edges *edges, uint64_t count) {
            pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * count);
 }
 
-static bool sort_halves(pop_sim *sim, pop_edges *edges, uint32_t slack) {
-    const uint64_t halves = 2 * (uint64_t)pop_edges_count(edges);
-    const uint64_t spare = ((uint64_t)edges->nodes->view->rows << edges->directed) * slack;
-    /* Not for a graph that is mostly isolated nodes, or nearly too large. */
-    const bool roomy = spare <= halves && halves + spare <= INT32_MAX;
+static bool sort_halves(pop_sim *sim, pop_edges *edges) {
+    uint32_t count = pop_edges_count(edges);
     clear_spans(edges);
-    return pop_edges_fit_nodes(sim, edges) &&
-           pop_edges_reserve(sim, edges, halves + roomy * spare) &&
-           (!halves || pop_edges_fill_rows(sim, edges, roomy * slack));
+    return pop_edges_fit_nodes(sim, edges) && pop_edges_reserve(sim, edges, 2 * (uint64_t)count) &&
+           (!count || pop_edges_fill_rows(sim, edges));
 }
 
 bool pop_edges_rebuild(pop_sim *sim, pop_edges *edges) {
     note_rebuild(edges);
-    return sort_halves(sim, edges, 0);
+    return sort_halves(sim, edges);
 }
 
-/* A graph with no index has had no edit since its rows were built, so they come out in the same
- * order. Edits are about to begin, and full rows would each move at their first. */
+/* A graph with no index has had no edit since its rows were built, so they come out the same. */
 bool pop_edges_build_index(pop_sim *sim, pop_edges *edges) {
-    enum { SLACK = 2 };
     if (pop_failed(sim) || !pop_table_add_extra(sim, edges->table, POP_PLACES))
         return false;
     edges->indexed = true;
-    lose_watches(edges);
-    return sort_halves(sim, edges, SLACK);
+    return sort_halves(sim, edges);
 }
 
 static uint32_t room_for(uint32_t count) {
