@@ -110,9 +110,16 @@ char *pop_device_source(const pop_sim *sim, const char *file, const char *define
     if (*file) {
         write_our_header(&whole, file);
     } else {
-        for (uint32_t part = 0; part < sim->part_count; part++)
-            if (pop_sim_part(sim, part)->kind != POP_NO_PART && !pop_sim_part(sim, part)->hook)
-                fprintf(whole.out, "#define POP_PART_%s %u\n", pop_sim_part(sim, part)->id, part);
+        for (uint32_t part = 0; part < sim->part_count; part++) {
+            const pop_part *named = pop_sim_part(sim, part);
+            if (named->kind == POP_NO_PART || named->hook)
+                continue;
+            /* A driver may have a macro for each built-in function, such as mix or step. A part
+             * with no name of its own bears that of our macro. */
+            if (strncmp(named->id, "POP_", 4) != 0)
+                fprintf(whole.out, "#undef %s\n", named->id);
+            fprintf(whole.out, "#define POP_PART_%s %u\n", named->id, part);
+        }
         write_file(&whole, device->file, device->folder, device->source);
     }
     if (fclose(whole.out) == 0 && !whole.out_of_memory)

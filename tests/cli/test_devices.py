@@ -67,3 +67,17 @@ def test_places_die_on_a_device_as_on_the_cpu(populace):
     for fate in range(1, 5):
         arguments = ("run", towns, "--steps", 3, "--set", f"fate={fate}", "--agents", "-")
         assert populace(*arguments, "--device", "opencl").stdout == populace(*arguments).stdout
+
+
+def test_parts_may_have_the_names_of_opencl_functions(populace, tmp_path):
+    (tmp_path / "names.c").write_text("""#include <populace/model.h>
+POP_MODEL(names, "Names", "Built-in names.", GRID(8, 8));
+POP_GRID(cross, POP_TORUS, PLAIN(u32, count));
+POP_KERNEL(mix, cross) { me.count += slot; }
+#ifdef POP_HOST
+POP_STEP { pop_run(sim, mix); }
+#endif
+""")
+    run = ("run", "names.c", "--steps", 2)
+    on_device = populace.json(*run, "--device", "opencl")
+    assert on_device["state_hash"] == populace.json(*run)["state_hash"]
