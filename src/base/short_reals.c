@@ -42,6 +42,7 @@ static char *write_with_exponent(char *text, decimal number) {
 }
 
 static uint64_t ten_to(int power) {
+    // NOLINTNEXTLINE(clang-analyzer-core.Undefined*): a place is always left after the point
     return five_to[power] << power;
 }
 

@@ -14,10 +14,10 @@ static pop_rect with_agents(pop_rect box, const pop_agent_layer *agents) {
     for (size_t slot = 0; slot < agents->slots; slot++) {
         const float x = xs[slot], y = ys[slot];
         const bool placed = (fabsf(x) < INFINITY) & (fabsf(y) < INFINITY);
-        x0 = placed & (x < x0) ? x : x0;
-        y0 = placed & (y < y0) ? y : y0;
-        x1 = placed & (x > x1) ? x : x1;
-        y1 = placed & (y > y1) ? y : y1;
+        x0 = (placed & (x < x0)) ? x : x0;
+        y0 = (placed & (y < y0)) ? y : y0;
+        x1 = (placed & (x > x1)) ? x : x1;
+        y1 = (placed & (y > y1)) ? y : y1;
     }
     return (pop_rect){x0, y0, x1, y1};
 }
