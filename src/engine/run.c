@@ -5,6 +5,7 @@
 #include "engine/schedule.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 #define PROGRESS_SECONDS 0.1
 
@@ -24,18 +25,15 @@ static pop_status sample(run *job, pop_error *error) {
                                       error);
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static void advance(run *job) {
     const pop_plan *plan = job->plan;
-    uint64_t tick = pop_tick(job->sim), ticks = least(plan->until - tick, job->stretch);
-    ticks = least(ticks, pop_schedule_clear_ticks(&job->schedule));
+    uint64_t tick = pop_tick(job->sim), ticks = MIN(plan->until - tick, job->stretch);
+    uint64_t clear = pop_schedule_clear_ticks(&job->schedule);
+    ticks = MIN(ticks, clear);
     if (plan->sample && plan->every)
-        ticks = least(ticks, plan->every - tick % plan->every);
+        ticks = MIN(ticks, plan->every - tick % plan->every);
     if (job->next_visit > tick)
-        ticks = least(ticks, job->next_visit - tick);
+        ticks = MIN(ticks, job->next_visit - tick);
     double start = pop_seconds();
     pop_sim_advance(job->sim, ticks, plan->stop);
     double now = pop_seconds();

@@ -41,8 +41,7 @@ void pop_automaton_run_bits_on_device(const pop_automaton *self);
 
 static inline bool pop_automaton_holds_lane(const pop_automaton *self, const pop_sim *sim,
                                             pop_lane lane) {
-    const pop_table *grid = pop_sim_table(sim, lane.part);
-    return (grid->view->away >> lane.index & 1) && grid->keepers[lane.index] == &self->keeper;
+    return pop_table_is_kept_by(pop_sim_table(sim, lane.part), lane.index, &self->keeper);
 }
 
 /** Sweeps the bit grid: brings outside changes into it, runs `task` on the tiles that are awake, as

@@ -1,7 +1,7 @@
 /* Rules of two states and no chance, which never touch the lane's bytes until something looks. */
 #include "phase/automaton.h"
 
-#include <string.h>
+#include "store/lanes.h"
 
 enum { TILE_BLOCKS = 8, TILE_NANOSECONDS = 100 };
 
@@ -49,19 +49,13 @@ static void step_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED u
 
 static void unpack_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
     const pop_automaton *self = context;
-    pop_lane lane = self->request.lane;
-    const pop_table *grid = pop_sim_table(self->sim, lane.part);
     summary *known = self->summaries.data;
     _Alignas(64) uint8_t states[POP_BLOCK_ROWS];
     for (uint32_t tile = first; tile < end; known[tile++].ahead = false)
         for (uint32_t block = tile * TILE_BLOCKS; known[tile].ahead && block < tile_end(self, tile);
              block++) {
-            void *home = pop_table_at(grid, lane.index, (size_t)block * POP_BLOCK_ROWS);
             self->loops->unpack(&self->bits, block, !self->request.value, states);
-            if (memcmp(home, states, pop_table_block_rows(grid, block)) == 0)
-                continue;
-            memcpy(home, states, pop_table_block_rows(grid, block));
-            pop_table_stamps(grid, block)[lane.index] = self->sim->head.clock;
+            pop_lane_replace_block(self->sim, self->request.lane, block, states);
         }
 }
 

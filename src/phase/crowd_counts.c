@@ -41,7 +41,7 @@ typedef struct {
     const pop_roll *crowd;
     pop_roll *askers;
     const uint32_t *totals;
-    uint32_t lane;
+    pop_lane lane;
 } reading;
 
 static void read_counts(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -58,13 +58,8 @@ static void read_counts(void *context, uint32_t first, uint32_t end, POP_UNUSED 
                         (pop_roll_place_of(job->crowd, table, slots[i]) == places[i]);
         for (uint32_t i = 0; i < batch.count; i++)
             counts[slots[i] % POP_BLOCK_ROWS] = places[i];
-        uint32_t block = pop_selection_block(job->askers->chosen, nth).block;
-        void *values = pop_table_at(table, job->lane, (size_t)block * POP_BLOCK_ROWS);
-        size_t bytes = pop_table_block_rows(table, block) * sizeof *counts;
-        if (memcmp(values, counts, bytes) != 0) {
-            memcpy(values, counts, bytes);
-            pop_table_stamps(table, block)[job->lane] = job->askers->sim->head.clock;
-        }
+        pop_lane_replace_block(job->askers->sim, job->lane,
+                               pop_selection_block(job->askers->chosen, nth).block, counts);
     }
 }
 
@@ -87,7 +82,7 @@ void pop_count_mates(pop_sim *sim, pop_crowd crowd, pop_lane place, pop_lane cou
     pop_roll_visit(roll, count_and_mark, scratch);
     uint32_t blocks = askers->chosen->busy_count;
     pop_parallel_for(pop_sim_workers(sim, askers->chosen->total + 100.0 * blocks), blocks, 8,
-                     read_counts, &(reading){roll, askers, scratch->table.data, counts.index});
+                     read_counts, &(reading){roll, askers, scratch->table.data, counts});
     pop_crowd_scratch_clear(roll, scratch);
     pop_roll_check(askers);
 }

@@ -1,51 +1,14 @@
-/* Deposits go straight to their cells, by operations whose order does not matter.
- *
- * A maximum takes one sweep of the agents. A sum takes three: each cell finds its highest exponent,
- * adds up integers scaled to that, and is settled by whichever of its agents comes first. */
+/* Deposits go straight to their cells, by operations whose order does not matter. A maximum takes
+ * one sweep of the agents. */
+#include "phase/field_deposit.h"
+
 #include "base/parallel.h"
-#include "phase/field.h"
 #include "store/memo.h"
 #include "store/phase_times.h"
 
 #include <inttypes.h>
-#include <stdatomic.h>
-#include <string.h>
 
-/* All zero between calls. */
-typedef struct {
-    _Atomic int64_t units;
-    _Atomic uint32_t top;
-} account;
-
-static const pop_memo_kind account_books = {sizeof(pop_buffer), 1};
-
-/* The agents of one block that deposit. */
-typedef struct {
-    uint32_t count;
-    const uint32_t *cells;
-    const float *amounts;
-} batch;
-
-typedef struct deposit {
-    const pop_sim *sim;
-    const pop_table *agents, *grid;
-    pop_lane field, amount;
-    pop_depositors who;
-    void (*sweep)(struct deposit *job, batch taken);
-    bool shared; /**< between threads */
-    account *accounts;
-    uint32_t spare_bits;
-    _Atomic uint64_t first_stray, first_overflow; /**< a row, and a cell */
-} deposit;
-
-static void stamp(const deposit *job, uint32_t cell) {
-    _Atomic uint64_t *time =
-        (_Atomic uint64_t *)pop_table_stamps(job->grid, cell / POP_BLOCK_ROWS) + job->field.index;
-    if (atomic_load_explicit(time, memory_order_relaxed) != job->sim->head.clock)
-        atomic_store_explicit(time, job->sim->head.clock, memory_order_relaxed);
-}
-
-static void raise_cells(deposit *job, batch taken) {
+static void raise_cells(pop_deposit *job, pop_deposit_batch taken) {
     _Atomic float *values = job->grid->view->lanes[job->field.index];
     /* Few amounts raise their cell, and which do is hard to predict, so they are listed first. */
     uint32_t risers[POP_BLOCK_ROWS] = {0}, count = 0;
@@ -65,117 +28,31 @@ static void raise_cells(deposit *job, batch taken) {
         else
             while (amount > known && !atomic_compare_exchange_weak(cell, &known, amount)) {
             }
-        stamp(job, taken.cells[i]);
-    }
-}
-
-/* Accounts are met in no order, and each sweep would otherwise wait for them one by one. */
-static account *account_of(const deposit *job, batch taken, size_t i) {
-    enum { LEAD = 48 };
-    __builtin_prefetch(&job->accounts[taken.cells[i + LEAD < taken.count ? i + LEAD : i]], 1);
-    return &job->accounts[taken.cells[i]];
-}
-
-static void find_exponents(deposit *job, batch taken) {
-    for (size_t i = 0; i < taken.count; i++) {
-        _Atomic uint32_t *top = &account_of(job, taken, i)->top;
-        uint32_t exponent = pop__amount_exponent(taken.amounts[i]);
-        uint32_t known = atomic_load_explicit(top, memory_order_relaxed);
-        if (!job->shared)
-            atomic_store_explicit(top, exponent > known ? exponent : known, memory_order_relaxed);
-        else
-            while (exponent > known && !atomic_compare_exchange_weak(top, &known, exponent)) {
-            }
-    }
-}
-
-static int64_t units_of(const deposit *job, batch taken, size_t i) {
-    uint32_t top = atomic_load_explicit(&account_of(job, taken, i)->top, memory_order_relaxed);
-    return pop__amount_units(taken.amounts[i], top, job->spare_bits);
-}
-
-static void add_units(deposit *job, batch taken) {
-    for (size_t i = 0; i < taken.count; i++) {
-        _Atomic int64_t *units = &job->accounts[taken.cells[i]].units;
-        atomic_store_explicit(
-            units, atomic_load_explicit(units, memory_order_relaxed) + units_of(job, taken, i),
-            memory_order_relaxed);
-    }
-}
-
-/* A crowd's amounts are pooled first, so that threads do not fight over its cell. */
-static void add_units_shared(deposit *job, batch taken) {
-    enum { POOLS = 64 };
-    uint32_t cells[POOLS] = {0};
-    int64_t units[POOLS] = {0};
-    for (size_t i = 0; i < taken.count; i++) {
-        uint32_t pool = taken.cells[i] * 0x9E3779B1u >> 26;
-        if (cells[pool] != taken.cells[i] && units[pool]) {
-            atomic_fetch_add_explicit(&job->accounts[cells[pool]].units, units[pool],
-                                      memory_order_relaxed);
-            units[pool] = 0;
-        }
-        cells[pool] = taken.cells[i];
-        units[pool] += units_of(job, taken, i);
-    }
-    for (size_t pool = 0; pool < POOLS; pool++)
-        if (units[pool])
-            atomic_fetch_add_explicit(&job->accounts[cells[pool]].units, units[pool],
-                                      memory_order_relaxed);
-}
-
-static void settle_cells(deposit *job, batch taken) {
-    float *values = job->grid->view->lanes[job->field.index];
-    uint32_t unsettled[POP_BLOCK_ROWS] = {0}, count = 0;
-    for (size_t i = 0; i < taken.count; i++) {
-        __builtin_prefetch(values + taken.cells[i], 1);
-        unsettled[count] = taken.cells[i];
-        count += atomic_load_explicit(&account_of(job, taken, i)->top, memory_order_relaxed) != 0;
-    }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t cell = unsettled[i];
-        account *owed = &job->accounts[cell];
-        uint32_t top = atomic_load_explicit(&owed->top, memory_order_relaxed);
-        if (!top || (job->shared && !atomic_exchange(&owed->top, 0)))
-            continue;
-        int64_t units = atomic_load_explicit(&owed->units, memory_order_relaxed);
-        atomic_store_explicit(&owed->top, 0, memory_order_relaxed);
-        atomic_store_explicit(&owed->units, 0, memory_order_relaxed);
-        float total = values[cell] + pop__units_amount(units, top, job->spare_bits);
-        if (pop_deposit_overflows(top, total)) {
-            pop_lower_to(&job->first_overflow, cell);
-        } else if (units) {
-            values[cell] = total;
-            stamp(job, cell);
-        }
+        pop_deposit_stamp(job, taken.cells[i]);
     }
 }
 
 typedef struct {
     _Alignas(64) uint32_t under[POP_BLOCK_ROWS], cells[POP_BLOCK_ROWS];
     _Alignas(64) float amounts[POP_BLOCK_ROWS];
-    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
     uint64_t bits[POP_BLOCK_WORDS];
     uint32_t offsets[POP_BLOCK_ROWS + POP_LIST_SLACK];
 } workspace;
 
-static uint32_t select_rows(const deposit *job, uint32_t block, workspace *work) {
-    const uint8_t *alive = pop_table_block_alive(job->agents, block);
-    if (job->who.filtered)
-        return pop_lane_match_block(job->sim, job->who.filter, job->who.value, block, work->bits);
-    memset(work->flags, 1, POP_BLOCK_ROWS);
-    return job->sim->loops->pack(work->flags, alive, pop_table_block_rows(job->agents, block),
-                                 work->bits);
+static uint32_t select_rows(const pop_deposit *job, uint32_t block, workspace *work) {
+    return job->who.filtered
+               ? pop_lane_match_block(job->sim, job->who.filter, job->who.value, block, work->bits)
+               : pop_table_living_bits(job->sim, job->agents, block, work->bits);
 }
 
 /* Empty if one of them is not on the grid. */
-static batch gather(deposit *job, uint32_t block, workspace *work) {
+static pop_deposit_batch gather(pop_deposit *job, uint32_t block, workspace *work) {
     const pop_sim *sim = job->sim;
     const pop_field_loops *loops = POP_CHOOSE_VARIANT(pop_field_loops, sim->isa);
     const uint32_t first = block * POP_BLOCK_ROWS, rows = pop_table_block_rows(job->agents, block);
-    batch taken = {select_rows(job, block, work),
-                   pop_table_at(job->agents, job->who.place.index, first),
-                   pop_table_at(job->agents, job->amount.index, first)};
+    pop_deposit_batch taken = {select_rows(job, block, work),
+                               pop_table_at(job->agents, job->who.place.index, first),
+                               pop_table_at(job->agents, job->amount.index, first)};
     if (!taken.count)
         return taken;
     if (job->who.by_position) {
@@ -190,7 +67,7 @@ static batch gather(deposit *job, uint32_t block, workspace *work) {
             work->cells[i] = taken.cells[work->offsets[i]];
             work->amounts[i] = taken.amounts[work->offsets[i]];
         }
-        taken = (batch){taken.count, work->cells, work->amounts};
+        taken = (pop_deposit_batch){taken.count, work->cells, work->amounts};
     }
     if (loops->highest(taken.cells, taken.count) < job->grid->view->rows)
         return taken;
@@ -198,26 +75,26 @@ static batch gather(deposit *job, uint32_t block, workspace *work) {
     while (taken.cells[stray] < job->grid->view->rows)
         stray++;
     pop_lower_to(&job->first_stray, first + (taken.count < rows ? work->offsets[stray] : stray));
-    return (batch){0};
+    return (pop_deposit_batch){0};
 }
 
 static void sweep_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    deposit *job = context;
+    pop_deposit *job = context;
     workspace work;
     for (uint32_t block = first; block < end; block++)
         job->sweep(job, gather(job, block, &work));
 }
 
-static uint32_t workers_for(const deposit *job) {
+static uint32_t workers_for(const pop_deposit *job) {
     return pop_sim_workers(job->sim, 0.6 * job->agents->view->rows);
 }
 
-static void sweep(deposit *job, void (*each_batch)(deposit *, batch)) {
+void pop_deposit_sweep(pop_deposit *job, void (*each_batch)(pop_deposit *, pop_deposit_batch)) {
     job->sweep = each_batch;
     pop_parallel_for(workers_for(job), pop_table_blocks(job->agents), 8, sweep_blocks, job);
 }
 
-static bool expect_lane(pop_sim *sim, const deposit *job, pop_lane lane, bool suits,
+static bool expect_lane(pop_sim *sim, const pop_deposit *job, pop_lane lane, bool suits,
                         const char *needed) {
     if (!sim->device)
         pop_lane_bring_home(sim, lane);
@@ -227,7 +104,7 @@ static bool expect_lane(pop_sim *sim, const deposit *job, pop_lane lane, bool su
                         pop_sim_lane_def(sim, lane)->id);
 }
 
-static bool expect_depositors(pop_sim *sim, const deposit *job, pop_depositors who) {
+static bool expect_depositors(pop_sim *sim, const pop_deposit *job, pop_depositors who) {
     if (who.filtered && !(expect_lane(sim, job, who.filter, true, "a lane") &&
                           pop_lane_expect_matchable(sim, who.filter, who.value)))
         return false;
@@ -244,15 +121,16 @@ static bool expect_depositors(pop_sim *sim, const deposit *job, pop_depositors w
            expect_lane(sim, job, who.y, who.y.type == POP_F32, "y in an f32 lane");
 }
 
-static bool begin(pop_sim *sim, deposit *job, pop_lane field, pop_lane amount, pop_depositors who) {
-    *job = (deposit){.sim = sim,
-                     .agents = pop_sim_table(sim, amount.part),
-                     .grid = pop_sim_table(sim, field.part),
-                     .field = field,
-                     .amount = amount,
-                     .who = who,
-                     .first_stray = POP_NONE,
-                     .first_overflow = POP_NONE};
+static bool begin(pop_sim *sim, pop_deposit *job, pop_lane field, pop_lane amount,
+                  pop_depositors who) {
+    *job = (pop_deposit){.sim = sim,
+                         .agents = pop_sim_table(sim, amount.part),
+                         .grid = pop_sim_table(sim, field.part),
+                         .field = field,
+                         .amount = amount,
+                         .who = who,
+                         .first_stray = POP_NONE,
+                         .first_overflow = POP_NONE};
     job->shared = workers_for(job) > 1;
     if (pop_lane_key(field) == pop_lane_key(amount) ||
         (who.by_position && (pop_lane_key(field) == pop_lane_key(who.place) ||
@@ -276,28 +154,17 @@ static void report_fault(pop_sim *sim, uint64_t subject, uint32_t fault, uint32_
                      pop__cell_x(sim->head.extent, row), pop__cell_y(sim->head.extent, row));
 }
 
-static void add_up(pop_sim *sim, deposit *job) {
-    pop_buffer *book = pop_sim_memo(sim, &account_books, 0);
-    if (!book || !pop_sim_reserve(sim, book, job->grid->view->rows * sizeof(account)))
-        return;
-    job->accounts = book->data;
-    job->spare_bits = pop_deposit_spare_bits(job->agents->view->live);
-    sweep(job, find_exponents);
-    sweep(job, job->shared ? add_units_shared : add_units);
-    sweep(job, settle_cells);
-}
-
 static void lay(pop_sim *sim, pop_lane field, pop_lane amount, pop_depositors who, bool adding) {
-    deposit job;
+    pop_deposit job;
     uint64_t subject = pop_lane_key(field) << 8 | amount.part;
     if (!begin(sim, &job, field, amount, who))
         return;
     if (sim->device)
         pop_deposit_on_device(sim, field, amount, who, adding, report_fault, subject);
     else if (adding)
-        add_up(sim, &job);
+        pop_deposit_add_up(sim, &job);
     else
-        sweep(&job, raise_cells);
+        pop_deposit_sweep(&job, raise_cells);
     if (job.first_stray != POP_NONE)
         report_fault(sim, subject, POP_DEPOSIT_STRAY, (uint32_t)job.first_stray);
     if (job.first_overflow != POP_NONE)

@@ -25,10 +25,9 @@ POP_INLINE int64_t result_at(const void *results, pop_lane lane, uint32_t place)
 POP_INLINE bool fits(const pop_sim *sim, pop_lane lane, size_t slot, int64_t bits) {
     if (lane.type == POP_F32)
         return !isnan(pop_float_from_bits((uint32_t)bits));
-    const uint32_t place = pop_sim_lane_def(sim, lane)->place;
-    if (!place)
+    if (!lane.place)
         return pop__fits(lane, bits);
-    return pop__is_place((uint32_t)bits, sim->head.views[place - 1].rows) ||
+    return pop__is_place((uint32_t)bits, sim->head.views[lane.place - 1].rows) ||
            bits == pop__load(sim->head.views[lane.part].lanes[lane.index], POP_U32, slot);
 }
 
