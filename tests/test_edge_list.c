@@ -98,6 +98,16 @@ TEST(the_other_ids_tell_a_header_from_an_edge) {
     expect_refused("who whom\n1 2\n3 NA\n", NULL, "edges:1: \"who whom\" may be a header or");
 }
 
+TEST(a_row_of_units_is_no_edge) {
+    expect_refused("from,to,dose\n-,-,mg\n1,2,3\n", NULL, "edges:2: \"-,-,mg\" looks like units");
+    expect_refused("from,to\nfarm,market\n1,2\n2,3\n", NULL, "looks like units");
+    expect_refused("from,to\n(name),(name)\nann,bo\n", NULL, "looks like units");
+    expect_edges("from,to\nann,bo\n1,2\n2,bo\n", NULL, "ann>bo 1>2 2>bo");
+    expect_edges("from,to\nann,bo\ncy,di\n", NULL, "ann>bo cy>di");
+    sample_write("edges", "from,to\nann,bo\n1,2\n");
+    expect_read("edges", (pop_network_options){.header = "yes"}, "ann>bo 1>2");
+}
+
 TEST(a_first_line_that_could_be_either_is_asked_about) {
     expect_refused("who,whom\nann,bo\n", NULL, "--header yes or --header no");
     expect_read("edges", (pop_network_options){.header = "yes"}, "ann>bo");
@@ -223,6 +233,7 @@ int main(void) {
         cmocka_unit_test(ids_are_kept_as_written),
         cmocka_unit_test(known_names_pick_the_columns),
         cmocka_unit_test(the_other_ids_tell_a_header_from_an_edge),
+        cmocka_unit_test(a_row_of_units_is_no_edge),
         cmocka_unit_test(a_first_line_that_could_be_either_is_asked_about),
         cmocka_unit_test(the_user_picks_the_columns),
         cmocka_unit_test(columns_are_never_guessed),

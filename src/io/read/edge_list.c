@@ -168,6 +168,9 @@ static pop_status read_rows(reader *in) {
         (status = pop_records_return(in->records, first, in->error)) ||
         (in->undecided && (status = settle_first_line(in, repeats))))
         return status;
+    if (in->columns.first_line == POP_FIRST_HEADER &&
+        (status = pop_first_line_refuse_units(in->draft, &in->columns)))
+        return status;
     return name_columns(in);
 }
 

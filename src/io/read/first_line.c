@@ -98,3 +98,39 @@ pop_status pop_first_line_settle(pop_draft *draft, const pop_edge_columns *colum
     *is_edge = source.length == target.length && all_ids_have_length(ids, source.length);
     return *is_edge ? POP_OK : ask(draft, "no other line has either id");
 }
+
+static bool is_like_a_unit(pop_field id) {
+    return pop_field_is(id, "-") || pop_field_starts_with(id, "(") ||
+           pop_field_starts_with(id, "[");
+}
+
+static bool first_edge_stands_alone(const pop_network *network) {
+    const uint32_t a = network->sources[0], b = network->targets[0];
+    for (uint32_t e = 1; e < network->edge_count; e++)
+        if (network->sources[e] == a || network->sources[e] == b || network->targets[e] == a ||
+            network->targets[e] == b)
+            return false;
+    return true;
+}
+
+pop_status pop_first_line_refuse_units(pop_draft *draft, const pop_edge_columns *columns) {
+    pop_records *records = &draft->records;
+    if (draft->network->edge_count < 2 || draft->options->header)
+        return POP_OK;
+    pop_records_place header = pop_records_here(records);
+    pop_status status = pop_records_next(records, draft->error);
+    if (status)
+        return status;
+    pop_field a = pop_records_field(records, columns->ends[0]);
+    pop_field b = pop_records_field(records, columns->ends[1]);
+    bool only_words = !pop_field_is_number(a) && !pop_field_is_number(b) &&
+                      draft->ids.word_count == (pop_field_equals(a, b) ? 1 : 2);
+    if ((only_words || (is_like_a_unit(a) && is_like_a_unit(b))) &&
+        first_edge_stands_alone(draft->network))
+        return pop_draft_fail(
+            draft,
+            "\"%.*s\" looks like units or a second header, since no other id is "
+            "like these; start it with #, or keep it as an edge with --header yes",
+            POP_FIELD_SHOWN(records->source));
+    return pop_records_return(records, header, draft->error);
+}

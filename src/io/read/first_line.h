@@ -9,4 +9,8 @@
  *  asks, if it could be either. */
 pop_status pop_first_line_settle(pop_draft *draft, const pop_edge_columns *columns, bool *is_edge);
 
+/** The current record is a header, and stays so. Fails if the draft's first edge looks like a row
+ *  of units. */
+pop_status pop_first_line_refuse_units(pop_draft *draft, const pop_edge_columns *columns);
+
 #endif
