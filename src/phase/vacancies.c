@@ -42,6 +42,26 @@ static const pop_table *places_of(pop_sim *sim, pop_lane place) {
     return pop_sim_table(sim, part - 1);
 }
 
+/* Marks the places that the user gave some of the agents, and leaves the others nowhere. NULL if
+ * none can have been given, or on failure. */
+static const uint8_t *mark_given_places(pop_sim *sim, pop_lane place, scratch *work) {
+    const pop_table *agents = pop_sim_table(sim, place.part), *places = places_of(sim, place);
+    if (!sim->restore_given || !pop_sim_reserve(sim, &work->occupied, places->view->rows + 1))
+        return NULL;
+    for (uint32_t i = 0; i < agents->view->live; i++)
+        pop__write(sim, place, pop_table_living(agents, i), POP_NONE);
+    pop_sim_keep_given(sim);
+    uint8_t *taken = memset(work->occupied.data, 0, places->view->rows);
+    for (uint32_t i = 0; i < agents->view->live && !pop_failed(sim); i++) {
+        int64_t given = pop_get(sim, place, pop_table_living(agents, i));
+        if (given < places->view->rows && taken[given]++)
+            pop_sim_fail(sim, POP_EINPUT,
+                         "%s_%s is given the place %u twice, but the model wants one to a place",
+                         POP_LANE_NAME(sim, place), (uint32_t)given);
+    }
+    return pop_failed(sim) ? NULL : taken;
+}
+
 void pop_place_apart(pop_sim *sim, pop_lane place, pop_stream *stream) {
     scratch *work = scratch_of(sim);
     const pop_table *agents = pop_sim_table(sim, place.part), *places = places_of(sim, place);
@@ -55,9 +75,17 @@ void pop_place_apart(pop_sim *sim, pop_lane place, pop_stream *stream) {
         !pop_sim_reserve(sim, &work->pool, count * sizeof(uint32_t)) ||
         !pop_deal_cards(sim, places->view->live, count, work->pool.data, stream))
         return;
-    for (uint32_t i = 0; i < count; i++)
-        pop__write(sim, place, pop_table_living(agents, i),
-                   pop_table_living(places, ((const uint32_t *)work->pool.data)[i]));
+    const uint8_t *taken = mark_given_places(sim, place, work);
+    const uint32_t *card = work->pool.data;
+    for (uint32_t i = 0; i < count && !pop_failed(sim); i++) {
+        uint32_t slot = pop_table_living(agents, i);
+        if (taken && pop_get(sim, place, slot) != POP_NONE)
+            continue;
+        /* There is a card to spare for each agent whose place was given. */
+        while (taken && taken[pop_table_living(places, *card)])
+            card++;
+        pop__write(sim, place, slot, pop_table_living(places, *card++));
+    }
     pop_sim_keep_given(sim);
 }
 

@@ -140,3 +140,19 @@ def test_given_cells_must_exist_and_are_the_ones_taken(populace):
 def test_one_person_can_have_a_random_network_of_no_contacts(populace):
     alone = ["--set", "num_agents=1", "--set", "network=Random", "--set", "mean_degree=0"]
     assert populace.json("run", "contact_seir", *alone)["stats"]["cases"] == 1
+
+
+def test_agents_placed_apart_keep_clear_of_given_cells(populace):
+    run = ["run", "sugarscape", "--agent-table", "some.csv", "--steps", 0, "--agents", "-"]
+    run += ["--set", "grid_width=3", "--set", "grid_height=2"]
+    Path("some.csv").write_text("id,cell,vision\na,,1\nb,4,1\nc,,1\nd,0,1\ne,,1\nf,,1\n")
+    placings = set()
+    for seed in range(12):
+        agents = csv.DictReader(populace(*run, "--seed", seed).stdout.splitlines())
+        cells = [int(agent["cell"]) for agent in agents]
+        assert (cells[1], cells[3]) == (4, 0)
+        assert sorted(cells) == list(range(6))
+        placings.add(tuple(cells))
+    assert len(placings) > 4
+    Path("some.csv").write_text("id,cell\na,4\nb,4\n")
+    assert "given the place 4 twice" in populace.refusal(*run)
