@@ -104,6 +104,8 @@ TEST(a_row_of_units_is_no_edge) {
     expect_refused("from,to\n(name),(name)\nann,bo\n", NULL, "looks like units");
     expect_edges("from,to\nann,bo\n1,2\n2,bo\n", NULL, "ann>bo 1>2 2>bo");
     expect_edges("from,to\nann,bo\ncy,di\n", NULL, "ann>bo cy>di");
+    expect_edges("from;to\n(0,0);(0,1)\n(1,0);(1,1)\n", NULL, "(0,0)>(0,1) (1,0)>(1,1)");
+    expect_edges("from,to\n[a],[b]\n[c],d\n", NULL, "[a]>[b] [c]>d");
     sample_write("edges", "from,to\nann,bo\n1,2\n");
     expect_read("edges", (pop_network_options){.header = "yes"}, "ann>bo 1>2");
 }

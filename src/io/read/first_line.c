@@ -104,6 +104,16 @@ static bool is_like_a_unit(pop_field id) {
            pop_field_starts_with(id, "[");
 }
 
+/* networkx calls a grid's nodes "(0, 1)" and so on. */
+static bool are_the_only_units(const pop_node_ids *ids, pop_field a, pop_field b) {
+    if (!is_like_a_unit(a) || !is_like_a_unit(b))
+        return false;
+    uint32_t count = 0;
+    for (const char *id = NULL; (id = pop_node_ids_next(ids, id));)
+        count += is_like_a_unit(pop_field_of(id));
+    return count == (pop_field_equals(a, b) ? 1 : 2);
+}
+
 static bool first_edge_stands_alone(const pop_network *network) {
     const uint32_t a = network->sources[0], b = network->targets[0];
     for (uint32_t e = 1; e < network->edge_count; e++)
@@ -125,7 +135,7 @@ pop_status pop_first_line_refuse_units(pop_draft *draft, const pop_edge_columns 
     pop_field b = pop_records_field(records, columns->ends[1]);
     bool only_words = !pop_field_is_number(a) && !pop_field_is_number(b) &&
                       draft->ids.word_count == (pop_field_equals(a, b) ? 1 : 2);
-    if ((only_words || (is_like_a_unit(a) && is_like_a_unit(b))) &&
+    if ((only_words || are_the_only_units(&draft->ids, a, b)) &&
         first_edge_stands_alone(draft->network))
         return pop_draft_fail(
             draft,
