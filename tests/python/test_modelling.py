@@ -297,6 +297,11 @@ class Pets(m.Population):
         lambda self, mask, rows: self.people.age.__setitem__(rows, 1),
         lambda self, mask, rows: np.add.at(self.people.coins, rows, 1),
         lambda self, mask, rows: mask & (self.people.age == 0),
+        lambda self, mask, rows: np.where(mask, self.people.age, 0),
+        lambda self, mask, rows: np.select([mask], [self.people.age]),
+        lambda self, mask, rows: np.copyto(self.people.age, 1, where=mask),
+        lambda self, mask, rows: np.average(self.people.age, weights=mask),
+        lambda self, mask, rows: self.people.age.__setitem__(slice(None), mask),
         lambda self, mask, rows: setattr(self.people, "awake", mask),
         lambda self, mask, rows: self.people.remove(mask),
         lambda self, mask, rows: self.people.breed(mask),
@@ -366,6 +371,7 @@ def test_what_is_rightly_kept_across_a_death_is_taken():
         people.awake[odd[~dead]] = True
         born = people.spawn(10, size=estates)
         people.size[born] += estates
+        assert (np.where(people.ids < 3000, 0, people.size)[born] == 2 * estates).all()
         people.age[np.isin(people.ids, watched_ids)] = 9
         pets.owner[first_pets] = born[:3]
         total = people.coins.sum()

@@ -9,7 +9,7 @@ nothing.
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import CodeType, FrameType
 from typing import Any
 
@@ -20,6 +20,8 @@ from ..tables import Array
 
 # A longer list is data, and no bundle of arrays.
 _MOST_ITEMS = 64
+# They pair their arguments' rows, as a ufunc does.
+_ROW_BY_ROW = {np.where, np.select, np.copyto, np.putmask, np.bincount}
 
 
 class Stale:
@@ -51,19 +53,19 @@ def held_arrays(outermost: CodeType) -> dict[int, Array]:
     held: dict[int, Array] = {}
     frame: FrameType | None = sys._getframe(1)
     while frame and frame.f_code is not outermost:
-        _gather(frame.f_locals.values(), held, depth=2)
+        owners = map(owner_of, _arrays_in(frame.f_locals.values(), depth=2))
+        held.update((id(owner), owner) for owner in owners)
         frame = frame.f_back
     return held
 
 
-def _gather(values: Iterable[object], held: dict[int, Array], depth: int) -> None:
+def _arrays_in(values: Iterable[object], depth: int) -> Iterator[Array]:
     for value in values:
         if isinstance(value, np.ndarray):
             if value.ndim:
-                owner = owner_of(value)
-                held[id(owner)] = owner
+                yield value
         elif depth and isinstance(value, (tuple, list, dict)) and len(value) <= _MOST_ITEMS:
-            _gather(value.values() if isinstance(value, dict) else value, held, depth - 1)
+            yield from _arrays_in(value.values() if isinstance(value, dict) else value, depth - 1)
 
 
 class Watched(np.ndarray[Any, Any]):
@@ -80,6 +82,8 @@ class Watched(np.ndarray[Any, Any]):
     def __setitem__(self, key: Any, values: Any) -> None:
         if self.rows:
             self.rows.refuse(key)
+        if isinstance(key, slice) or key is Ellipsis:
+            self._refuse_beside([self, values])
         if self.targets:
             self.targets.refuse(values)
         np.asarray(self)[key] = values
@@ -88,12 +92,8 @@ class Watched(np.ndarray[Any, Any]):
         row_by_row = method == "__call__" and not ufunc.signature
         if self.rows and method == "at" and inputs[0] is self:
             self.rows.refuse(inputs[1])
-        if row_by_row and self.size > 1:
-            given = (*inputs, options.get("where"))
-            alike = tuple(value for value in given if getattr(value, "shape", None) == self.shape)
-            for value in alike:
-                if isinstance(value, Watched) and value.rows:
-                    value.rows.refuse(alike)
+        if row_by_row:
+            self._refuse_beside([*inputs, options.get("where")])
         out = options.get("out")
         plain = {name: _plain(value) for name, value in options.items()}
         result = getattr(ufunc, method)(*map(_plain, inputs), **plain)
@@ -102,6 +102,17 @@ class Watched(np.ndarray[Any, Any]):
         if row_by_row and getattr(result, "shape", None) == self.shape:
             return watched(result, self.rows)
         return result
+
+    def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        if func in _ROW_BY_ROW:
+            self._refuse_beside(_arrays_in([*args, *kwargs.values()], depth=1))
+        return super().__array_function__(func, types, args, kwargs)
+
+    def _refuse_beside(self, given: Iterable[object]) -> None:
+        alike = tuple(value for value in given if getattr(value, "shape", None) == self.shape)
+        for value in alike:
+            if isinstance(value, Watched) and value.rows and self.size > 1:
+                value.rows.refuse(alike)
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))
