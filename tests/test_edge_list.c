@@ -123,10 +123,13 @@ TEST(a_first_line_that_could_be_either_is_asked_about) {
     expect_refused("0,1,2\n0,2,5\n", "1,2", "pandas");
     expect_refused("# 0\n2 0.5\n3 1\n# 1\n# 2\n1 4\n# 3\n1 2\n", NULL, "an LGL file");
     expect_edges("# Nodes\n# Edges\n# FromTo\n1 2\n", NULL, "1>2");
-    expect_refused("0,1\n0,2\n1,2\n", NULL, "pandas");
-    expect_read("edges", (pop_network_options){.header = "yes"}, "0>2 1>2");
-    expect_read("edges", (pop_network_options){.header = "no"}, "0>1 0>2 1>2");
-    expect_refused("0,1\n1,0\n1,2\n", NULL, "pandas");
+    expect_edges("0,1\n1,2\n2,3\n", NULL, "0>1 1>2 2>3");
+    expect_edges("0,1\n0,2\n1,2\n", NULL, "0>1 0>2 1>2");
+    expect_refused("0,1\n1,2\n1,3\n", NULL, "pandas");
+    expect_refused("0,1\n0,3\n1,2\n", NULL, "pandas");
+    expect_read("edges", (pop_network_options){.header = "yes"}, "0>3 1>2");
+    expect_read("edges", (pop_network_options){.header = "no"}, "0>1 0>3 1>2");
+    expect_refused("0,1\n1,0\n1,3\n", NULL, "pandas");
     expect_edges("0,1\n0,1\n1,2\n", NULL, "0>1 1>2");
     expect_edges("0,1\n1,2\n1,0\n2,1\n", NULL, "0=1 1=2");
     expect_edges("0, 1\n1, 2\n", NULL, "0>1 1>2");

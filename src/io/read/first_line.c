@@ -65,15 +65,32 @@ static bool lacks_only_zero_to_one(const pop_network *network) {
     return balance == 0;
 }
 
-/* pandas heads unnamed columns 0, 1 and so on, but many a list starts with the edge 0,1. The order
- * of the other lines cannot tell the two apart: pandas' first row may well be 0,2. */
+/* Whether the nodes were numbered as they came, from the edge 0,1 on. A list numbered from 1 looks
+ * the same under a header, so 0 must come again, unless the list is one chain. */
+static bool counts_on_from_one(const pop_network *network) {
+    uint32_t newest = 1;
+    bool has_zero = false, is_chain = true;
+    for (uint32_t e = 0; e < network->edge_count; e++) {
+        const uint32_t ends[2] = {network->sources[e], network->targets[e]};
+        is_chain &= ends[0] == e + 1 && ends[1] == e + 2;
+        for (int end = 0; end < 2; end++) {
+            if (ends[end] > newest && ends[end] != ++newest)
+                return false;
+            has_zero |= !ends[end];
+        }
+    }
+    return has_zero || is_chain;
+}
+
+/* pandas heads unnamed columns 0, 1 and so on, but many a list starts with the edge 0,1. That the
+ * other lines are sorted proves nothing: pandas' first row may well be 0,7. */
 static pop_status settle_numbers(pop_draft *draft, bool *is_edge) {
     const pop_node_ids *ids = &draft->ids;
     const pop_network *network = draft->network;
     *is_edge = !ids->word_count || ids->word_count < pop_node_ids_count(ids);
     if (!*is_edge || !network->edge_count ||
-        (draft->records.count == 2 &&
-         (lists_zero_to_one(network) || lacks_only_zero_to_one(network))))
+        (draft->records.count == 2 && (counts_on_from_one(network) || lists_zero_to_one(network) ||
+                                       lacks_only_zero_to_one(network))))
         return POP_OK;
     return ask(draft, "pandas writes such a header over unnamed columns");
 }
