@@ -39,11 +39,14 @@ static void step_tiles(void *context, uint32_t first, uint32_t end, POP_UNUSED u
         bool changed = self->loops->step(&self->bits, &self->bit_rule, tile * TILE_BLOCKS,
                                          tile_end(self, tile));
         summary *known = (summary *)self->summaries.data + tile;
-        *known = (summary){.ahead = known->ahead || changed};
+        /* Notes are written only if they change, since other threads' share their cache line. */
+        if (known->counted || (changed && !known->ahead))
+            *known = (summary){.ahead = known->ahead || changed};
         /* Whoever counted at the last tick will count again, and now the tile is in the cache. */
         if (self->was_counted)
             count_tile(self, self->bits.next, tile);
-        marks[tile] = changed ? POP_TILE_STIRS : 0;
+        if (marks[tile] != (changed ? POP_TILE_STIRS : 0))
+            marks[tile] = changed ? POP_TILE_STIRS : 0;
     }
 }
 
