@@ -66,6 +66,8 @@ TEST(a_vector_loop_settles_no_lead_wrongly) {
                     undecided++;
                 else
                     assert_true(holds ? lead + 1 <= scaled : lead >= scaled);
+                /* An undecided turn runs on, and may rely on its answer being possible. */
+                assert_true(holds ? chances[c] > 0 : chances[c] < 1);
             }
             assert_int_equal(undecided, 1);
         }

@@ -140,7 +140,11 @@ POP_INLINE bool pop_chance(pop_draw draw, float chance) {
         const bool ties = is_wide ? lead == (tie & 0xFFFFu) : (uint16_t)lead == (uint16_t)tie;
         pop__spend(draw);
         pop__defer_if(draw.ledger, draw.mode, ties | (chance != chance));
-        return is_wide ? draw.lead < (int32_t)(tie & 0xFFFFu) : (uint16_t)lead < (uint16_t)tie;
+        /* A tied turn runs on, so it must not be told that a certainty failed: it might divide by
+         * zero, or loop for ever. */
+        const uint16_t narrow = (uint16_t)lead < 0xFFFEu ? (uint16_t)lead : 0xFFFEu;
+        const int32_t wide = draw.lead < 0xFFFE ? draw.lead : 0xFFFE;
+        return is_wide ? wide < (int32_t)(tie & 0xFFFFu) : narrow < (uint16_t)tie;
     }
     if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE) {
         /* Comparing whole numbers lets the branch that follows be settled sooner. */
