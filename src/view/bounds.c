@@ -1,25 +1,43 @@
 #include "view/bounds.h"
 
 #include <math.h>
+#include <sys/param.h>
+
+enum { WIDE = 128 };
 
 static pop_rect with_point(pop_rect box, float x, float y) {
     return (pop_rect){x < box.x0 ? x : box.x0, y < box.y0 ? y : box.y0, x > box.x1 ? x : box.x1,
                       y > box.y1 ? y : box.y1};
 }
 
-static pop_rect with_agents(pop_rect box, const pop_agent_layer *agents) {
-    const float *xs = agents->x, *ys = agents->y;
-    float x0 = box.x0, y0 = box.y0, x1 = box.x1, y1 = box.y1;
-#pragma omp simd reduction(min : x0, y0) reduction(max : x1, y1)
-    for (size_t slot = 0; slot < agents->slots; slot++) {
-        const float x = xs[slot], y = ys[slot];
+typedef struct {
+    float x0[WIDE], y0[WIDE], x1[WIDE], y1[WIDE];
+} boxes;
+
+static inline void stretch(boxes *each, const float *xs, const float *ys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const float x = xs[i], y = ys[i];
         const bool placed = (fabsf(x) < INFINITY) & (fabsf(y) < INFINITY);
-        x0 = (placed & (x < x0)) ? x : x0;
-        y0 = (placed & (y < y0)) ? y : y0;
-        x1 = (placed & (x > x1)) ? x : x1;
-        y1 = (placed & (y > y1)) ? y : y1;
+        each->x0[i] = (placed & (x < each->x0[i])) ? x : each->x0[i];
+        each->y0[i] = (placed & (y < each->y0[i])) ? y : each->y0[i];
+        each->x1[i] = (placed & (x > each->x1[i])) ? x : each->x1[i];
+        each->y1[i] = (placed & (y > each->y1[i])) ? y : each->y1[i];
     }
-    return (pop_rect){x0, y0, x1, y1};
+}
+
+/* Many boxes side by side, since compilers will not reorder one running minimum of floats. */
+static pop_rect with_agents(pop_rect box, const pop_agent_layer *agents) {
+    boxes each;
+    for (size_t i = 0; i < WIDE; i++) {
+        each.x0[i] = each.y0[i] = INFINITY;
+        each.x1[i] = each.y1[i] = -INFINITY;
+    }
+    for (size_t slot = 0; slot < agents->slots; slot += WIDE)
+        stretch(&each, agents->x + slot, agents->y + slot, MIN(agents->slots - slot, WIDE));
+    for (size_t i = 0; i < WIDE; i++)
+        if (each.x0[i] <= each.x1[i])
+            box = with_point(with_point(box, each.x0[i], each.y0[i]), each.x1[i], each.y1[i]);
+    return box;
 }
 
 pop_rect pop_snapshot_bounds(const pop_snapshot *snapshot) {
