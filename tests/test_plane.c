@@ -516,7 +516,7 @@ TEST(others_see_a_lane_leave_zero_and_return_to_it) {
     pop_sim *sim = open_torus("num_agents=3", 3, (float[]){1, 1, 2, 2, 3, 3});
     const world pond = {sim, POP_TORUS, 100, 100, 10};
     for (int round = 0; round < 4; round++) {
-        pop_set(sim, frog_weight, 2, round % 2 * 256);
+        pop_set(sim, frog_weight, 2, round % 2 ? 256 : 0);
         expect_kernel(&pond, greet, FROGS);
     }
     sim_close(sim);

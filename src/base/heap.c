@@ -64,7 +64,7 @@ static void release(const pop_buffer *memory) {
     uint8_t *data = memory->data;
     if (memory->bytes >= MAPPED_FROM)
         munmap(data, memory->bytes);
-    else if (memory->bytes >= LAZY_FROM)
+    else if (data && memory->bytes >= LAZY_FROM)
         free(data - data[-1]);
     else
         free(data);

@@ -42,7 +42,7 @@ static void tally_shares(void *context, uint32_t first, uint32_t end, POP_UNUSED
 
 /* Returns the size of the largest bucket. */
 static uint32_t tallies_to_places(const build *job) {
-    uint32_t place = 0, largest = 0;
+    uint32_t place = 0, largest = 1;
     for (size_t bucket = 0; bucket < job->buckets; bucket++) {
         uint32_t start = place;
         for (size_t share = 0; share < job->shares; share++) {
