@@ -18,9 +18,11 @@ static bool take_digits(pop_field *rest) {
     size_t count = 0;
     while (count < rest->length && pop_is_digit(rest->text[count]))
         count++;
+    if (!count)
+        return false; /* an empty field may have no text to add to */
     rest->text += count;
     rest->length -= count;
-    return count > 0;
+    return true;
 }
 
 static bool is_exponent_or_nothing(pop_field rest) {
