@@ -156,6 +156,8 @@ POP_INLINE bool step_blocks(const pop_bit_grid *grid, const pop_bit_rule *rule, 
 }
 
 static bool step(const pop_bit_grid *grid, const pop_bit_rule *rule, uint32_t block, uint32_t end) {
+    /* Without this clang leaves the frame unaligned, and each spilled vector spans two lines. */
+    POP_UNUSED _Alignas(64) volatile char aligned = 0;
     return grid->width % 8 ? step_blocks(grid, rule, block, end, false)
                            : step_blocks(grid, rule, block, end, true);
 }
