@@ -49,7 +49,9 @@ uint32_t pop_graph_pick_neighbor(pop_sim *sim, pop_graph graph, const uint32_t *
     /* The entries past the candidates are marked nodes too, and the same count is predicted. */
     for (size_t i = 0; i < entries; i++)
         marks[candidates[i]] = 0;
-    return count ? pop_population_picked(sim, edges->nodes,
-                                         candidates[pop_below(pop_next(stream), count)])
-                 : POP_NONE;
+    if (!count)
+        return POP_NONE;
+    const uint32_t picked = candidates[pop_below(pop_next(stream), count)];
+    /* Where nobody edits the graph, a sweep of picks would only wait for rows it never reads. */
+    return edges->indexed ? pop_population_picked(sim, edges->nodes, picked) : picked;
 }
