@@ -52,6 +52,7 @@ uint32_t pop_graph_pick_neighbor(pop_sim *sim, pop_graph graph, const uint32_t *
     if (!count)
         return POP_NONE;
     const uint32_t picked = candidates[pop_below(pop_next(stream), count)];
-    /* A group is about to take the pick in. A pick for each node would only wait for unread rows. */
+    /* A group is about to take the pick in. A pick for each node would only wait for unread rows.
+     */
     return group_size > 1 ? pop_population_picked(sim, edges->nodes, picked) : picked;
 }
