@@ -17,4 +17,21 @@ void pop_sort_indices(uint32_t *indices, uint32_t count, const uint64_t *keys, u
 /** Puts numbers, of which none is NaN, in rising order. */
 void pop_sort_reals(double *values, size_t count);
 
+/** The middle of a counting sort that is shared out. Each share's tallies, `stride` apart, become
+ *  the places of its first item with each digit. Returns the count of the commonest digit. */
+static inline uint32_t pop_tallies_to_places(uint32_t *tallies, size_t digits, size_t shares,
+                                             size_t stride) {
+    uint32_t place = 0, most = 0;
+    for (size_t digit = 0; digit < digits; digit++) {
+        uint32_t start = place;
+        for (size_t share = 0; share < shares; share++) {
+            uint32_t *tally = &tallies[share * stride + digit], count = *tally;
+            *tally = place;
+            place += count;
+        }
+        most = place - start > most ? place - start : most;
+    }
+    return most;
+}
+
 #endif

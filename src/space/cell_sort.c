@@ -3,6 +3,7 @@
 #include "space/cell_sort.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 
 #include <float.h>
 #include <string.h>
@@ -65,22 +66,12 @@ static void move_shares(void *context, uint32_t first, uint32_t end, POP_UNUSED 
     }
 }
 
-static inline void tallies_to_places(uint32_t *tallies, size_t digits, size_t shares) {
-    uint32_t place = 0;
-    for (size_t digit = 0; digit < digits; digit++)
-        for (size_t share = 0; share < shares; share++) {
-            uint32_t *tally = &tallies[share * digits + digit], count = *tally;
-            *tally = place;
-            place += count;
-        }
-}
-
 static void sort_by_digit(pass *job) {
     pop_parallel_for(job->shares, job->shares, 1, tally_shares, job);
     if (job->shares == 1)
-        tallies_to_places(job->tallies, job->digits, 1);
+        pop_tallies_to_places(job->tallies, job->digits, 1, job->digits);
     else
-        tallies_to_places(job->tallies, job->digits, job->shares);
+        pop_tallies_to_places(job->tallies, job->digits, job->shares, job->digits);
     pop_parallel_for(job->shares, job->shares, 1, move_shares, job);
     pop_buffer moved = job->sort->spare;
     job->sort->spare = job->sort->points;

@@ -5,6 +5,7 @@
 #include "space/graph.h"
 
 #include "base/parallel.h"
+#include "base/sort.h"
 
 #include <string.h>
 
@@ -38,21 +39,6 @@ static void tally_shares(void *context, uint32_t first, uint32_t end, POP_UNUSED
             in[targets[edge] >> job.row_bits]++;
         }
     }
-}
-
-/* Returns the size of the largest bucket. */
-static uint32_t tallies_to_places(const build *job) {
-    uint32_t place = 0, largest = 1;
-    for (size_t bucket = 0; bucket < job->buckets; bucket++) {
-        uint32_t start = place;
-        for (size_t share = 0; share < job->shares; share++) {
-            uint32_t *tally = &job->tallies[share * job->tally_stride + bucket], count = *tally;
-            *tally = place;
-            place += count;
-        }
-        largest = place - start > largest ? place - start : largest;
-    }
-    return largest;
 }
 
 POP_INLINE void deal(const build job, uint32_t share, bool indexed) {
@@ -165,8 +151,10 @@ bool pop_edges_fill_rows(pop_sim *sim, pop_edges *edges) {
         job.excess = excess.data;
         pop_parallel_for(workers, job.shares, 1, tally_shares, &job);
         /* A hub's bucket keeps one worker busy, and more would each need room for it. */
-        uint32_t largest = tallies_to_places(&job),
-                 sorters = halves / largest < workers ? halves / largest : workers;
+        uint32_t largest =
+            pop_tallies_to_places(job.tallies, job.buckets, job.shares, job.tally_stride);
+        uint32_t sorters =
+            (uint64_t)largest * workers > halves ? halves / (largest + !largest) : workers;
         job.scratch_each = (nodes >> job.row_bits ? (size_t)1 << job.row_bits : nodes) +
                            ((size_t)largest << edges->indexed);
         if (pop_sim_reserve(sim, &scratch, sorters * job.scratch_each * sizeof(uint32_t))) {
