@@ -1,5 +1,6 @@
 #include "phase/crowd_piles.h"
 
+#include "base/warm.h"
 #include "store/memo.h"
 
 #include <string.h>
@@ -116,9 +117,8 @@ void pop_pile_visit(const pop_piles *piles, uint32_t pile, pop_visitor *visit, v
     }
 }
 
-static void warm(const volatile uint32_t *table, size_t first, size_t end) {
-    for (size_t i = first; i < end; i += LINE_WORDS)
-        (void)table[i];
+static void warm(const uint32_t *table, size_t first, size_t end) {
+    pop_warm(table + first, (end - first) * sizeof *table);
 }
 
 void pop_pile_warm_places(const pop_piles *piles, uint32_t pile, const uint32_t *table) {

@@ -28,8 +28,7 @@ void pop_piles_run(const pop_piles *piles, pop_task *task, void *context);
 /** Shows one pile in batches, which have ranks in place of slots. The owner is 0. */
 void pop_pile_visit(const pop_piles *piles, uint32_t pile, pop_visitor *visit, void *context);
 
-/** Reads a pile's part of a table with a word for each place, or for each rank, in order. That
- *  brings it into the cache far sooner than the reads at random that follow would. */
+/** pop_warm, on a pile's part of a table with a word for each place, or for each rank. */
 void pop_pile_warm_places(const pop_piles *piles, uint32_t pile, const uint32_t *table);
 void pop_pile_warm_ranks(const pop_piles *piles, uint32_t pile, const uint32_t *table);
 

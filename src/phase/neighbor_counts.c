@@ -1,8 +1,8 @@
 /* Kept neighbour counts. A counter remembers which nodes held the value, and so finds those that
  * have flipped since. Their neighbours' counts are then mended in one of three ways: one by one if
- * they are few; through a byte of difference per node and worker, which stays in the cache and
- * needs no locks; or, if most flipped, by counting afresh. */
+ * they are few; through pop_deltas; or, if most flipped, by counting afresh. */
 #include "base/parallel.h"
+#include "phase/deltas.h"
 #include "phase/on_device.h"
 #include "store/lanes.h"
 #include "store/memo.h"
@@ -17,7 +17,6 @@ enum { MOST_SPREADERS = 16 };
 typedef struct {
     pop_buffer members, flips; /**< a bit per node */
     pop_buffer overwritten;    /**< blocks whose counts something else has set */
-    pop_buffer deltas;         /**< all zero between calls */
     pop_watch watch;
     pop_sim *sim;
     pop_edges *edges;
@@ -25,7 +24,7 @@ typedef struct {
     int64_t value;
     uint64_t seen;
     const uint32_t *blocks;
-    uint32_t spreaders;
+    pop_deltas *deltas; /**< NULL if the counts are mended one by one */
     _Atomic uint64_t flipped;
 } counter;
 
@@ -37,11 +36,6 @@ static uint32_t *counts_of(const counter *kept) {
 
 static void stamp_counts(const counter *kept, uint32_t block) {
     pop_table_stamps(kept->edges->nodes, block)[kept->counts.index] = kept->sim->head.clock;
-}
-
-static int8_t *deltas_of(const counter *kept, uint32_t worker) {
-    return (int8_t *)kept->deltas.data +
-           (size_t)worker * pop_table_blocks(kept->edges->nodes) * POP_BLOCK_ROWS;
 }
 
 static void find_flips(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
@@ -75,28 +69,10 @@ static void add_to_counts(const counter *kept, const uint32_t *nodes, uint32_t c
     }
 }
 
-static void add_to_deltas(const counter *kept, int8_t *deltas, const uint32_t *nodes,
-                          uint32_t count, int step) {
-    enum { AHEAD = 96 };
-    for (uint32_t i = 0; i < count; i++) {
-        __builtin_prefetch(&deltas[nodes[i + AHEAD < count ? i + AHEAD : i]], 1);
-        int8_t *delta = &deltas[nodes[i]];
-        if (__builtin_expect(__builtin_add_overflow(*delta, (int8_t)step, delta), 0)) {
-            /* A hub has outgrown its byte. */
-            int whole = step > 0 ? INT8_MAX : INT8_MIN;
-            *delta = (int8_t)step;
-            __atomic_fetch_add(&counts_of(kept)[nodes[i]], (uint32_t)whole, __ATOMIC_RELAXED);
-            __atomic_store_n(&pop_table_stamps(kept->edges->nodes,
-                                               nodes[i] / POP_BLOCK_ROWS)[kept->counts.index],
-                             kept->sim->head.clock, __ATOMIC_RELAXED);
-        }
-    }
-}
-
 static void add_to_nodes(const counter *kept, uint32_t worker, const uint32_t *nodes,
                          uint32_t count, int step) {
-    if (kept->spreaders)
-        add_to_deltas(kept, deltas_of(kept, worker), nodes, count, step);
+    if (kept->deltas)
+        pop_deltas_add(kept->deltas, worker, nodes, count, step);
     else
         add_to_counts(kept, nodes, count, step);
 }
@@ -146,17 +122,6 @@ static void spread_flips(void *context, uint32_t first, uint32_t end, uint32_t w
         }
 }
 
-static void absorb_deltas(void *context, uint32_t first, uint32_t end, POP_UNUSED uint32_t worker) {
-    const counter *kept = context;
-    for (uint32_t block = first; block < end; block++)
-        for (uint32_t spreader = 0; spreader < kept->spreaders; spreader++) {
-            size_t row = (size_t)block * POP_BLOCK_ROWS;
-            if (kept->sim->loops->absorb(counts_of(kept) + row, deltas_of(kept, spreader) + row,
-                                         pop_table_block_rows(kept->edges->nodes, block)))
-                stamp_counts(kept, block);
-        }
-}
-
 static void recount_nodes(const counter *kept, uint32_t first, uint32_t count) {
     const pop__span *spans = pop_edges_spans(kept->edges, POP__TARGET);
     const uint32_t *neighbors = kept->edges->neighbors.data;
@@ -189,18 +154,17 @@ static void recount(counter *kept, const uint32_t *blocks, uint32_t count) {
 static void spread(counter *kept, uint32_t changed) {
     pop_sim *sim = kept->sim;
     const pop_table *nodes = kept->edges->nodes;
-    uint32_t blocks = pop_table_blocks(nodes);
     double entries = (double)kept->flipped * pop_edges_count(kept->edges) *
                      (kept->edges->directed ? 1 : 2) / nodes->view->rows;
     uint32_t workers = pop_sim_workers(sim, 1.5 * entries);
     workers = workers < MOST_SPREADERS ? workers : MOST_SPREADERS;
-    kept->spreaders = 32 * entries > nodes->view->rows ? workers : 0;
-    if (!pop_sim_reserve(sim, &kept->deltas, (size_t)kept->spreaders * blocks * POP_BLOCK_ROWS))
+    const bool many = 32 * entries > nodes->view->rows;
+    kept->deltas = many ? pop_deltas_start(sim, kept->counts, workers) : NULL;
+    if (pop_failed(sim))
         return;
-    pop_parallel_for(kept->spreaders, changed, 1 + changed / (8 * workers), spread_flips, kept);
-    if (kept->spreaders)
-        pop_parallel_for(pop_sim_workers(sim, 100.0 * blocks * workers), blocks, 32, absorb_deltas,
-                         kept);
+    pop_parallel_for(many ? workers : 1, changed, 1 + changed / (8 * workers), spread_flips, kept);
+    if (many)
+        pop_deltas_finish(kept->deltas);
 }
 
 /* Returns the number of blocks whose counts can no longer be mended. */
