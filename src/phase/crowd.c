@@ -15,10 +15,10 @@ pop_roll *pop_roll_open(pop_sim *sim, pop_crowd crowd, uint32_t role, const uint
     pop_roll *roll = pop_sim_memo(sim, &rolls, role);
     const pop_selection *chosen = pop_select(
         sim, crowd.lane, crowd.everyone ? POP_SELECT_ALL : POP_SELECT_EQUAL, crowd.value, role);
-    const pop_selection *grounds =
-        crowd.everywhere
-            ? NULL
-            : pop_select(sim, crowd.ground, POP_SELECT_EQUAL, crowd.ground_value, 2 + role);
+    const pop_selection *grounds = crowd.everywhere
+                                       ? NULL
+                                       : pop_select(sim, crowd.ground, POP_SELECT_EQUAL,
+                                                    crowd.ground_value, POP_GROUND_ROLE + role);
     if (pop_failed(sim))
         return NULL;
     pop_lane_bring_home(sim, crowd.place);
@@ -44,19 +44,8 @@ static void note_astray(pop_roll *roll, pop_batch batch) {
     pop_lower_to(&roll->astray, batch.slots[i]);
 }
 
-static void keep_places(const uint64_t *bits, pop_batch *batch) {
-    uint32_t *places = batch->places, *slots = batch->slots;
-    uint16_t hits[POP_BLOCK_ROWS] = {0};
-    size_t kept = 0;
-    for (uint32_t i = 0, count = batch->count; i < count; i++) {
-        hits[kept] = (uint16_t)i;
-        kept += bits[places[i] / 64] >> places[i] % 64 & 1;
-    }
-    for (size_t i = 0; i < kept && i < batch->count; i++) {
-        places[i] = places[hits[i]];
-        slots[i] = slots[hits[i]];
-    }
-    batch->count = (uint32_t)kept;
+static void keep_places(const pop_roll *roll, const uint64_t *bits, pop_batch *batch) {
+    batch->count = roll->loops->keep_marked(batch->places, batch->slots, batch->count, bits);
 }
 
 void pop_roll_read(pop_roll *roll, uint32_t nth, pop_batch *batch) {
@@ -71,9 +60,9 @@ void pop_roll_read(pop_roll *roll, uint32_t nth, pop_batch *batch) {
         count = roll->loops->keep_range(places, slots, count, 0, roll->place_count, places, slots);
     batch->count = count;
     if (roll->grounds)
-        keep_places(roll->grounds, batch);
+        keep_places(roll, roll->grounds, batch);
     if (roll->wanted)
-        keep_places(roll->wanted, batch);
+        keep_places(roll, roll->wanted, batch);
 }
 
 bool pop_roll_check(pop_roll *roll) {
@@ -123,7 +112,7 @@ static void narrow_blocks(void *context, uint32_t first, uint32_t end, POP_UNUSE
     const pop_roll *roll = context;
     for (uint32_t nth = first; nth < end; nth++) {
         pop_batch batch = pop_roll_batch(roll, nth);
-        keep_places(roll->wanted, &batch);
+        keep_places(roll, roll->wanted, &batch);
         ((uint32_t *)roll->counts.data)[nth] = batch.count;
     }
 }

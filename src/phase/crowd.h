@@ -59,6 +59,9 @@ typedef struct {
     _Atomic uint64_t astray; /**< the lowest slot whose place does not exist */
 } pop_roll;
 
+/** Plus a roll's role, that of the selection of its grounds. */
+enum { POP_GROUND_ROLE = 2 };
+
 /** Readies a roll for pop_roll_read, and lists nobody. `role`, 0 or 1, tells a call's crowds apart.
  *  `wanted`, if not NULL, has a bit for each place, and the others are left out. NULL on failure.
  */

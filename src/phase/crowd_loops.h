@@ -18,6 +18,9 @@ typedef struct {
     uint32_t (*keep_range)(const uint32_t *places, const uint32_t *slots, uint32_t count,
                            uint32_t low, uint32_t width, uint32_t *kept_places,
                            uint32_t *kept_slots);
+    /** Closes up a block's pairs to those whose place has its bit set, and returns how many. */
+    uint32_t (*keep_marked)(uint32_t *places, uint32_t *slots, uint32_t count,
+                            const uint64_t *bits);
 } pop_crowd_loops;
 
 POP_DECLARE_VARIANTS(pop_crowd_loops, pop_crowd_loops);

@@ -1,6 +1,8 @@
 #include "phase/crowd_loops.h"
 #include "phase/crowd_shared.h"
 
+#include <populace/kernel/frame.h>
+
 #ifdef __AVX512F__
 #include <immintrin.h>
 #endif
@@ -54,4 +56,17 @@ static uint32_t keep_range(const uint32_t *places, const uint32_t *slots, uint32
     return kept;
 }
 
-const pop_crowd_loops POP_VARIANT(pop_crowd_loops) = {priorities, gather, keep_range};
+/* No read of a bit waits for another, so their cache misses overlap. */
+static uint32_t keep_marked(uint32_t *places, uint32_t *slots, uint32_t count,
+                            const uint64_t *bits) {
+    uint32_t words[POP_BLOCK_ROWS];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        __builtin_memcpy(&words[i], (const char *)bits + places[i] / 32 * sizeof *words,
+                         sizeof *words);
+    for (size_t i = 0; i < count; i++)
+        places[i] |= (words[i] >> places[i] % 32 & 1) - 1;
+    return keep_range(places, slots, count, 0, POP_NONE, places, slots);
+}
+
+const pop_crowd_loops POP_VARIANT(pop_crowd_loops) = {priorities, gather, keep_range, keep_marked};

@@ -19,6 +19,18 @@ typedef struct {
     uint8_t *mask;
 } contest;
 
+static void draw_scattered(const contest *job, pop_batch batch) {
+    uint64_t keys[POP_BLOCK_ROWS];
+    uint32_t drawn[POP_BLOCK_ROWS];
+    if (!batch.count)
+        return;
+    for (uint32_t i = 0; i < batch.count; i++)
+        keys[i] = pop_agent_key(job->roll->table, batch.slots[i]);
+    job->roll->loops->priorities(job->key, keys, 0, batch.count, drawn);
+    for (uint32_t i = 0; i < batch.count; i++)
+        job->priorities[batch.slots[i] + 1] = drawn[i];
+}
+
 static void draw_priorities(void *context, uint32_t first, uint32_t end,
                             POP_UNUSED uint32_t worker) {
     const contest *job = context;
@@ -26,13 +38,11 @@ static void draw_priorities(void *context, uint32_t first, uint32_t end,
     for (uint32_t nth = first; nth < end; nth++) {
         pop_batch batch = pop_roll_batch(job->roll, nth);
         uint32_t span = batch.count ? batch.slots[batch.count - 1] - batch.slots[0] + 1 : 0;
-        if (span < 12 * batch.count)
+        if (span < 2 * batch.count)
             job->roll->loops->priorities(job->key, table->view->keys, batch.slots[0], span,
                                          job->priorities + 1 + batch.slots[0]);
         else
-            for (uint32_t i = 0; i < batch.count; i++)
-                job->priorities[batch.slots[i] + 1] =
-                    pop_priority(job->key, pop_agent_key(table, batch.slots[i]));
+            draw_scattered(job, batch);
     }
 }
 
