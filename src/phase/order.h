@@ -29,8 +29,8 @@ typedef struct {
     void (*draw)(const pop_words *draw_keys, uint32_t draw_count, const uint64_t *keys,
                  const uint64_t *ordered, uint32_t count, uint32_t *rows,
                  uint64_t (*bits)[POP__TURN_BATCH]);
-    /** Writes the listed rows from `first` to `end`, each under its priority. */
-    void (*prioritise)(const pop_ordering *job, uint32_t first, uint32_t end, uint64_t *ordered);
+    /** Writes `count` listed rows from `first` on, each under its priority. */
+    void (*prioritise)(const pop_ordering *job, uint32_t first, uint32_t count, uint64_t *ordered);
     void (*sort_pile)(const pop_ordering *job, const uint64_t *from, uint64_t *to, uint32_t count);
 } pop_order_loops;
 

@@ -85,15 +85,16 @@ POP_INLINE void prioritise_some(const pop_ordering *job, pop_words key, uint32_t
     if (job->keys)
         gather_keys(job->keys, rows, TOGETHER, bits.low, bits.high);
     scramble(key, job->keys ? bits.low : rows, job->keys ? bits.high : NULL, &bits);
-    join(rows, bits.high, count, ordered + first);
+    join(rows, bits.high, count, ordered);
 }
 
-static void prioritise(const pop_ordering *job, uint32_t first, uint32_t end, uint64_t *ordered) {
+static void prioritise(const pop_ordering *job, uint32_t first, uint32_t count, uint64_t *ordered) {
     const pop_words key = job->key;
-    for (; end - first >= TOGETHER; first += TOGETHER)
-        prioritise_some(job, key, first, TOGETHER, ordered);
-    if (first < end)
-        prioritise_some(job, key, first, end - first, ordered);
+    uint32_t done = 0;
+    for (; count - done >= TOGETHER; done += TOGETHER)
+        prioritise_some(job, key, first + done, TOGETHER, ordered + done);
+    if (done < count)
+        prioritise_some(job, key, first + done, count - done, ordered + done);
 }
 
 static uint32_t tie_breaker(const pop_ordering *job, uint64_t row) {
