@@ -1,9 +1,11 @@
 /* The empty places stand in a pool. A mover takes the place at a uniform position in it and leaves
  * its old one there, so at every turn the pool is exactly the places that are empty. */
+#include "phase/crowd.h"
 #include "phase/order.h"
 #include "phase/pick.h"
 #include "phase/ranks.h"
 #include "phase/selection.h"
+#include "phase/tenancy.h"
 #include "store/memo.h"
 #include "store/phase_times.h"
 
@@ -12,7 +14,6 @@
 typedef struct {
     pop_buffer pool, listed, order;
     pop_buffer occupied; /**< a byte for each place */
-    pop_buffer crowds;   /**< how many agents are in each place, if any is shared */
 } scratch;
 
 typedef struct {
@@ -21,8 +22,8 @@ typedef struct {
     const pop_table *places;
     uint32_t carried; /**< a bit for each lane of the places */
     uint32_t empty_count, mover_count;
-    uint32_t *crowds;      /**< NULL unless a place is shared */
     const pop_lane *place; /**< NULL if the movers are states of their places */
+    pop_tenancy *tenancy;  /**< likewise */
 } relocation;
 
 static scratch *scratch_of(pop_sim *sim) {
@@ -113,6 +114,11 @@ static void swap_carried(const relocation *job, uint32_t lane, const moves *made
     void *values = job->places->view->lanes[lane];
     uint32_t size = job->places->lanes[lane].width;
     for (uint32_t i = 0; i < made->count; i++) {
+        __builtin_prefetch((char *)values + (size_t)made->to[i] * size, 1);
+        if (made->from[i] != POP_NONE)
+            __builtin_prefetch((char *)values + (size_t)made->from[i] * size, 1);
+    }
+    for (uint32_t i = 0; i < made->count; i++) {
         uint32_t from = made->from[i], to = made->to[i];
         if (from == POP_NONE)
             continue;
@@ -145,9 +151,11 @@ static uint32_t move_batch(relocation *job, const uint32_t *movers, const uint64
         made.to[made.count] = *entry;
         if (homes)
             pop__write(job->sim, *job->place, movers[made.count], *entry);
-        bool vacates = from != POP_NONE && (!job->crowds || --job->crowds[from] == 0);
+        bool vacates = !homes || pop_tenancy_leave(job->tenancy, from);
         *entry = vacates ? from : pool[--job->empty_count];
     }
+    if (homes)
+        pop_tenancy_follow(job->tenancy, made.from, made.to, made.count);
     for (uint32_t rest = job->carried; rest; rest &= rest - 1)
         swap_carried(job, (uint32_t)__builtin_ctz(rest), &made);
     return made.count;
@@ -174,65 +182,24 @@ static uint32_t take_turns(relocation *job, const pop_table *movers, pop_stream 
     return moved;
 }
 
-static bool count_crowds(relocation *job, const pop__view *agents) {
-    size_t bytes = job->places->view->rows * sizeof(uint32_t);
-    if (!pop_sim_reserve(job->sim, &job->work->crowds, bytes))
-        return false;
-    job->crowds = memset(job->work->crowds.data, 0, bytes);
-    const uint32_t *homes = agents->lanes[job->place->index];
-    for (uint32_t slot = 0; slot < agents->rows; slot++)
-        if (pop__holds(agents, slot) && homes[slot] != POP_NONE)
-            job->crowds[homes[slot]]++;
-    return true;
-}
-
-static bool pool_unoccupied(relocation *job, const pop_table *agents) {
-    const pop__view places = *job->places->view, own = *agents->view;
-    size_t room = (size_t)places.rows + POP_LIST_SLACK;
-    if (!pop_sim_reserve(job->sim, &job->work->occupied, room) ||
-        !pop_sim_reserve(job->sim, &job->work->pool, room * sizeof(uint32_t)))
-        return false;
-    uint8_t *occupied = memset(job->work->occupied.data, 0, room);
-    const uint32_t *homes = own.lanes[job->place->index];
-    uint32_t placed = 0;
-    for (uint32_t slot = 0; slot < own.rows; slot++) {
-        if (!pop__holds(&own, slot) || homes[slot] == POP_NONE)
-            continue;
-        if (!pop__holds(&places, homes[slot]))
-            return pop_table_refuse_row(job->sim, job->places, homes[slot]);
-        occupied[homes[slot]] = 1;
-        placed++;
-    }
-    _Alignas(64) uint8_t flags[POP_BLOCK_ROWS];
-    uint64_t bits[POP_BLOCK_WORDS];
-    const pop_row_loops *loops = job->sim->loops;
-    for (uint32_t block = 0; block < pop_table_blocks(job->places); block++) {
-        uint32_t first = block * POP_BLOCK_ROWS, count = pop_table_block_rows(job->places, block);
-        loops->match(occupied + first, 1, 0, count, flags);
-        loops->pack(flags, pop_table_block_alive(job->places, block), count, bits);
-        job->empty_count +=
-            loops->list(bits, first, (uint32_t *)job->work->pool.data + job->empty_count);
-    }
-    return placed + job->empty_count == places.live || count_crowds(job, &own);
-}
-
-static uint32_t list_by_place(const relocation *job, const pop_table *agents, pop_lane who,
-                              int64_t value) {
-    const pop__view own = *agents->view;
-    if (!expect_of_places(job, who) || !pop_lane_expect_matchable(job->sim, who, value))
+static uint32_t list_by_place(const relocation *job, pop_lane who, int64_t value) {
+    pop_sim *sim = job->sim;
+    if (!expect_of_places(job, who) || !pop_lane_expect_matchable(sim, who, value))
         return 0;
-    const pop_selection *marked = pop_select(job->sim, who, POP_SELECT_EQUAL, value, 0);
-    if (!marked || !marked->total ||
-        !pop_sim_reserve(job->sim, &job->work->listed, ((size_t)own.rows + 1) * sizeof(uint32_t)))
+    const pop_selection *marked = pop_select(sim, who, POP_SELECT_EQUAL, value, POP_GROUND_ROLE);
+    if (!marked || !marked->total)
         return 0;
-    const uint32_t *homes = own.lanes[job->place->index];
-    const uint64_t *bits = marked->bits.data;
-    uint32_t *listed = job->work->listed.data, count = 0;
-    for (uint32_t slot = 0; slot < own.rows; slot++) {
-        uint32_t home = homes[slot];
-        listed[count] = slot;
-        if (pop__holds(&own, slot) && home != POP_NONE)
-            count += bits[home / 64] >> home % 64 & 1;
+    pop_roll *roll =
+        pop_roll_open(sim, pop_standing_on(pop_all_at(*job->place), who, value), 0, NULL);
+    if (!roll ||
+        !pop_sim_reserve(sim, &job->work->listed,
+                         ((size_t)roll->chosen->total + POP_LISTED_ROWS) * sizeof(uint32_t)))
+        return 0;
+    uint32_t places[POP_LISTED_ROWS], count = 0;
+    for (uint32_t nth = 0; nth < roll->chosen->busy_count; nth++) {
+        pop_batch batch = {places, (uint32_t *)job->work->listed.data + count, 0};
+        pop_roll_read(roll, nth, &batch);
+        count += batch.count;
     }
     return count;
 }
@@ -243,11 +210,18 @@ uint32_t pop_move_to_empty(pop_sim *sim, pop_lane place, pop_lane who, int64_t v
     const pop_table *agents = pop_sim_table(sim, place.part);
     relocation job = {.sim = sim, .work = scratch_of(sim), .place = &place};
     job.places = places_of(sim, place);
-    if (!job.places || !carry(&job, carried, carried_count) || !pool_unoccupied(&job, agents))
+    if (!job.places || !carry(&job, carried, carried_count) ||
+        !(job.tenancy = pop_tenancy_of(sim, place)))
         return 0;
     job.mover_count = who.part == place.part ? pop_list_matches(sim, who, value, &job.work->listed)
-                                             : list_by_place(&job, agents, who, value);
-    return take_turns(&job, agents, stream);
+                                             : list_by_place(&job, who, value);
+    if (job.mover_count)
+        job.empty_count = pop_tenancy_list_empty(sim, job.tenancy, job.places, &job.work->pool);
+    const uint32_t moved = take_turns(&job, agents, stream);
+    /* Agents that stand on their own kind could have the PLACE lane carried. */
+    if (job.places != agents)
+        pop_tenancy_keep(sim, job.tenancy);
+    return moved;
 }
 
 uint32_t pop_move_state_to_empty(pop_sim *sim, pop_lane state, int64_t empty, pop_lane who,
