@@ -4,6 +4,7 @@
 #include "support/laws.h"
 #include "support/sims.h"
 
+#include "phase/best_cell.h"
 #include "phase/order.h"
 
 #include <populace/model.h>
@@ -78,7 +79,7 @@ static uint64_t priority_of(uint64_t row) {
 }
 
 TEST(the_order_is_that_of_all_64_bits_at_every_size) {
-    static const uint32_t sizes[] = {0, 1, 4, 5, 63, 64, 65, 1000, 32768, 32769, 400000};
+    static const uint32_t sizes[] = {0, 1, 4, 5, 63, 64, 65, 1000, 32768, 32769, 400000, 1100000};
     FOR_EACH_ISA(isa) {
         pop_sim *sim =
             sim_build(model_from(&pop_model_export, isa), (pop_options){.threads = 1 + isa}, "");
@@ -173,6 +174,54 @@ TEST(scenarios_give_the_agents_they_share_one_order_and_one_draw) {
         sim_close(sims[i]);
     }
     assert_true(trails[0] == trails[1] && trails[0]);
+}
+
+static uint32_t best_near(pop_sim *sim, pop_lane lane, uint32_t who, pop_draw tie) {
+    return pop_grid_best_cell(sim, lane, POP_GREATEST, (uint32_t)pop_get(sim, person_cell, who),
+                              who % 2 ? POP_MOORE : POP_VON_NEUMANN,
+                              (uint32_t)pop_get(sim, person_restless, who), tie);
+}
+
+/* The engine hands such turns out singly. Reals are searched by rings, and bytes by a window. */
+TEST(searching_a_large_grid_changes_no_turn_and_finds_the_same_cell) {
+    enum { SIDE = 1800, CELLS = SIDE * SIDE, AGENTS = 3000 };
+    assert_true((uint32_t)CELLS > POP_CACHED_CELLS);
+    FOR_EACH_ISA(isa) {
+        pop_sim *sim = sim_build(model_from(&pop_model_export, isa), (pop_options){0},
+                                 "num_agents=3000 grid_width=1800 grid_height=1800");
+        dice own = {3};
+        for (uint32_t cell = 0; cell < CELLS; cell++) {
+            uint32_t value = dice_below(&own, 40);
+            pop_set(sim, land_owner, cell, value);
+            pop_set_real(sim, land_goods, cell, (float)value);
+        }
+        for (uint32_t who = 0; who < AGENTS; who++) {
+            uint32_t cell = dice_below(&own, who % 3 ? CELLS : 12 * SIDE);
+            pop_set(sim, person_cell, who,
+                    who % 10 == 0 ? POP_NONE
+                    : who % 2     ? cell
+                                  : CELLS - 1 - cell);
+            pop_set(sim, person_restless, who, dice_below(&own, who % 50 == 1 ? 20 : 8));
+        }
+        pop_sim *twin = sim_copy(sim);
+        uint64_t trails[2] = {0};
+        for (int searches = 0; searches < 2; searches++) {
+            pop_sim *each = searches ? sim : twin;
+            POP_FOR_TURNS (each, person, who, DRAWS(tie, victim)) {
+                if (searches && pop_get(each, person_cell, who) != POP_NONE)
+                    assert_int_equal(best_near(each, land_owner, who, pop_nth(draw.tie, 0)),
+                                     best_near(each, land_goods, who, pop_nth(draw.tie, 0)));
+                uint32_t victim = pop_below(draw.victim, 4 * AGENTS);
+                trails[searches] = trails[searches] * 1000003 + who + victim;
+                if (victim < AGENTS && pop_alive(each, person, victim))
+                    pop_retire(each, person, victim);
+            }
+            expect_running(each);
+        }
+        assert_true(trails[0] == trails[1] && trails[0]);
+        pop_sim_free(twin);
+        sim_close(sim);
+    }
 }
 
 TEST(a_pick_among_states_takes_the_first_hit_and_spends_no_later_draw) {
@@ -310,6 +359,65 @@ TEST(a_shared_place_is_empty_once_its_last_agent_leaves) {
     sim_close(sim);
 }
 
+static void disturb(pop_sim *sim, dice own) {
+    pop_stream *stream = pop_stream_named(sim, "edits");
+    uint32_t who = pop_pick(sim, person, stream), home = pop_pick(sim, house, stream);
+    switch (dice_below(&own, 16)) {
+    case 0:
+        pop_set(sim, person_home, who, home);
+        break;
+    case 1:
+        pop_set(sim, person_home, who, POP_NONE);
+        break;
+    case 2:
+        pop_retire(sim, person, who);
+        break;
+    case 3:
+        pop_set(sim, person_home, pop_spawn(sim, person), home);
+        break;
+    case 4:
+        pop_retire(sim, house, home);
+        pop_spawn(sim, house);
+        break;
+    case 5:
+        pop_spawn(sim, house);
+        break;
+    default:
+        pop_set(sim, person_restless, who, dice_below(&own, 2));
+        pop_set(sim, house_restless, home, dice_below(&own, 2));
+    }
+}
+
+TEST(moves_between_edits_are_those_of_a_run_that_keeps_nothing) {
+    const char *settings = "num_agents=1200 houses=1230";
+    pop_sim *sims[] = {
+        open_street(settings),
+        sim_open(&pop_model_export, (pop_options){.seed = 5, .plain = true}, settings)};
+    uint32_t moves = 0;
+    for (uint32_t round = 0; round < 600; round++) {
+        uint32_t moved[2];
+        for (int i = 0; i < 2; i++) {
+            pop_stream *stream = pop_stream_named(sims[i], "moves");
+            if (round % 40 == 0)
+                pop_place_apart(sims[i], person_home, stream);
+            disturb(sims[i], (dice){round + 1});
+            moved[i] = pop_move_to_empty(sims[i], person_home,
+                                         round % 3 ? house_restless : person_restless,
+                                         round % 7 != 0, NULL, 0, stream);
+            expect_running(sims[i]);
+        }
+        assert_int_equal(moved[0], moved[1]);
+        moves += moved[0];
+        for (uint32_t who = 0; who < pop_slots(sims[0], person); who++)
+            if (pop_alive(sims[0], person, who))
+                assert_int_equal(pop_get(sims[0], person_home, who),
+                                 pop_get(sims[1], person_home, who));
+    }
+    assert_true(moves > 50000);
+    sim_close(sims[0]);
+    sim_close(sims[1]);
+}
+
 TEST(every_placing_apart_is_as_likely) {
     pop_sim *sim = open_street("num_agents=3");
     uint64_t counts[125] = {0}, biased[125] = {0};
@@ -342,10 +450,12 @@ int main(void) {
         cmocka_unit_test(the_dead_and_the_newborn_take_no_turn),
         cmocka_unit_test(loops_nest_and_may_be_left_early),
         cmocka_unit_test(scenarios_give_the_agents_they_share_one_order_and_one_draw),
+        cmocka_unit_test(searching_a_large_grid_changes_no_turn_and_finds_the_same_cell),
         cmocka_unit_test(a_pick_among_states_takes_the_first_hit_and_spends_no_later_draw),
         cmocka_unit_test(moves_follow_the_sequential_rule_in_every_form),
         cmocka_unit_test(a_full_grid_has_no_move_and_one_free_cell_is_always_taken),
         cmocka_unit_test(a_shared_place_is_empty_once_its_last_agent_leaves),
+        cmocka_unit_test(moves_between_edits_are_those_of_a_run_that_keeps_nothing),
         cmocka_unit_test(every_placing_apart_is_as_likely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,7 +7,7 @@
 #include <populace/kernel/frame.h>
 
 /** Changes whenever a built model would no longer fit the engine. */
-#define POP_ABI_VERSION 5
+#define POP_ABI_VERSION 6
 
 enum { POP_MAX_PARTS = 64, POP_MAX_PARAMS = 256 };
 

@@ -2,6 +2,9 @@
 
 #include <populace/machine.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 typedef struct {
     _Alignas(64) _Atomic uint64_t next;
     uint64_t end;
@@ -55,17 +58,27 @@ void pop_parallel_for(uint32_t workers, uint32_t count, uint32_t grain, pop_task
         task(context, 0, count, 0);
 }
 
-enum { PAGE = 4096, PAGES_IN_HUGE = 512 };
+enum { STRETCH_BYTES = 2 << 20, TOUCHED_FROM_BYTES = 64 << 10 };
 
-static void touch_pages(void *memory, uint32_t first, uint32_t end, uint32_t worker) {
+typedef struct {
+    char *start;
+    size_t bytes;
+} pages;
+
+static void touch_stretches(void *context, uint32_t first, uint32_t end, uint32_t worker) {
     (void)worker;
-    for (size_t page = first; page < end; page++)
-        ((char *)memory)[page * PAGE] = 0;
+    const pages *all = context;
+    const size_t from = (size_t)first * STRETCH_BYTES, to = (size_t)end * STRETCH_BYTES;
+    madvise(all->start + from, (to < all->bytes ? to : all->bytes) - from, MADV_POPULATE_WRITE);
 }
 
 void pop_parallel_touch(uint32_t workers, void *memory, size_t bytes) {
-    if (workers > 1)
-        pop_parallel_for(workers, (uint32_t)(bytes / PAGE), PAGES_IN_HUGE, touch_pages, memory);
+    if (bytes < TOUCHED_FROM_BYTES)
+        return;
+    const size_t before = (uintptr_t)memory % (size_t)getpagesize();
+    pages all = {(char *)memory - before, bytes + before};
+    pop_parallel_for(workers, (uint32_t)((all.bytes - 1) / STRETCH_BYTES + 1), 1, touch_stretches,
+                     &all);
 }
 
 uint32_t pop_threads_chosen(uint32_t threads) {

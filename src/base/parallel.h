@@ -24,8 +24,9 @@ static inline void pop_lower_to(_Atomic uint64_t *least, uint64_t value) {
         continue;
 }
 
-/** Takes the pages of memory that workers are about to fill in no order, and whose contents are not
- *  wanted. Otherwise they would each clear the same huge page, and all but one in vain. */
+/** Takes the pages of memory that is about to be written, and changes none of it. Otherwise workers
+ *  that write in no order each clear the same huge page. A page that is read first faults twice,
+ *  and the second fault stops every thread. */
 void pop_parallel_touch(uint32_t workers, void *memory, size_t bytes);
 
 /** The number of threads that a user's choice stands for: 0 is one for each available core. */

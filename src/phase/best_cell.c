@@ -29,6 +29,9 @@ uint32_t pop__grid_best_cell(pop_sim *sim, pop_lane lane, pop_preference prefer,
     pop_lane_bring_home(sim, lane);
     if (taken)
         pop_lane_bring_home(sim, *taken);
+    pop_searches_add(
+        &pop_sim_table(sim, lane.part)->searches,
+        1u << lane.index | (taken && taken->part == lane.part ? 1u << taken->index : 0), radius);
     pop__cell_search search = {pop_lane_numbers(sim, lane),
                                taken ? pop_lane_numbers(sim, *taken) : (pop__numbers){0},
                                prefer,

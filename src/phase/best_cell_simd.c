@@ -1,5 +1,6 @@
 /* The whole window is searched whatever the radius, since a mispredicted loop would cost more. A
- * row past an edge repeats the edge's row, at a distance that never wins. */
+ * row past an edge repeats the edge's row, at a distance that never wins. On a large grid the
+ * radius is such an edge too. */
 #include "phase/best_cell.h"
 
 #include "store/flags.h"
@@ -147,7 +148,12 @@ static uint32_t in_window(const pop_extent *extent, const pop__cell_search *sear
     left = left < width - SIDE ? left : width - SIDE;
     window at = {(y - POP_WINDOW_RADIUS) * width + left, left, (extent->height - 1) * width + left,
                  width};
-    if (at.corner >= 0 && at.corner + (SIDE - 1) * width <= at.bottom)
+    if ((uint64_t)width * extent->height > POP_CACHED_CELLS) {
+        const int64_t middle = y * width + left, reach = search->radius * width;
+        at.top = middle - reach > at.top ? middle - reach : at.top;
+        at.bottom = middle + reach < at.bottom ? middle + reach : at.bottom;
+    }
+    if (at.corner >= at.top && at.corner + (SIDE - 1) * width <= at.bottom)
         return search_window(search, at, (int8_t)(x - left), false);
     return search_window(search, at, (int8_t)(x - left), true);
 }

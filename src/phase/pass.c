@@ -155,6 +155,7 @@ static void run(pop_sim *sim, pop_kernel kernel) {
         return;
     }
     pop_sim_bring_home(sim);
+    pop_table_touch(sim, table);
     if (table->dual_lanes && !pop_pass_copy_duals(sim, table))
         return;
 

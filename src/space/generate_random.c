@@ -148,6 +148,7 @@ static void join_pairs(pop_generator *generator, double chance, uint64_t least, 
         uint64_t kept = hits < most ? hits : most;
         if (pop_generator_make_edges(generator, kept) &&
             pop_sim_reserve(sim, &job.dropped, (hits / 64 + 2) * sizeof(uint64_t))) {
+            pop_parallel_touch(1, job.dropped.data, kept < hits ? job.dropped.bytes : 0);
             choose_dropped(&job, hits, kept);
             find_places(&job);
             walk_all(&job, true);

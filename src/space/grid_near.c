@@ -67,6 +67,8 @@ POP_INLINE bool start_matching(pop_sim *sim, pop_lane lane, int64_t value,
     pop_lane_bring_home(sim, lane);
     search->values = sim->head.views[lane.part].lanes[lane.index];
     search->value = value;
+    pop_searches_add(&pop_sim_table(sim, lane.part)->searches, 1u << lane.index,
+                     (uint32_t)search->radius);
     return true;
 }
 

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "store/lanes.h"
 
 #include <inttypes.h>
@@ -133,6 +134,7 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     publish_addresses(table);
     table->view->rows = table->view->live = 0;
     table->members = 0;
+    table->touched = false;
     table->unordered = false;
     table->view->rows_away = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
@@ -145,6 +147,14 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
                        table->initial_bits[lane]);
     pop_table_stamp_all(sim, table, table->lane_count);
     return true;
+}
+
+void pop_table_touch(const pop_sim *sim, pop_table *table) {
+    for (uint32_t lane = 0; !table->touched && lane < table->part->lane_count; lane++)
+        if (!(table->view_lanes >> lane & 1))
+            pop_parallel_touch(sim->options.threads, table->view->lanes[lane],
+                               (size_t)table->view->rows * table->lanes[lane].width);
+    table->touched = true;
 }
 
 bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {

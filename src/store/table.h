@@ -49,6 +49,17 @@ typedef struct pop_row_keeper {
     void (*bring_home)(struct pop_row_keeper *keeper);
 } pop_row_keeper;
 
+/** What serial code has read around cells of a grid. */
+typedef struct {
+    uint32_t lanes;  /**< a bit for each */
+    uint32_t radius; /**< the widest */
+} pop_searches;
+
+static inline void pop_searches_add(pop_searches *all, uint32_t lanes, uint32_t radius) {
+    all->lanes |= lanes;
+    all->radius = radius > all->radius ? radius : all->radius;
+}
+
 typedef struct pop_table {
     const pop_part *part;
     pop__view *view;
@@ -61,6 +72,7 @@ typedef struct pop_table {
     uint64_t next_id;    /**< once there are ids */
     bool referred_to;    /**< by any REF lane */
     bool is_place;       /**< named by any PLACE lane */
+    bool touched;        /**< see pop_table_touch */
     bool unordered;      /**< see pop_table_order */
     int64_t members;     /**< of cohorts: the sum of their counts */
     uint64_t duals_seen; /**< when the dual lanes were last copied */
@@ -72,6 +84,7 @@ typedef struct pop_table {
     pop_row_keeper *row_keeper;
     pop_buffer stamps;
     uint32_t hinted[POP_PREFETCH_LEAD], hints; /**< a ring of the slots given to pop_prefetch */
+    pop_searches searches;                     /**< since a loop of turns last looked */
 } pop_table;
 
 static inline pop_table *pop_sim_table(const pop_sim *sim, uint32_t part) {
@@ -154,6 +167,9 @@ static inline void pop_table_stamp_rows(const pop_sim *sim, const pop_table *tab
         pop_table_stamps(table, block)[table->lane_count] = sim->head.clock;
     while (block++ != (first + count - 1) / POP_BLOCK_ROWS);
 }
+
+/** pop_parallel_touch on the lanes of the state, the first time only. */
+void pop_table_touch(const pop_sim *sim, pop_table *table);
 
 /** From now on `keeper` has the lane's current values. */
 void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper);

@@ -21,14 +21,15 @@ enum { POP__TURN_BATCH = 128 };
 typedef struct {
     uint32_t slots[POP__TURN_BATCH];
     uint64_t bits[POP_MAX_DRAWS][POP__TURN_BATCH];
+    uint32_t bounds[POP_MAX_DRAWS]; /* as in pop__turn_ledger */
     uint64_t first_newborn;
     /* Where a draw led along a graph when the batch began. See pop__turn_neighbor. */
     uint32_t guesses[POP__TURN_BATCH];
     uint32_t guessed_graph, guessed_draw; /* a part, and a draw's bit or 0 */
 } pop__turn_batch;
 
-/* The first is NULL once the simulation has failed. The second gives 0 then, and after the last
- * turn. */
+/* The first is NULL once the simulation has failed. The second says how far into the batch the
+ * turns may now go: 0 then, and after the last turn. */
 POP_API pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population,
                                           const char *const *draws, uint32_t draw_count);
 POP_API uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch);
@@ -38,16 +39,18 @@ typedef struct {
     pop_sim *sim;
     const pop__view *view;
     pop__turn_batch *batch;
-    size_t at, count;
-    uint32_t slot;
-    pop_ledger ledger;
+    size_t at, end;
+    uint32_t slot, draw_count;
+    pop__turn_ledger book;
 } pop__turns;
 
 POP_INLINE pop__turns pop__turns_of(pop_sim *sim, pop_population population,
                                     const char *const *draws, uint32_t draw_count) {
     return (pop__turns){.sim = sim,
                         .view = pop__view_of(sim, population.part),
-                        .batch = pop__turns_begin(sim, population, draws, draw_count)};
+                        .batch = pop__turns_begin(sim, population, draws, draw_count),
+                        .at = POP__TURN_BATCH - 1,
+                        .draw_count = draw_count};
 }
 
 POP_INLINE bool pop__still_due(const pop__turns *turns, uint32_t slot) {
@@ -61,11 +64,13 @@ POP_INLINE bool pop__still_due(const pop__turns *turns, uint32_t slot) {
 
 POP_INLINE bool pop__next_turn(pop__turns *turns) {
     const pop__view *view = turns->view;
-    turns->ledger.spent = 0;
-    while (POP__USUALLY(!turns->ledger.fault)) {
-        if (__builtin_expect(++turns->at >= turns->count, 0)) {
-            turns->at = 0;
-            if (!(turns->count = pop__turns_refill(turns->sim, turns->batch)))
+    turns->book.ledger.spent = 0;
+    while (POP__USUALLY(!turns->book.ledger.fault)) {
+        if (__builtin_expect(++turns->at >= turns->end, 0)) {
+            turns->at %= POP__TURN_BATCH;
+            for (uint32_t draw = 0; turns->batch && draw < turns->draw_count; draw++)
+                turns->batch->bounds[draw] = turns->book.bounds[draw];
+            if (!(turns->end = pop__turns_refill(turns->sim, turns->batch)))
                 break;
         }
         uint32_t slot = turns->slot = turns->batch->slots[turns->at];
@@ -81,7 +86,7 @@ POP_INLINE pop_draw pop__turn_draw(pop__turns *turns, size_t field) {
     return (pop_draw){.agent = pop_words_from(turns->batch->bits[index][turns->at]),
                       .name_bit = 1u << index,
                       .mode = POP__DRAW_MADE,
-                      .ledger = &turns->ledger};
+                      .ledger = &turns->book.ledger};
 }
 
 /* Returns `found`, the neighbour that a turn's draw picked. The branch that a model then takes is
@@ -90,7 +95,7 @@ POP_INLINE pop_draw pop__turn_draw(pop__turns *turns, size_t field) {
 POP_INLINE uint32_t pop__turn_neighbor(pop_draw draw, pop_graph graph, uint32_t node,
                                        uint32_t found) {
     const pop__turns *turns =
-        (const pop__turns *)((char *)draw.ledger - offsetof(pop__turns, ledger));
+        (const pop__turns *)((char *)draw.ledger - offsetof(pop__turns, book));
     if (node != turns->slot)
         return found;
     uint32_t guess = turns->batch->guesses[turns->at], copy = guess;
@@ -103,7 +108,7 @@ POP_INLINE uint32_t pop__turn_neighbor(pop_draw draw, pop_graph graph, uint32_t 
 }
 
 POP_INLINE void pop__leave_turns(pop__turns *turns) {
-    pop__turns_end(turns->sim, turns->batch, turns->slot, turns->ledger.fault);
+    pop__turns_end(turns->sim, turns->batch, turns->slot, turns->book.ledger.fault);
 }
 
 #define POP__TURN_OPTION_

@@ -7,6 +7,8 @@
 #include <populace/kernel/arithmetic.h>
 #include <populace/kernel/threefry.h>
 
+enum { POP_MAX_DRAWS = 16 }; /**< in one kernel, or one turn */
+
 /** Why an agent's turn cannot stand. */
 enum {
     POP_FAULT_NONE,
@@ -100,6 +102,12 @@ POP_INLINE float pop_uniform(pop_draw draw) {
 POP_INLINE uint32_t pop__scale(uint64_t bits, uint32_t count) {
     return (uint32_t)((__uint128_t)bits * count >> 64);
 }
+
+/* The ledger of a turn of serial code. The engine fetches what later turns will pick. */
+typedef struct {
+    pop_ledger ledger;
+    uint32_t bounds[POP_MAX_DRAWS]; /* the count that each draw last chose below */
+} pop__turn_ledger;
 #endif
 
 /** Uniform on 0 to count - 1, to within count / 2^64. A count of 0 is an error. */
@@ -107,6 +115,8 @@ POP_INLINE uint32_t pop_below(pop_draw draw, uint32_t count) {
     pop_draw_fault(draw, count == 0, POP_FAULT_ARGUMENT);
     pop_words bits = pop_bits(draw);
 #ifdef POP_HOST
+    if (draw.mode == POP__DRAW_MADE)
+        ((pop__turn_ledger *)draw.ledger)->bounds[__builtin_ctz(draw.name_bit)] = count;
     if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE)
         return pop__scale((uint64_t)bits.high << 32 | bits.low, count);
 #endif

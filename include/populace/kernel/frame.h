@@ -8,7 +8,6 @@
 
 enum {
     POP_MAX_LANES = 32,        /**< in one population, graph or list */
-    POP_MAX_DRAWS = 16,        /**< in one kernel */
     POP_MAX_ROWS = 0x7FFFFFFF, /**< agents in one population, or edges in one graph */
     POP_SUM_PARTS = 32,   /**< a block is summed in this many interleaved parts, then by halves */
     POP_BLOCK_ROWS = 1024 /**< rows that are skipped, stamped and scheduled together */
