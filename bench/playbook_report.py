@@ -4,6 +4,7 @@ import csv
 import json
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from . import law, modelly, timing
 from .engine import Measurement, Timeable, execute
 from .modelly import Variant
-from .playbooks import GROWTH, PAST_THE_CACHE, Playbook
+from .playbooks import FAR_PAST_THE_CACHE, FAR_TICKS, GROWTH, PAST_THE_CACHE, Playbook
 from .populace import Populace
 from .report import announced, duration, factors, mebibytes, table, verdict
 
@@ -81,6 +82,13 @@ def speed_row(row: Playbook, builds: Sequence[Populace], rounds: int) -> list[st
     ]
 
 
+def far_growth(row: Playbook, build: Populace) -> str:
+    sizes = (PAST_THE_CACHE, FAR_PAST_THE_CACHE)
+    runs = [(build, replace(row.work(times), ticks=FAR_TICKS), 1) for times in sizes]
+    smaller, larger = timing.in_turn(runs, 1)
+    return f"{duration(larger)} ({factors([timing.median_ratio(larger, smaller)])})"
+
+
 def growth_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
     runs = [(build, row.work(times), 1) for times in (1, *GROWTH)]
     runs.append((build, row.work(GROWTH[-1]), timing.CORES))
@@ -91,7 +99,7 @@ def growth_row(row: Playbook, build: Populace, rounds: int) -> list[str]:
         growth = timing.median_seconds(larger) / timing.median_seconds(smaller)
         line.append(f"{duration(larger)} ({factors([growth])})")
     memory = " / ".join(mebibytes(timing.peak(size)) for size in sizes)
-    return [*line, duration(on_all_cores), memory]
+    return [*line, far_growth(row, build) if row.small else "", duration(on_all_cores), memory]
 
 
 def against_peers(
@@ -118,12 +126,13 @@ def sections(
         yield "**Modelly and Mesa could not be installed**, so the playbooks have no peer."
     if not law_only:
         head = ["Model", "`large`", *(f"{times} times" for times in (*GROWTH, PAST_THE_CACHE))]
+        head += [f"{FAR_PAST_THE_CACHE} times, {FAR_TICKS} ticks"]
         head += [f"{GROWTH[-1]} times, all cores", "MiB at each size"]
         lines = [
             growth_row(row, builds[0], rounds) for row in announced("playbook size", rows, str)
         ]
         yield (
             f"## Playbooks at larger sizes\n\nPopulace alone ({builds[0].name}), on one thread and "
-            f"at the same density. In brackets is the growth from the size before. The largest "
-            "size has one round.\n\n" + table(head, lines)
+            f"at the same density. In brackets is the growth from the size before. The two largest "
+            "sizes have one round.\n\n" + table(head, lines)
         )

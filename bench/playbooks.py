@@ -8,6 +8,7 @@ from .engine import Settings, Timed, Work
 
 GROWTH = (10, 100)
 PAST_THE_CACHE = 1000
+FAR_PAST_THE_CACHE, FAR_TICKS = 10_000, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Playbook:
     variants: tuple[str, ...] = ("modelly",)  # those of the same form as our model
     playbook: str = ""  # if it is not named as the model is
     target: float = 20
+    small: bool = False  # whether what it touches at random fits the cache at the last of GROWTH
 
     @property
     def name(self) -> str:
@@ -89,7 +91,7 @@ PLAYBOOKS = [
     Playbook("insect_individuals", 120, SWARM, {}, INSECTS, playbook="insect_cohorts"),
     Playbook("insect_cohorts", 120, SWARM, {}, INSECTS, ("modelly-cohorts",), target=10),
     Playbook("schelling", 40, {}, square("grid", 200), RESIDENTS, ON_A_GRID),
-    Playbook("boltzmann_wealth", 100, {"num_agents": 10_000}, {}, WEALTH),
-    Playbook("sugarscape", 100, {"num_agents": 1600}, square("grid", 100), FORAGERS, ON_A_GRID),
+    Playbook("boltzmann_wealth", 100, {"num_agents": 10_000}, {}, WEALTH, small=True),
+    Playbook("sugarscape", 100, {"num_agents": 1600}, square("grid", 100), FORAGERS, ON_A_GRID, small=True),
 ]
 # fmt: on
