@@ -1,6 +1,7 @@
 #include "base/cache.h"
 
 #include "base/error.h"
+#include "base/folders.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,16 +18,6 @@
 #define SCRATCH_PREFIX "populace-build-"
 enum { ABANDONED_AFTER_SECONDS = 3600, LEAST_FILE_BYTES = 4096 };
 
-/* Makes each folder of `path` that ends at a slash after `from`. A failure shows on first use. */
-static void make_folders(char *path, size_t from) {
-    for (size_t at = from + 1; path[from] && path[at]; at++)
-        if (path[at] == '/') {
-            path[at] = '\0';
-            mkdir(path, 0700);
-            path[at] = '/';
-        }
-}
-
 static const char *absolute_variable(const char *name) {
     const char *value = secure_getenv(name);
     return value && value[0] == '/' ? value : NULL;
@@ -38,7 +29,7 @@ bool pop_cache_find(pop_folder *cache) {
         (size_t)snprintf(cache->path, sizeof cache->path, "%s%s/populace", base ? base : home,
                          base ? "" : "/.cache") >= sizeof cache->path)
         return false;
-    make_folders(cache->path, 0);
+    pop_make_parents(cache->path, 0, 0700);
     mkdir(cache->path, 0700);
     struct stat folder;
     struct statvfs disk;
@@ -77,7 +68,7 @@ pop_status pop_scratch_write(const pop_folder *folder, const char *name, const c
                              const char *text, pop_error *error) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder->path, name);
-    make_folders(path, strlen(folder->path));
+    pop_make_parents(path, strlen(folder->path), 0700);
     FILE *file = fopen(path, "we");
     bool written = file && fputs(head, file) >= 0 && fputs(text, file) >= 0;
     if (file && fclose(file) == 0 && written)

@@ -1,6 +1,7 @@
 #include "study/store.h"
 
 #include "base/error.h"
+#include "base/folders.h"
 #include "io/files/json.h"
 
 #include <errno.h>
@@ -103,11 +104,7 @@ static pop_status cannot_use(const char *folder, pop_error *error) {
 static bool make_folders(const char *folder) {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s", folder);
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, 0777);
-        *slash = '/';
-    }
+    pop_make_parents(path, 0, 0777);
     return mkdir(folder, 0777) == 0 || errno == EEXIST;
 }
 
