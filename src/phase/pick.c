@@ -15,7 +15,10 @@ uint32_t pop_pick_other(pop_sim *sim, pop_population population, const uint32_t 
     const pop_table *table = pop_sim_table(sim, population.part);
     uint32_t living = pop_size(sim, population);
     while (living > except_count) {
-        uint32_t slot = pop_table_living(table, pop_below(pop_next(stream), living));
+        const uint32_t rank = pop_below(pop_next(stream), living);
+        if (living > POP_FORESEEN_FROM_AGENTS)
+            pop_population_fetch_picks(sim, table, stream);
+        uint32_t slot = pop_table_living(table, rank);
         bool excepted = false;
         for (uint32_t i = 0; i < except_count; i++)
             excepted |= except[i] == slot;

@@ -20,6 +20,22 @@ void pop_population_fetch(const pop_sim *sim, const pop_table *table, uint32_t s
     fetch_lanes(table, slot);
 }
 
+void pop_population_fetch_picks(const pop_sim *sim, const pop_table *table,
+                                const pop_stream *stream) {
+    enum { LATER = 2 };
+    if (stream->next + LATER >= POP__STREAM_ROOM)
+        return;
+    const uint64_t *coming = stream->values + stream->next;
+    const uint32_t *order = pop_table_order(table), living = table->view->live;
+    if (order)
+        __builtin_prefetch(&order[pop__scale(coming[LATER], living)]);
+    const uint32_t slot = pop_table_living(table, pop__scale(coming[0], living));
+    for (uint64_t graphs = table->graphs; graphs; graphs &= graphs - 1)
+        __builtin_prefetch(
+            &pop_edges_spans(&sim->graphs[__builtin_ctzll(graphs)], POP__SOURCE)[slot]);
+    fetch_lanes(table, slot);
+}
+
 POP_INLINE void fetch_entry(const pop_edges *edges, uint32_t at) {
     pop_edges_fetch_row(edges, (pop__span){.start = at});
 }
