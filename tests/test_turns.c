@@ -418,6 +418,22 @@ TEST(moves_between_edits_are_those_of_a_run_that_keeps_nothing) {
     sim_close(sims[1]);
 }
 
+TEST(a_move_sees_what_was_written_to_a_lane_that_is_still_borrowed) {
+    pop_sim *sim = open_street("num_agents=2 grid_width=3");
+    pop_stream *stream = pop_stream_named(sim, "moves");
+    pop_place_apart(sim, person_cell, stream);
+    pop_set(sim, person_restless, 0, 1);
+    uint32_t *cells = pop_borrow(sim, person_cell, true).values;
+    for (int round = 0; round < 4; round++) {
+        uint32_t empty = 3 - cells[0] - cells[1];
+        pop_move_to_empty(sim, person_cell, person_restless, 1, NULL, 0, stream);
+        assert_int_equal(cells[0], empty);
+        cells[1] = 3 - cells[0] - cells[1];
+    }
+    pop_release(sim, person_cell);
+    sim_close(sim);
+}
+
 TEST(every_placing_apart_is_as_likely) {
     pop_sim *sim = open_street("num_agents=3");
     uint64_t counts[125] = {0}, biased[125] = {0};
@@ -456,6 +472,7 @@ int main(void) {
         cmocka_unit_test(a_full_grid_has_no_move_and_one_free_cell_is_always_taken),
         cmocka_unit_test(a_shared_place_is_empty_once_its_last_agent_leaves),
         cmocka_unit_test(moves_between_edits_are_those_of_a_run_that_keeps_nothing),
+        cmocka_unit_test(a_move_sees_what_was_written_to_a_lane_that_is_still_borrowed),
         cmocka_unit_test(every_placing_apart_is_as_likely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

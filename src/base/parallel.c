@@ -5,6 +5,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Linux 5.14. An older one refuses it, which costs only time. */
+#endif
+
 typedef struct {
     _Alignas(64) _Atomic uint64_t next;
     uint64_t end;

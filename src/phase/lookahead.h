@@ -32,8 +32,9 @@ static inline bool pop_lookahead_wants_turns(const pop_lookahead *ahead) {
     return ahead->searched.lanes;
 }
 
-/** Before the turn of the row at `ordered`, which has one row before it and this many after. */
 enum { POP_LOOKAHEAD_TURNS = 6 };
+
+/** Before the turn of the row at `ordered`, which has one row before it and that many after. */
 void pop_lookahead_turn(pop_lookahead *ahead, const uint64_t *ordered);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct pop_pass_memo {
     uint64_t meetings; /**< of a pair kernel's groups with a neighbour, last time */
     uint32_t calls;
     uint64_t purposes[POP_MAX_DRAWS];
+    bool has_run;
 } pop_pass_memo;
 
 void pop_pass_init(pop_sim *sim, uint32_t part);

@@ -90,10 +90,22 @@ static void run_for_listener(schedule *job, uint32_t count, uint32_t workers) {
     job->pass.journals = NULL;
 }
 
+/* The first block shows which lanes a kernel writes. Returns how many blocks are left. */
+static uint32_t touch_written_lanes(schedule *job, uint32_t count) {
+    const pop_sim *sim = job->pass.sim;
+    run_blocks(job, 0, 1, 0);
+    pop_table_touch(sim, pop_sim_table(sim, job->pass.kernel->table), job->changed);
+    job->blocks++;
+    return count - 1;
+}
+
 static void run_busy_blocks(schedule *job, pop_pass_memo *memo) {
     const pop_sim *sim = job->pass.sim;
-    /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
     uint32_t count = list_blocks(job, memo);
+    if (count > 1 && !memo->has_run && !job->pass.kernel->select && !pop_sim_has_listener(sim))
+        count = touch_written_lanes(job, count);
+    memo->has_run = true;
+    /* Only timing tells a heavy kernel from a light one, and so whether threads would pay. */
     uint32_t workers = pop_sim_workers(sim, memo->block_nanoseconds * count);
     bool timed = count > 1 && sim->options.threads > 1 && memo->calls++ % 4 == 0;
     double start = timed ? pop_seconds() : 0;
@@ -155,7 +167,6 @@ static void run(pop_sim *sim, pop_kernel kernel) {
         return;
     }
     pop_sim_bring_home(sim);
-    pop_table_touch(sim, table);
     if (table->dual_lanes && !pop_pass_copy_duals(sim, table))
         return;
 

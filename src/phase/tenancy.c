@@ -45,6 +45,7 @@ static bool is_current(pop_sim *sim, const pop_tenancy *kept, pop_lane place) {
     const pop_table *places = pop_sim_table(sim, place.place - 1);
     uint32_t *blocks;
     return kept->seen && !sim->options.plain &&
+           !(agents->borrowed_for_writing >> place.index & 1) &&
            !pop_table_changed_blocks(sim, agents, 1u << place.index, kept->seen, &blocks) &&
            !pop_table_changed_blocks(sim, places, 0, kept->seen, &blocks) &&
            agents->view->live == kept->agents && places->view->live == kept->places;

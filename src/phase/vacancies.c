@@ -218,7 +218,7 @@ uint32_t pop_move_to_empty(pop_sim *sim, pop_lane place, pop_lane who, int64_t v
     if (job.mover_count)
         job.empty_count = pop_tenancy_list_empty(sim, job.tenancy, job.places, &job.work->pool);
     const uint32_t moved = take_turns(&job, agents, stream);
-    /* Agents that stand on their own kind could have the PLACE lane carried. */
+    /* Among places of the agents' own kind, carrying may have changed the PLACE lane too. */
     if (job.places != agents)
         pop_tenancy_keep(sim, job.tenancy);
     return moved;

@@ -134,7 +134,6 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     publish_addresses(table);
     table->view->rows = table->view->live = 0;
     table->members = 0;
-    table->touched = false;
     table->unordered = false;
     table->view->rows_away = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
@@ -149,12 +148,13 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     return true;
 }
 
-void pop_table_touch(const pop_sim *sim, pop_table *table) {
-    for (uint32_t lane = 0; !table->touched && lane < table->part->lane_count; lane++)
-        if (!(table->view_lanes >> lane & 1))
-            pop_parallel_touch(sim->options.threads, table->view->lanes[lane],
-                               (size_t)table->view->rows * table->lanes[lane].width);
-    table->touched = true;
+void pop_table_touch(const pop_sim *sim, pop_table *table, uint32_t lanes) {
+    for (uint32_t rest = lanes & ~table->touched_lanes; rest; rest &= rest - 1) {
+        const uint32_t lane = (uint32_t)__builtin_ctz(rest);
+        pop_parallel_touch(sim->options.threads, table->view->lanes[lane],
+                           (size_t)table->view->rows * table->lanes[lane].width);
+    }
+    table->touched_lanes |= lanes;
 }
 
 bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {

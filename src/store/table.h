@@ -67,12 +67,12 @@ typedef struct pop_table {
     uint32_t capacity;
     uint32_t dual_lanes, view_lanes, end_lanes; /* a bit for each lane */
     uint32_t lanes_of_width[4];                 /**< likewise, for 1, 2, 4 and 8 bytes */
+    uint32_t touched_lanes;                     /**< see pop_table_touch */
     uint32_t borrowed, borrowed_for_writing;
     uint64_t graphs;     /**< a bit for each part that is a graph on this population */
     uint64_t next_id;    /**< once there are ids */
     bool referred_to;    /**< by any REF lane */
     bool is_place;       /**< named by any PLACE lane */
-    bool touched;        /**< see pop_table_touch */
     bool unordered;      /**< see pop_table_order */
     int64_t members;     /**< of cohorts: the sum of their counts */
     uint64_t duals_seen; /**< when the dual lanes were last copied */
@@ -168,8 +168,8 @@ static inline void pop_table_stamp_rows(const pop_sim *sim, const pop_table *tab
     while (block++ != (first + count - 1) / POP_BLOCK_ROWS);
 }
 
-/** pop_parallel_touch on the lanes of the state, the first time only. */
-void pop_table_touch(const pop_sim *sim, pop_table *table);
+/** pop_parallel_touch on each of these lanes, the first time only. */
+void pop_table_touch(const pop_sim *sim, pop_table *table, uint32_t lanes);
 
 /** From now on `keeper` has the lane's current values. */
 void pop_table_send_away(pop_sim *sim, pop_table *table, uint32_t lane, pop_keeper *keeper);

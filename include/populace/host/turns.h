@@ -29,7 +29,7 @@ typedef struct {
 } pop__turn_batch;
 
 /* The first is NULL once the simulation has failed. The second says how far into the batch the
- * turns may now go: 0 then, and after the last turn. */
+ * turns may now go, or gives 0 after a failure or the last turn. */
 POP_API pop__turn_batch *pop__turns_begin(pop_sim *sim, pop_population population,
                                           const char *const *draws, uint32_t draw_count);
 POP_API uint32_t pop__turns_refill(pop_sim *sim, pop__turn_batch *batch);
