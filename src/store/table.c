@@ -149,12 +149,17 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
 }
 
 void pop_table_touch(const pop_sim *sim, pop_table *table, uint32_t lanes) {
-    for (uint32_t rest = lanes & ~table->touched_lanes; rest; rest &= rest - 1) {
-        const uint32_t lane = (uint32_t)__builtin_ctz(rest);
-        pop_parallel_touch(sim->options.threads, table->view->lanes[lane],
-                           (size_t)table->view->rows * table->lanes[lane].width);
+    /* These have no huge pages, so they fault most, and cost little if they stay unused. */
+    enum { SMALL_BYTES = 2 << 20 };
+    for (uint32_t lane = 0; lane < table->part->lane_count; lane++) {
+        const uint32_t bit = 1u << lane;
+        const size_t bytes = (size_t)table->view->rows * table->lanes[lane].width;
+        const bool wanted = lanes & bit || (bytes < SMALL_BYTES && !(table->view_lanes & bit));
+        if (wanted && !(table->touched_lanes & bit)) {
+            pop_parallel_touch(sim->options.threads, table->view->lanes[lane], bytes);
+            table->touched_lanes |= bit;
+        }
     }
-    table->touched_lanes |= lanes;
 }
 
 bool pop_table_add_extra(pop_sim *sim, pop_table *table, pop_extra extra) {

@@ -168,7 +168,7 @@ static inline void pop_table_stamp_rows(const pop_sim *sim, const pop_table *tab
     while (block++ != (first + count - 1) / POP_BLOCK_ROWS);
 }
 
-/** pop_parallel_touch on each of these lanes, the first time only. */
+/** pop_parallel_touch on these lanes and the small ones of the state, once for each. */
 void pop_table_touch(const pop_sim *sim, pop_table *table, uint32_t lanes);
 
 /** From now on `keeper` has the lane's current values. */

@@ -23,6 +23,20 @@ def test_bench_times_the_same_run_as_run(populace, probe):
     assert "agent updates a second" in populace("bench", "team_assembly", "--reps", 2).stdout
 
 
+def test_a_large_lane_that_nothing_writes_takes_no_memory(populace):
+    Path("wide.c").write_text("""
+        #include <populace/model.h>
+        POP_MODEL(wide, "Wide", "One lane of two is written.", GRID(8000, 8000));
+        POP_GRID(land, POP_TORUS, PLAIN(u8, used), PLAIN(i64, spare));
+        POP_KERNEL(mark, land) { me.used = 1; }
+        #ifdef POP_HOST
+        POP_STEP { pop_run(sim, mark); }
+        #endif
+    """)
+    result = populace.json("bench", "wide.c", "--steps", 1, "--warmup", 0, "--reps", 1)
+    assert result["peak_resident_bytes"] < result["heap_bytes"] / 2
+
+
 def test_inspect_agrees_with_sets(populace):
     rng = random.Random(1)
     listed = [(rng.randrange(60), rng.randrange(60)) for _ in range(50)] * 2 + [(99, 99)]
