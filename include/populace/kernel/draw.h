@@ -115,7 +115,8 @@ POP_INLINE uint32_t pop_below(pop_draw draw, uint32_t count) {
     pop_draw_fault(draw, count == 0, POP_FAULT_ARGUMENT);
     pop_words bits = pop_bits(draw);
 #ifdef POP_HOST
-    if (draw.mode == POP__DRAW_MADE)
+    /* Only a hint. Where the mode is not known, gcc would warn of other, shorter ledgers. */
+    if (__builtin_constant_p(draw.mode) && draw.mode == POP__DRAW_MADE)
         ((pop__turn_ledger *)draw.ledger)->bounds[__builtin_ctz(draw.name_bit)] = count;
     if (draw.mode == POP__DRAW_READY || draw.mode == POP__DRAW_MADE)
         return pop__scale((uint64_t)bits.high << 32 | bits.low, count);
