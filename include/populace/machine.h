@@ -16,6 +16,9 @@ POP_API uint32_t pop_cores_available(void);
 /** The bytes that this process could still fill, by the machine, its cgroup and its limits. */
 POP_API size_t pop_memory_available(void);
 
+/** The most bytes that this program has had resident. */
+POP_API size_t pop_memory_peak(void);
+
 /** Every instruction set gives the same results. On Arm the baseline has NEON. */
 typedef enum { POP_ISA_BEST, POP_ISA_BASELINE, POP_ISA_AVX2, POP_ISA_AVX512 } pop_isa;
 

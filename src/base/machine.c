@@ -86,6 +86,11 @@ size_t pop_memory_available(void) {
     return (size_t)fmax(bytes, 1);
 }
 
+/* getrusage would count the peak of the program that started this one. */
+size_t pop_memory_peak(void) {
+    return (size_t)(1024 * read_number("/proc/self", "status", "VmHWM:", 0, 0));
+}
+
 pop_isa pop_isa_best(void) {
 #ifdef __x86_64__
     if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum { MOST_REPS = 1000 };
 
@@ -127,11 +126,9 @@ static void print_findings(const bench *job, const findings *found) {
 }
 
 static pop_status report(bench *job, pop_error *error) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
     findings found = {.build = spread_of(job->build_seconds, job->reps),
                       .step = spread_of(job->step_seconds, job->reps),
-                      .peak_bytes = 1024 * (double)usage.ru_maxrss};
+                      .peak_bytes = (double)pop_memory_peak()};
     found.usage = pop_sim_take_device_usage(job->sim);
     if (!job->scenario.device)
         found.phase_count = pop_sim_take_phase_times(job->sim, &found.phases);

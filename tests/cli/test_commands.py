@@ -23,6 +23,11 @@ def test_bench_times_the_same_run_as_run(populace, probe):
     assert "agent updates a second" in populace("bench", "team_assembly", "--reps", 2).stdout
 
 
+def test_the_peak_leaves_out_the_program_that_started_bench(populace):
+    ballast = b"x" * 400_000_000
+    assert populace.json("bench", "sir", "--steps", 1)["peak_resident_bytes"] < len(ballast) / 2
+
+
 def test_a_large_lane_that_nothing_writes_takes_no_memory(populace):
     Path("wide.c").write_text("""
         #include <populace/model.h>
