@@ -10,9 +10,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-/* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. A
- * smaller one would waste more than a quarter of its huge page. */
-#define MAPPED_FROM ((size_t)3 << 19)
 #define LAZY_FROM ((size_t)128 << 10)
 #define HUGE_PAGE ((size_t)2 << 20)
 #define ALWAYS_FITS ((size_t)16 << 20)
@@ -62,7 +59,7 @@ static void *allocate_lazily(size_t bytes) {
 
 static void release(const pop_buffer *memory) {
     uint8_t *data = memory->data;
-    if (memory->bytes >= MAPPED_FROM)
+    if (memory->bytes >= POP_MAPPED_FROM)
         munmap(data, memory->bytes);
     else if (data && memory->bytes >= LAZY_FROM)
         free(data - data[-1]);
@@ -100,11 +97,11 @@ static void let_go(pop_heap *heap, const pop_buffer *buffer) {
 
 static void *grow(pop_heap *heap, const pop_buffer *buffer, size_t bytes) {
     void *data;
-    if (buffer->bytes >= MAPPED_FROM && !*link_to_pin(heap, buffer)) {
+    if (buffer->bytes >= POP_MAPPED_FROM && !*link_to_pin(heap, buffer)) {
         data = mremap(buffer->data, buffer->bytes, bytes, MREMAP_MAYMOVE);
         return data == MAP_FAILED ? NULL : data;
     }
-    if (bytes >= MAPPED_FROM) {
+    if (bytes >= POP_MAPPED_FROM) {
         data = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
         if (data == MAP_FAILED)
             return NULL;
@@ -128,7 +125,7 @@ pop_status pop_buffer_reserve(pop_heap *heap, pop_buffer *buffer, size_t bytes, 
     if (bytes <= buffer->bytes)
         return POP_OK;
     if (bytes <= SIZE_MAX / 2)
-        bytes = round_up(bytes, bytes >= MAPPED_FROM ? HUGE_PAGE : 64);
+        bytes = round_up(bytes, bytes >= POP_MAPPED_FROM ? HUGE_PAGE : 64);
     pop_status status = pop_heap_admit(heap, bytes - buffer->bytes, error);
     if (status)
         return status;

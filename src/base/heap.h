@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Large buffers are mapped: they arrive zeroed, grow without a copy and can take huge pages. A
+ * smaller one would waste more than a quarter of its huge page. */
+#define POP_MAPPED_FROM ((size_t)3 << 19)
+
 typedef struct {
     size_t used;
     size_t limit;         /**< 0 until it is needed, since reading it costs more than a small run */

@@ -90,7 +90,8 @@ static void run_for_listener(schedule *job, uint32_t count, uint32_t workers) {
     job->pass.journals = NULL;
 }
 
-/* The first block shows which lanes a kernel writes. Returns how many blocks are left. */
+/* What the first block changes is a guess at what the rest will. Returns how many blocks are left.
+ */
 static uint32_t touch_written_lanes(schedule *job, uint32_t count) {
     const pop_sim *sim = job->pass.sim;
     run_blocks(job, 0, 1, 0);
@@ -202,5 +203,6 @@ void pop_passes_forget(pop_sim *sim) {
     for (uint32_t part = 0; part < sim->part_count; part++) {
         pop_buffer_free(&sim->heap, &sim->passes[part].busy);
         sim->passes[part].seen = 0;
+        sim->passes[part].has_run = false;
     }
 }

@@ -138,6 +138,8 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
     table->view->rows_away = false;
     /* New memory is already zero, and leaving it untouched keeps a refusal quick. */
     uint32_t used = rows < table->capacity ? (uint32_t)rows : table->capacity;
+    if (rows > used)
+        table->touched_lanes = 0;
     if (!pop_table_reserve(sim, table, rows))
         return false;
     table->view->rows = table->view->live = (uint32_t)rows;
@@ -149,12 +151,11 @@ bool pop_table_restart(pop_sim *sim, pop_table *table, uint64_t rows) {
 }
 
 void pop_table_touch(const pop_sim *sim, pop_table *table, uint32_t lanes) {
-    /* These have no huge pages, so they fault most, and cost little if they stay unused. */
-    enum { SMALL_BYTES = 2 << 20 };
     for (uint32_t lane = 0; lane < table->part->lane_count; lane++) {
         const uint32_t bit = 1u << lane;
         const size_t bytes = (size_t)table->view->rows * table->lanes[lane].width;
-        const bool wanted = lanes & bit || (bytes < SMALL_BYTES && !(table->view_lanes & bit));
+        /* Without huge pages a lane faults most, and costs little if it stays unused. */
+        const bool wanted = lanes & bit || (bytes < POP_MAPPED_FROM && !(table->view_lanes & bit));
         if (wanted && !(table->touched_lanes & bit)) {
             pop_parallel_touch(sim->options.threads, table->view->lanes[lane], bytes);
             table->touched_lanes |= bit;
