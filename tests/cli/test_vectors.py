@@ -28,6 +28,12 @@ def test_gcc_vectorises_the_kernels_that_move_agents(populace):
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
+def test_one_condition_may_compare_two_neighbouring_lanes(populace, compiler):
+    need(populace, "avx2", "avx512")
+    assert "every kernel is vectorised" in vectors(populace, "insect_cohorts", compiler)
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
 @pytest.mark.parametrize("example", ["forest_fire", "spatial_dilemma"])
 def test_loops_over_near_cells_need_no_avx512(populace, example, compiler):
     need(populace, "avx2", "avx512")

@@ -61,7 +61,10 @@ POP_INLINE uint32_t pop__place_count(pop__scope in, uint32_t place) {
 #define POP__LANE_FACTS(table, kind, type, id, ...)                                            \
     enum { table##_##id##__part = table##__part, table##_##id##__dual = POP__IS_DUAL_##kind }; \
     typedef pop__stored_##type table##_##id##__stored;
-#define POP__LANE_FIELD(table, kind, type, id, ...) POP__CONST_##kind pop__wide_##type id;
+/* Each has a word to itself. Otherwise gcc makes `me.a == 1 && me.b == 2` one test of 64 bits, the
+ * row stays in memory, and the loop is not vectorised. */
+#define POP__LANE_FIELD(table, kind, type, id, ...) \
+    POP__CONST_##kind pop__wide_##type id POP__HOST_ONLY(__attribute__((aligned(8))));
 #define POP__LANE_COLUMN(table, kind, type, id, ...) \
     POP_GLOBAL pop__stored_##type *id;               \
     uint32_t id##__places;
