@@ -101,7 +101,8 @@ uint32_t pop_count(pop_sim *sim, pop_lane lane, int64_t value) {
                                                 sim->options.plain ? 0 : kept->seen, &blocks);
     kept->seen = pop_sim_mark_time(sim);
     reduction job = {sim, lane, value, blocks, kept->per_block.data};
-    pop_parallel_for(pop_sim_workers(sim, 30.0 * changed), changed, 128,
+    /* A block takes 30 ns in the cache of the thread that wrote it, and far longer from another. */
+    pop_parallel_for(pop_sim_workers(sim, 150.0 * changed), changed, 64,
                      all_at_once ? count_states : count_blocks, &job);
     for (uint32_t block = 0; block < block_count; block++)
         total += ((const uint16_t *)job.per_block)[block * stride + column];
