@@ -115,6 +115,18 @@ describe("charts and exports", () => {
     assert.equal(bytes.toString(), shell("populace run garden.c --steps 3000 --stats -"));
   });
 
+  it("open again at a key that comes before the browser has told of the closing", async () => {
+    await app.press("e");
+    await app.button("Close").evaluate(async (close: HTMLElement) => {
+      close.click();
+      await Promise.resolve();
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "e", bubbles: true }));
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    });
+    assert.ok(await app.page.getByRole("dialog", { name: "Export" }).isVisible());
+    await app.button("Close").click();
+  });
+
   it("save the view and the charts as pictures", async () => {
     await eventually(async () => {
       const { name, bytes } = await exported("View as PNG");

@@ -30,9 +30,14 @@ export function Dialog({
   const dialog = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => dialog.current?.showModal(), []);
-  const close = (): void => dialog.current?.close();
+  // The browser tells of a closing up to a frame late, when a key may have opened the next dialog.
+  const close = (): void => {
+    if (!dialog.current) return;
+    dialog.current.close();
+    onClose();
+  };
   return (
-    <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
+    <dialog ref={dialog} aria-labelledby={heading} onCancel={close} onClose={close}>
       <div class="stack">
         <div class="row">
           <h2 id={heading} class="grow">
